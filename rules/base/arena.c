@@ -1,0 +1,138 @@
+#include "rules/base/arena.h"
+
+#include <stdalign.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_CHUNK = 4096, LARGEST_CHUNK = 1 << 20, ALIGNMENT = alignof(double) };
+
+struct chunk {
+    struct chunk *previous;
+    char bytes[];
+};
+
+struct arena {
+    struct chunk *chunks;
+    char *next;
+    size_t left, chunk_size;
+};
+
+static void *zeroed(size_t size)
+{
+    void *memory = calloc(1, size);
+    if (!memory) {
+        fputs("paradvise: out of memory\n", stderr);
+        abort();
+    }
+    return memory;
+}
+
+struct arena *arena_create(void)
+{
+    struct arena *arena = zeroed(sizeof *arena);
+    arena->chunk_size = FIRST_CHUNK;
+    return arena;
+}
+
+void arena_destroy(struct arena *arena)
+{
+    if (!arena)
+        return;
+    while (arena->chunks) {
+        struct chunk *chunk = arena->chunks;
+        arena->chunks = chunk->previous;
+        free(chunk);
+    }
+    free(arena);
+}
+
+static char *add_chunk(struct arena *arena, size_t size)
+{
+    struct chunk *chunk = zeroed(sizeof *chunk + size);
+    chunk->previous = arena->chunks;
+    arena->chunks = chunk;
+    return chunk->bytes;
+}
+
+void *arena_alloc(struct arena *arena, size_t size)
+{
+    if (size > arena->chunk_size / 4)
+        return add_chunk(arena, size);
+    size = size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
+    if (size > arena->left) {
+        if (arena->chunk_size < LARGEST_CHUNK)
+            arena->chunk_size *= 2;
+        arena->next = add_chunk(arena, arena->chunk_size);
+        arena->left = arena->chunk_size;
+    }
+    void *memory = arena->next;
+    arena->next += size;
+    arena->left -= size;
+    return memory;
+}
+
+void *arena_grow_list(struct arena *arena, void *items, int *capacity, size_t item_size)
+{
+    int grown = *capacity ? 2 * *capacity : 2;
+    void *moved = arena_alloc(arena, grown * item_size);
+    if (*capacity)
+        memcpy(moved, items, *capacity * item_size);
+    *capacity = grown;
+    return moved;
+}
+
+char *arena_copy_n(struct arena *arena, const char *text, size_t length)
+{
+    return text ? memcpy(arena_alloc(arena, length + 1), text, length) : NULL;
+}
+
+char *arena_copy(struct arena *arena, const char *text)
+{
+    return text ? arena_copy_n(arena, text, strlen(text)) : NULL;
+}
+
+char *arena_vformat(struct arena *arena, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    va_end(again);
+    char *text = arena_alloc(arena, size);
+    vsnprintf(text, size, format, arguments);
+    return text;
+}
+
+char *arena_format(struct arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_vformat(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+bool text_list_has(const text_list *list, const char *text)
+{
+    list_each (item, *list)
+        if (strcmp(*item, text) == 0)
+            return true;
+    return false;
+}
+
+void text_list_add(struct arena *arena, text_list *list, const char *text)
+{
+    if (!text_list_has(list, text))
+        list_push(arena, *list, text);
+}
+
+char *text_list_join(struct arena *arena, const text_list *list, const char *separator)
+{
+    size_t size = 1;
+    list_each (item, *list)
+        size += strlen(*item) + strlen(separator);
+    char *text = arena_alloc(arena, size), *end = text;
+    list_each (item, *list)
+        end = stpcpy(stpcpy(end, item == list->items ? "" : separator), *item);
+    return text;
+}

@@ -1,0 +1,34 @@
+/* A rule is one file, rules/FAMILY/FAMILY-NAME.c, that defines `const struct rule
+   rule_FAMILY_NAME`. The build registers it by that file name. It fills in the stages at which it
+   has something to say, and leaves the others null. */
+#ifndef PARADVISE_RULE_H
+#define PARADVISE_RULE_H
+
+#include "rules/base/arena.h"
+
+struct unit_check;  /* rules/check.h: the facts of one unit, inside the compiler */
+struct scalar_loop; /* rules/vec/scalar_loop.h: one loop that did not vectorize */
+struct report;      /* rules/model/report.h: the records of a program, and a run if there is one */
+
+struct rule {
+    const char *id;
+    const char *summary; /* one lowercase line */
+    void (*check_unit)(struct unit_check *check);
+    void (*check_scalar_loop)(struct scalar_loop *loop);
+    void (*check_program)(struct report *report);
+    void (*check_run)(struct report *report);
+};
+
+/* Every rule, by id, ended by null. */
+extern const struct rule *const all_rules[];
+
+const struct rule *rule_find(const char *id);
+
+/* A list is patterns with commas, such as "vec-*,par-*,-vec-cost-model". The last pattern that
+   matches decides. A null list, or one that starts with an exclusion, starts from every rule. */
+bool rule_list_selects(const char *list, const char *id);
+
+/* Null, or a message naming the pattern that matches no rule. */
+const char *rule_list_error(struct arena *arena, const char *list);
+
+#endif
