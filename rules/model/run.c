@@ -1,0 +1,26 @@
+#include "rules/model/run.h"
+
+const char *thread_state_name(enum thread_state state)
+{
+    static const char *const names[STATE_COUNT] = {"running", "queued", "lock",    "condition",
+                                                   "barrier", "join",   "message", "device",
+                                                   "spin",    "sleep"};
+    return names[state];
+}
+
+const struct run_frame *stack_user_frame(const run_stack *stack)
+{
+    static const struct run_frame unknown = {.function = "[unknown]"};
+    list_each (frame, *stack)
+        if (frame->user)
+            return frame;
+    return stack->count ? stack->items : &unknown;
+}
+
+double thread_wait_s(const struct run_thread *thread)
+{
+    double seconds = 0;
+    for (int state = STATE_LOCK; state < STATE_COUNT; state++)
+        seconds += thread->seconds[state];
+    return seconds;
+}
