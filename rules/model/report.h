@@ -2,9 +2,18 @@
 #ifndef PARADVISE_REPORT_H
 #define PARADVISE_REPORT_H
 
+#include "rules/base/map.h"
 #include "rules/model/record.h"
 
 struct run; /* rules/model/run.h */
+
+/* A source file, under however many names the units know it. */
+struct source {
+    const char *name; /* as the first compile that used it was given it */
+    const char *path; /* absolute, without "." or ".." */
+    uint64_t digest;  /* of what was compiled, or 0 if unknown */
+    bool conflicting; /* units were compiled from different contents of it */
+};
 
 struct report {
     struct arena *arena;
@@ -13,6 +22,24 @@ struct report {
 
     finding_list findings;           /* best first; code from a header is counted once */
     LIST(struct loop_entry *) loops; /* every source loop once, by file and line */
+    finding_list minor;              /* what report_select took out as not worthwhile */
+
+    struct map source_of_pointer, source_of_name, source_of_path;
 };
+
+/* Once the records and the run are there: merges the records, lets every rule see the program and
+   the run, and ranks the findings. */
+void report_assemble(struct report *report);
+
+/* Keeps the findings of the listed rules (see rule.h). Unless `all`, moves those that are not worth
+   a programmer's time to `minor`. */
+void report_select(struct report *report, const char *rules, bool all);
+
+/* The file that a place names. Two units may give one name to different files, so a place copied
+   from a record is known by its pointer, and any other by its text. Null only for a null file. */
+struct source *report_source(struct report *report, const char *file);
+
+/* Whether GCC vectorized any copy of the loop. */
+bool loop_is_vectorized(const struct loop_entry *loop);
 
 #endif

@@ -1,0 +1,205 @@
+/* Assembles a report from records. A header's code appears in the record of every unit that uses
+   it, so loops and findings are merged by their position in the file that the place really names.
+ */
+#include "rules/model/report.h"
+
+#include "rules/rule.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Resolves "." and ".." by text alone, since the files may be on another machine. */
+static const char *absolute_path(struct arena *arena, const char *directory, const char *file)
+{
+    char *path = arena_format(arena, "%s/%s", *file == '/' ? "" : directory, file), *end = path;
+    if (*path != '/')
+        return path;
+    for (const char *part = path; *(part += strspn(part, "/"));) {
+        size_t length = strcspn(part, "/");
+        if (length == 2 && strncmp(part, "..", 2) == 0) {
+            end = end > path ? memrchr(path, '/', end - path) : path;
+        } else if (length != 1 || *part != '.') {
+            *end++ = '/';
+            end = (char *)memmove(end, part, length) + length;
+        }
+        part += length;
+    }
+    *end = '\0';
+    return path;
+}
+
+static struct source *add_source(struct report *report, const char *directory,
+                                 struct source_file file)
+{
+    struct arena *arena = report->arena;
+    const char *path = absolute_path(arena, directory, file.path);
+    void **slot = map_at_text(arena, &report->source_of_path, path);
+    struct source *source = *slot;
+    if (!source) {
+        source = *slot = arena_new(arena, struct source);
+        *source = (struct source){.name = file.path, .path = path};
+    }
+    source->conflicting |= source->digest && file.digest && source->digest != file.digest;
+    source->digest = source->digest ? source->digest : file.digest;
+
+    *map_at(arena, &report->source_of_pointer, (uintptr_t)file.path) = source;
+    slot = map_at_text(arena, &report->source_of_name, file.path);
+    *slot = *slot ? *slot : source;
+    return source;
+}
+
+struct source *report_source(struct report *report, const char *file)
+{
+    if (!file)
+        return NULL;
+    struct source *source = map_get(&report->source_of_pointer, (uintptr_t)file);
+    source = source ? source : map_get_text(&report->source_of_name, file);
+    return source
+               ? source
+               : add_source(report, ".", (struct source_file){arena_copy(report->arena, file), 0});
+}
+
+bool loop_is_vectorized(const struct loop_entry *loop)
+{
+    return loop->fate == FATE_VECTOR || loop->fate == FATE_MIXED;
+}
+
+static enum loop_fate join_fates(enum loop_fate a, enum loop_fate b)
+{
+    static const int weight[] = {
+        [FATE_REMOVED] = 0, [FATE_UNROLLED] = 1, [FATE_LIBRARY_CALL] = 2, [FATE_SCALAR] = 3,
+        [FATE_PENDING] = 4, [FATE_VECTOR] = 5,   [FATE_MIXED] = 6};
+    if ((a == FATE_VECTOR && b == FATE_SCALAR) || (a == FATE_SCALAR && b == FATE_VECTOR))
+        return FATE_MIXED;
+    return weight[a] > weight[b] ? a : b;
+}
+
+/* Units can disagree, as two instances of a template do. The most cautious verdict stands. */
+static void join_loops(struct loop_entry *kept, const struct loop_entry *other)
+{
+    static const int caution[] = {[PARALLEL_YES] = 0,
+                                  [PARALLEL_ASSUMING] = 1,
+                                  [PARALLEL_UNKNOWN] = 2,
+                                  [PARALLEL_NO] = 3,
+                                  [PARALLEL_ALREADY] = 4};
+    struct loop_entry joined = caution[other->parallel] > caution[kept->parallel] ? *other : *kept;
+    joined.place = kept->place;
+    joined.fate = join_fates(kept->fate, other->fate);
+    joined.versioned = kept->versioned || other->versioned;
+    joined.vector_bytes = (kept->vector_bytes > other->vector_bytes ? kept : other)->vector_bytes;
+    joined.work = (kept->work > other->work ? kept : other)->work;
+    *kept = joined;
+}
+
+struct merge {
+    struct report *report;
+    struct arena *scratch;
+    struct map loops, findings;
+};
+
+/* `kind` tells apart the things that can share a position. */
+static void **slot_at(struct merge *merge, struct map *map, struct place place, uint64_t kind)
+{
+    const uint64_t key[] = {(uintptr_t)report_source(merge->report, place.file),
+                            (uint64_t)place.line << 32 | (uint32_t)place.column, kind};
+    return map_at_bytes(merge->scratch, map, key, sizeof key);
+}
+
+static void merge_loop(struct merge *merge, struct loop_entry *loop)
+{
+    void **slot = slot_at(merge, &merge->loops, loop->place, loop->depth);
+    if (*slot) {
+        join_loops(*slot, loop);
+        return;
+    }
+    *slot = loop;
+    list_push(merge->report->arena, merge->report->loops, loop);
+}
+
+/* The first unit that applies a rule at a place speaks for all, and may say several things. */
+static void merge_finding(struct merge *merge, const struct record *record, struct finding *finding)
+{
+    struct speaker {
+        const struct record *record;
+        struct finding *finding;
+    };
+    void **slot = slot_at(merge, &merge->findings, finding->place,
+                          hash_bytes(finding->rule, strlen(finding->rule)));
+    struct speaker *first = *slot;
+    if (!first) {
+        first = *slot = arena_new(merge->scratch, struct speaker);
+        *first = (struct speaker){record, finding};
+    }
+    if (first->record == record)
+        list_push(merge->report->arena, merge->report->findings, finding);
+    else if (finding->worthwhile && !first->finding->worthwhile)
+        *first->finding = *finding;
+}
+
+static int by_position(const void *left, const void *right, void *report)
+{
+    const struct loop_entry *a = *(void *const *)left, *b = *(void *const *)right;
+    if (a->place.file != b->place.file) {
+        if (!a->place.file || !b->place.file)
+            return a->place.file ? 1 : -1;
+        int order = strcmp(report_source(report, a->place.file)->path,
+                           report_source(report, b->place.file)->path);
+        if (order)
+            return order;
+    }
+    if (a->place.line != b->place.line)
+        return a->place.line - b->place.line;
+    return a->place.column != b->place.column ? a->place.column - b->place.column
+                                              : a->depth - b->depth;
+}
+
+static void merge_records(struct report *report)
+{
+    struct merge merge = {.report = report, .scratch = arena_create()};
+    list_each (record, report->records) {
+        if ((*record)->link_time)
+            continue;
+        list_each (loop, (*record)->loops)
+            merge_loop(&merge, loop);
+        list_each (finding, (*record)->findings)
+            merge_finding(&merge, *record, *finding);
+    }
+    arena_destroy(merge.scratch);
+    if (report->loops.count)
+        qsort_r(report->loops.items, report->loops.count, sizeof *report->loops.items, by_position,
+                report);
+}
+
+void report_assemble(struct report *report)
+{
+    list_each (record, report->records)
+        list_each (file, (*record)->files)
+            add_source(report, (*record)->directory, *file);
+    merge_records(report);
+
+    for (const struct rule *const *rule = all_rules; *rule; rule++)
+        if ((*rule)->check_program)
+            (*rule)->check_program(report);
+    for (const struct rule *const *rule = all_rules; *rule && report->run; rule++)
+        if ((*rule)->check_run)
+            (*rule)->check_run(report);
+    findings_rank(&report->findings);
+}
+
+static bool is_worth_showing(const struct finding *finding)
+{
+    return finding->worthwhile || finding->status == STATUS_CONFIRMED ||
+           finding->status == STATUS_MEASURED;
+}
+
+void report_select(struct report *report, const char *rules, bool all)
+{
+    finding_list ranked = report->findings;
+    report->findings = (finding_list){0};
+    list_each (finding, ranked) {
+        if (!rule_list_selects(rules, (*finding)->rule))
+            continue;
+        finding_list *list = all || is_worth_showing(*finding) ? &report->findings : &report->minor;
+        list_push(report->arena, *list, *finding);
+    }
+}

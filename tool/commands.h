@@ -1,0 +1,8 @@
+/* The subcommands. Each takes its own name as argv[0], and returns the exit status. */
+#ifndef PARADVISE_COMMANDS_H
+#define PARADVISE_COMMANDS_H
+
+int command_explain(int argc, char **argv);
+int command_report(int argc, char **argv);
+
+#endif

@@ -1,0 +1,25 @@
+/* The report as JSON values. The JSON, XML and HTML formats all print these, so they agree. Each
+   finding and loop is a value of its own, so that a large report is never in memory at once. */
+#ifndef PARADVISE_JSON_H
+#define PARADVISE_JSON_H
+
+#include "rules/model/report.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+enum { REPORT_FORMAT = 1 };
+
+/* A string in which bytes that are not UTF-8 are replaced. Null gives the empty string. */
+json_t *json_text(const char *text);
+
+json_t *json_of_finding(const struct finding *finding);
+json_t *json_of_loop(const struct loop_entry *loop);
+
+/* An object with every key of the report but "findings" and "loops". */
+json_t *json_of_summary(struct report *report);
+
+/* Prints the value on one line, and releases it. */
+void json_print(FILE *out, json_t *value);
+
+#endif
