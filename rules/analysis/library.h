@@ -1,0 +1,30 @@
+/* What the functions of libc, libm, libstdc++ and libgfortran do, as a table. */
+#ifndef PARADVISE_LIBRARY_H
+#define PARADVISE_LIBRARY_H
+
+#include "rules/model/facts.h"
+
+enum library_kind {
+    LIBRARY_MATH,     /* a function of its arguments, but for errno */
+    LIBRARY_MEMORY,   /* touches only what `arguments` says */
+    LIBRARY_ALLOCATE, /* returns new memory */
+    LIBRARY_FREE,
+    LIBRARY_IO,         /* input or output, whose order shows */
+    LIBRARY_STATE,      /* uses hidden state, like rand() */
+    LIBRARY_SYNCHRONIZE /* threads, locks and atomics */
+};
+
+struct library_function {
+    enum library_kind kind;
+    /* For each argument: 'r' read through, 'w' written through, 'm' both, 'n' the number of bytes
+       that those touch, '-' none of these. */
+    const char *arguments;
+    int cost; /* in simple operations */
+    bool sets_errno;
+    bool is_instruction; /* the processor has a vector instruction for it */
+};
+
+/* Null for a function that the table does not describe, or that the user defined. */
+const struct library_function *library_find(const struct function *function);
+
+#endif

@@ -1,0 +1,60 @@
+/* One loop, with all that is inside it, seen symbolically: its integers and addresses as
+   polynomials in iteration counters, its trip counts, and its memory accesses. The root loop of a
+   function gives the same view of the whole body.
+
+   Symbols belong to the nest that made them. A load counts as a function of its address unless the
+   nest writes that very object, so `s->n` and `v.size()` are parameters. That other pointers do not
+   change it is the dependence analysis's to check; that `opaque` calls do not, nobody can.
+   Arithmetic is taken not to overflow, except that narrowing a value makes a new symbol. */
+#ifndef PARADVISE_NEST_H
+#define PARADVISE_NEST_H
+
+#include "rules/analysis/body.h"
+#include "rules/analysis/poly.h"
+#include "rules/base/map.h"
+
+/* A loop that goes on while `margin` > 0, where the margin falls by `step` in each iteration. */
+struct bound {
+    const struct loop_exit *exit;
+    struct value *test;      /* the comparison */
+    const struct poly *span; /* the margin in the first iteration */
+    const struct poly *step;
+    bool tests_first;         /* otherwise the body runs once more than the test passes */
+    const struct poly *trips; /* where it is positive; null if the step does not divide the span */
+};
+
+struct nest {
+    struct unit *unit;
+    struct arena *arena;
+    struct loop *loop;
+    LIST(struct access *) accesses; /* in the order of the code, those of calls included */
+    value_list opaque;              /* calls and asm whose effects are not all among the accesses */
+
+    /* Private to nest.c and the analyses beside it. */
+    struct map polys, symbols, bounds, unstable;
+    int symbol_count, depth;
+    struct dependences *dependences;
+    struct scalars *scalars;
+};
+
+/* Built on first use. The loop's function must be prepared. */
+struct nest *nest_of(struct unit *unit, struct loop *loop);
+
+/* Any integer or pointer of the function, as it is where it is computed. Never null. */
+const struct poly *nest_poly(struct nest *nest, struct value *value);
+/* The same as seen from a block, which may be after the value's loop has ended. */
+const struct poly *nest_poly_at(struct nest *nest, struct value *value, const struct block *block);
+
+struct symbol *nest_counter(struct nest *nest, struct loop *loop);
+
+/* Whether it may differ between iterations of `loop`, which is the nest's own or an inner one. */
+bool nest_varies_in(struct nest *nest, const struct poly *poly, const struct loop *loop);
+
+/* How much it grows with each iteration of `loop`; null if that is not a fixed amount. */
+const struct poly *nest_step(struct nest *nest, const struct poly *poly, struct loop *loop);
+
+/* The exit that counts the iterations of any loop of the function, or null if none does. The loop
+   may have other exits too. */
+const struct bound *nest_bound(struct nest *nest, struct loop *loop);
+
+#endif
