@@ -2,6 +2,7 @@
    may come from anyone's binary: a document type is refused, so no entity is ever loaded, and every
    value is checked. Unknown elements and attributes are skipped, so that a later release can add
    some without a new format. */
+#include "rules/base/map.h"
 #include "rules/model/record_layout.h"
 
 #include <libxml/parser.h>
@@ -227,6 +228,7 @@ static const char *read_document(struct arena *arena, const char *text, size_t s
     if (!reader.error && !reader.parser->wellFormed)
         reader.error = "its record is damaged";
     xmlFreeParserCtxt(reader.parser);
+    reader.record->identity = hash_bytes(text, size);
     if (!reader.error)
         list_push(arena, *records, reader.record);
     return reader.error;

@@ -3,6 +3,7 @@
  */
 #include "rules/model/report.h"
 
+#include "rules/model/run.h"
 #include "rules/rule.h"
 
 #include <stdlib.h>
@@ -28,22 +29,21 @@ static const char *absolute_path(struct arena *arena, const char *directory, con
     return path;
 }
 
-static struct source *add_source(struct report *report, const char *directory,
-                                 struct source_file file)
+static struct source *add_source(struct report *report, const char *path, const char *name,
+                                 uint64_t digest)
 {
     struct arena *arena = report->arena;
-    const char *path = absolute_path(arena, directory, file.path);
     void **slot = map_at_text(arena, &report->source_of_path, path);
     struct source *source = *slot;
     if (!source) {
         source = *slot = arena_new(arena, struct source);
-        *source = (struct source){.name = file.path, .path = path};
+        *source = (struct source){.name = name, .path = path};
     }
-    source->conflicting |= source->digest && file.digest && source->digest != file.digest;
-    source->digest = source->digest ? source->digest : file.digest;
+    source->conflicting |= source->digest && digest && source->digest != digest;
+    source->digest = source->digest ? source->digest : digest;
 
-    *map_at(arena, &report->source_of_pointer, (uintptr_t)file.path) = source;
-    slot = map_at_text(arena, &report->source_of_name, file.path);
+    *map_at(arena, &report->source_of_pointer, (uintptr_t)name) = source;
+    slot = map_at_text(arena, &report->source_of_name, name);
     *slot = *slot ? *slot : source;
     return source;
 }
@@ -54,9 +54,10 @@ struct source *report_source(struct report *report, const char *file)
         return NULL;
     struct source *source = map_get(&report->source_of_pointer, (uintptr_t)file);
     source = source ? source : map_get_text(&report->source_of_name, file);
-    return source
-               ? source
-               : add_source(report, ".", (struct source_file){arena_copy(report->arena, file), 0});
+    if (source)
+        return source;
+    const char *name = arena_copy(report->arena, file);
+    return add_source(report, name, name, 0);
 }
 
 bool loop_is_vectorized(const struct loop_entry *loop)
@@ -170,11 +171,49 @@ static void merge_records(struct report *report)
                 report);
 }
 
-void report_assemble(struct report *report)
+/* One unit arrives twice if both its object and the program are given. */
+static void drop_copies(struct report *report)
+{
+    struct map seen = {0};
+    int kept = 0;
+    list_each (record, report->records) {
+        void **first = map_at(report->arena, &seen, (*record)->identity);
+        if (!*first || !(*record)->identity)
+            *first = report->records.items[kept++] = *record;
+    }
+    report->records.count = kept;
+}
+
+static void add_sources_of_stack(struct report *report, const run_stack *stack)
+{
+    list_each (frame, *stack) {
+        uintptr_t name = (uintptr_t)frame->place.file;
+        if (!name || !frame->path || map_get(&report->source_of_pointer, name))
+            continue;
+        const char *path = absolute_path(report->arena, ".", frame->path);
+        add_source(report, path, frame->place.file, 0)->binary =
+            frame->module ? frame->module->path : NULL;
+    }
+}
+
+static void add_sources(struct report *report)
 {
     list_each (record, report->records)
         list_each (file, (*record)->files)
-            add_source(report, (*record)->directory, *file);
+            add_source(report, absolute_path(report->arena, (*record)->directory, file->path),
+                       file->path, file->digest);
+    if (!report->run)
+        return;
+    list_each (sample, report->run->samples)
+        add_sources_of_stack(report, &sample->stack);
+    list_each (site, report->run->sites)
+        add_sources_of_stack(report, &(*site)->stack);
+}
+
+void report_assemble(struct report *report)
+{
+    drop_copies(report);
+    add_sources(report);
     merge_records(report);
 
     for (const struct rule *const *rule = all_rules; *rule; rule++)
@@ -186,7 +225,7 @@ void report_assemble(struct report *report)
     findings_rank(&report->findings);
 }
 
-static bool is_worth_showing(const struct finding *finding)
+bool finding_is_worth_showing(const struct finding *finding)
 {
     return finding->worthwhile || finding->status == STATUS_CONFIRMED ||
            finding->status == STATUS_MEASURED;
@@ -196,10 +235,12 @@ void report_select(struct report *report, const char *rules, bool all)
 {
     finding_list ranked = report->findings;
     report->findings = (finding_list){0};
+    report->rules = rules;
     list_each (finding, ranked) {
         if (!rule_list_selects(rules, (*finding)->rule))
             continue;
-        finding_list *list = all || is_worth_showing(*finding) ? &report->findings : &report->minor;
+        finding_list *list =
+            all || finding_is_worth_showing(*finding) ? &report->findings : &report->minor;
         list_push(report->arena, *list, *finding);
     }
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { CONTROL_PICTURES = 0x2400, REPLACEMENT = 0xfffd };
+enum { CONTROL_PICTURES = 0x2400, REPLACEMENT = 0xfffd, TAB_STOP = 8 };
 enum { PROGRESS_DELAY_US = 1000000, PROGRESS_INTERVAL_US = 100000 };
 
 static gunichar visible(gunichar c)
@@ -29,6 +29,22 @@ char *printable(const char *text)
     return g_string_free(result, FALSE);
 }
 
+char *printable_expanded(const char *line)
+{
+    g_autofree char *text = printable(line);
+    GString *result = g_string_sized_new(strlen(text));
+    int column = 0;
+    for (const char *at = text; *at; at++) {
+        if (*at == '\t')
+            g_string_append_printf(result, "%*s", TAB_STOP - column % TAB_STOP, "");
+        else
+            g_string_append_c(result, *at);
+        bool starts_character = (*at & 0xc0) != 0x80;
+        column = *at == '\t' ? 0 : column + starts_character;
+    }
+    return g_string_free(result, FALSE);
+}
+
 static bool is_capable_terminal(FILE *out)
 {
     return isatty(fileno(out)) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
@@ -47,6 +63,8 @@ void console_print(const struct console *console, enum style style, const char *
         [STYLE_BAD] = "1;31", [STYLE_WARNING] = "1;35", [STYLE_NOTE] = "36"};
     va_list arguments;
     va_start(arguments, format);
+    for (; *format == '\n'; format++)
+        fputc('\n', console->out);
     g_autofree char *raw = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 

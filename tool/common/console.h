@@ -13,6 +13,9 @@ enum { EXIT_REGRESSION = 1, EXIT_BAD_INPUT = 2 };
    Null becomes empty. */
 char *printable(const char *text);
 
+/* The same for a line of source, with its tabs turned into spaces. */
+char *printable_expanded(const char *line);
+
 enum style {
     STYLE_PLAIN,
     STYLE_BOLD,
@@ -31,7 +34,8 @@ struct console {
 /* Colour is for a terminal only, and never under NO_COLOR. */
 struct console console_on(FILE *out);
 
-/* Like fprintf. The whole result is made printable, apart from newlines that end the format. */
+/* Like fprintf. The whole result is made printable, apart from newlines at the ends of the format.
+ */
 void console_print(const struct console *console, enum style style, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 

@@ -15,6 +15,8 @@ struct output {
 struct format {
     const char *name, *summary;
     void (*write)(const struct output *output);
+    /* If not null: gives null, or why the report cannot be written in this format. */
+    const char *(*refusal)(const struct report *report);
 };
 
 /* Ended by a null name. */
@@ -23,6 +25,12 @@ extern const struct format formats[];
 const struct format *format_find(const char *name);
 
 void write_json(const struct output *output);
+void write_listing(const struct output *output);
+void write_perfetto(const struct output *output);
+void write_sarif(const struct output *output);
 void write_text(const struct output *output);
+void write_xml(const struct output *output);
+
+const char *perfetto_refusal(const struct report *report);
 
 #endif

@@ -1,8 +1,10 @@
 #include "tool/format/json.h"
 
 #include "tool/format/format.h"
+#include "tool/report/source_text.h"
 
 #include <glib.h>
+#include <inttypes.h>
 
 json_t *json_text(const char *text)
 {
@@ -42,7 +44,16 @@ static json_t *json_of_notes(const struct finding *finding)
     return array;
 }
 
-json_t *json_of_finding(const struct finding *finding)
+static void put_code(json_t *object, struct report *report, const char *file, int first, int last)
+{
+    uint64_t digest = source_code_digest(report, file, first, last);
+    char text[2 * sizeof digest + 1];
+    snprintf(text, sizeof text, "%016" PRIx64, digest);
+    if (digest)
+        put(object, "code", json_string_nocheck(text));
+}
+
+json_t *json_of_finding(struct report *report, const struct finding *finding)
 {
     json_t *object = json_object();
     put(object, "rule", json_text(finding->rule));
@@ -54,10 +65,11 @@ json_t *json_of_finding(const struct finding *finding)
     put(object, "status", json_string(finding_status_name(finding->status)));
     if (finding->gain > 0)
         put(object, "gain", json_real(finding->gain));
+    put_code(object, report, finding->place.file, finding->first_line, finding->last_line);
     return object;
 }
 
-json_t *json_of_loop(const struct loop_entry *loop)
+json_t *json_of_loop(struct report *report, const struct loop_entry *loop)
 {
     json_t *object = json_object();
     put_place(object, loop->place);
@@ -77,7 +89,18 @@ json_t *json_of_loop(const struct loop_entry *loop)
         put(object, "reason", json_text(loop->reason));
     if (loop->assumes.count)
         put(object, "assumes", json_of_texts(&loop->assumes));
+    put_code(object, report, loop->place.file, loop->place.line, loop->last_line);
     return object;
+}
+
+static json_t *json_of_stale_sources(struct report *report)
+{
+    json_t *array = json_array();
+    source_list stale = stale_sources(report);
+    list_each (source, stale)
+        json_array_append_new(array, json_pack("{soss}", "file", json_text((*source)->name),
+                                               "state", source_state_name((*source)->text->state)));
+    return array;
 }
 
 json_t *json_of_summary(struct report *report)
@@ -85,8 +108,10 @@ json_t *json_of_summary(struct report *report)
     json_t *object = json_object();
     put(object, "format", json_integer(REPORT_FORMAT));
     put(object, "version", json_string(PARADVISE_VERSION));
-    put(object, "units", json_integer(report->records.count));
+    if (report->rules)
+        put(object, "rules", json_text(report->rules));
     put(object, "omitted", json_integer(report->minor.count));
+    put(object, "stale_sources", json_of_stale_sources(report));
     return object;
 }
 
@@ -95,9 +120,27 @@ static int append(const char *bytes, size_t size, void *out)
     return fwrite_unlocked(bytes, 1, size, out) == size ? 0 : -1;
 }
 
-void json_print(FILE *out, json_t *value)
+static void print(FILE *out, const json_t *value)
 {
     json_dump_callback(value, append, out, JSON_ENCODE_ANY | JSON_REAL_PRECISION(10));
+}
+
+void json_print_members(FILE *out, json_t *object)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach (object, key, value) {
+        fprintf(out, "  \"%s\": ", key);
+        print(out, value);
+        fputs(",\n", out);
+    }
+    json_decref(object);
+}
+
+void json_print_item(FILE *out, bool first, json_t *value)
+{
+    fputs(first ? "\n    " : ",\n    ", out);
+    print(out, value);
     json_decref(value);
 }
 
@@ -106,25 +149,13 @@ void write_json(const struct output *output)
     struct report *report = output->report;
     FILE *out = output->out;
 
-    json_t *summary = json_of_summary(report), *value;
-    const char *key;
     fputs("{\n", out);
-    json_object_foreach (summary, key, value) {
-        fprintf(out, "  \"%s\": ", key);
-        json_print(out, json_incref(value));
-        fputs(",\n", out);
-    }
-    json_decref(summary);
-
+    json_print_members(out, json_of_summary(report));
     fputs("  \"findings\": [", out);
-    list_each (finding, report->findings) {
-        fputs(finding == report->findings.items ? "\n    " : ",\n    ", out);
-        json_print(out, json_of_finding(*finding));
-    }
+    list_each (finding, report->findings)
+        json_print_item(out, finding == report->findings.items, json_of_finding(report, *finding));
     fputs("\n  ],\n  \"loops\": [", out);
-    list_each (loop, report->loops) {
-        fputs(loop == report->loops.items ? "\n    " : ",\n    ", out);
-        json_print(out, json_of_loop(*loop));
-    }
+    list_each (loop, report->loops)
+        json_print_item(out, loop == report->loops.items, json_of_loop(report, *loop));
     fputs("\n  ]\n}\n", out);
 }

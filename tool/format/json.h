@@ -13,13 +13,15 @@ enum { REPORT_FORMAT = 1 };
 /* A string in which bytes that are not UTF-8 are replaced. Null gives the empty string. */
 json_t *json_text(const char *text);
 
-json_t *json_of_finding(const struct finding *finding);
-json_t *json_of_loop(const struct loop_entry *loop);
+json_t *json_of_finding(struct report *report, const struct finding *finding);
+json_t *json_of_loop(struct report *report, const struct loop_entry *loop);
 
 /* An object with every key of the report but "findings" and "loops". */
 json_t *json_of_summary(struct report *report);
 
-/* Prints the value on one line, and releases it. */
-void json_print(FILE *out, json_t *value);
+/* For printing a large document piece by piece. Each releases its value. The first prints an
+   object's members, each followed by a comma, and the second an item of an array. */
+void json_print_members(FILE *out, json_t *object);
+void json_print_item(FILE *out, bool first, json_t *value);
 
 #endif

@@ -3,10 +3,14 @@
 #include "rules/rule.h"
 #include "tool/common/console.h"
 #include "tool/format/format.h"
+#include "tool/format/text.h"
+#include "tool/report/baseline.h"
 #include "tool/report/binary.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static int load_inputs(struct report *report, const text_list *inputs)
 {
@@ -18,6 +22,49 @@ static int load_inputs(struct report *report, const text_list *inputs)
         progress("reading", (int)(input - inputs->items) + 1, inputs->count);
     }
     return 0;
+}
+
+static int load_baseline(struct arena *arena, const char *path, struct baseline **baseline)
+{
+    g_autofree char *text = NULL;
+    g_autoptr(GError) failure = NULL;
+    gsize size;
+    if (!g_file_get_contents(path, &text, &size, &failure))
+        return complain("cannot read the baseline: %s", failure->message);
+    const char *error = baseline_parse(arena, text, size, baseline);
+    return error ? complain("baseline %s: %s", path, error) : 0;
+}
+
+static int print_regressions(struct regressions regressions, const char *baseline)
+{
+    struct console console = console_on(stderr);
+    list_each (loop, regressions.loops) {
+        print_place(&console, (*loop)->place);
+        console_print(&console, STYLE_BAD, "regression: ");
+        console_print(&console, STYLE_PLAIN, "this loop was vectorized, and no longer is\n");
+    }
+    list_each (finding, regressions.findings) {
+        print_place(&console, (*finding)->place);
+        console_print(&console, STYLE_BAD, "regression: ");
+        console_print(&console, STYLE_PLAIN, "new finding: %s [paradvise:%s]\n",
+                      (*finding)->message, (*finding)->rule);
+    }
+    int count = regressions.loops.count + regressions.findings.count;
+    if (count)
+        complain("%d regression%s from %s", count, plural(count), baseline);
+    return count ? EXIT_REGRESSION : 0;
+}
+
+static bool would_overwrite_input(const struct report_request *request)
+{
+    struct stat output, input;
+    if (!request->output || stat(request->output, &output) != 0)
+        return false;
+    list_each (path, request->inputs)
+        if (stat(*path, &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino)
+            return true;
+    return false;
 }
 
 static int write_report(const struct format *format, struct report *report,
@@ -41,13 +88,21 @@ static int produce(struct report *report, const struct report_request *request)
     const char *error = rule_list_error(report->arena, request->rules);
     if (error)
         return complain("%s", error);
-    int status = load_inputs(report, &request->inputs);
-    if (status != 0)
-        return status;
+    if (would_overwrite_input(request))
+        return complain("the output %s is also an input", request->output);
+    struct baseline *baseline = NULL;
+    if ((request->baseline && load_baseline(report->arena, request->baseline, &baseline) != 0) ||
+        load_inputs(report, &request->inputs) != 0)
+        return EXIT_BAD_INPUT;
+    if (format->refusal && format->refusal(report))
+        return complain("%s", format->refusal(report));
 
     report_assemble(report);
     report_select(report, request->rules, request->all);
-    return write_report(format, report, request);
+    int status = write_report(format, report, request);
+    return status == 0 && baseline
+               ? print_regressions(baseline_compare(baseline, report), request->baseline)
+               : status;
 }
 
 int report_produce(const struct report_request *request)
