@@ -2,6 +2,7 @@
 #ifndef PARADVISE_COMMANDS_H
 #define PARADVISE_COMMANDS_H
 
+int command_build(int argc, char **argv);
 int command_explain(int argc, char **argv);
 int command_report(int argc, char **argv);
 

@@ -22,6 +22,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"report", "rank the advice in objects, libraries, programs or a profile", command_report},
+    {"build", "run any build with the plugin on, and rank its advice", command_build},
     {"fix", "print or apply patches that are proved to work", command_fix},
     {"explain", "describe a rule, or list the rules", command_explain},
 };

@@ -11,7 +11,7 @@ static void print_help(void)
 {
     puts("Usage: paradvise report [OPTION...] FILE...\n"
          "Ranks the advice in objects, archives, programs, shared libraries or a profile.\n"
-         "It executes nothing.\n\n"
+         "A compile_commands.json stands for the objects that it lists. Nothing is executed.\n\n"
          "Options:\n"
          "  --format=FORMAT  one of the formats below; the default is text\n"
          "  -o, --output=OUT write to OUT instead of standard output\n"

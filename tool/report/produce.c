@@ -1,6 +1,7 @@
 #include "tool/report/produce.h"
 
 #include "rules/rule.h"
+#include "tool/build/database.h"
 #include "tool/common/console.h"
 #include "tool/format/format.h"
 #include "tool/format/text.h"
@@ -12,13 +13,44 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static int load_inputs(struct report *report, const text_list *inputs)
+/* A build leaves some outputs without a record, and deletes others. */
+static const char *load_outputs_of_build(struct report *report, const text_list *outputs)
 {
+    int before = report->records.count;
+    struct map seen = {0};
+    list_each (output, *outputs) {
+        void **loaded = map_at_text(report->arena, &seen, *output);
+        if (!*loaded)
+            binary_read_records(report->arena, *output, &report->records, NULL);
+        *loaded = report;
+        progress("reading", (int)(output - outputs->items) + 1, outputs->count);
+    }
+    return report->records.count > before ? NULL : "no output of the build has a record";
+}
+
+static const char *load_input(struct report *report, const char *path)
+{
+    const char *error, *why_none = NULL;
+    if (g_str_has_suffix(path, DATABASE_NAME)) {
+        text_list outputs = {0};
+        error = database_outputs(report->arena, path, &outputs);
+        return error ? error : load_outputs_of_build(report, &outputs);
+    }
+    error = binary_read_records(report->arena, path, &report->records, &why_none);
+    return error ? error : why_none;
+}
+
+static int load_inputs(struct report *report, const struct report_request *request)
+{
+    const text_list *inputs = &request->inputs;
+    if (request->lenient) {
+        const char *error = load_outputs_of_build(report, inputs);
+        return error ? complain("%s", error) : 0;
+    }
     list_each (input, *inputs) {
-        const char *why_none = NULL;
-        const char *error = binary_read_records(report->arena, *input, &report->records, &why_none);
-        if (error || why_none)
-            return complain("%s: %s", *input, error ? error : why_none);
+        const char *error = load_input(report, *input);
+        if (error)
+            return complain("%s: %s", *input, error);
         progress("reading", (int)(input - inputs->items) + 1, inputs->count);
     }
     return 0;
@@ -92,7 +124,7 @@ static int produce(struct report *report, const struct report_request *request)
         return complain("the output %s is also an input", request->output);
     struct baseline *baseline = NULL;
     if ((request->baseline && load_baseline(report->arena, request->baseline, &baseline) != 0) ||
-        load_inputs(report, &request->inputs) != 0)
+        load_inputs(report, request) != 0)
         return EXIT_BAD_INPUT;
     if (format->refusal && format->refusal(report))
         return complain("%s", format->refusal(report));

@@ -8,13 +8,15 @@
 #include <stdio.h>
 
 struct report_request {
-    text_list inputs;     /* objects, archives, programs, shared libraries or a profile */
+    text_list
+        inputs; /* objects, archives, programs, libraries, a profile, a compilation database */
     const char *format;   /* null for text */
     const char *output;   /* a path, or null for `stream` */
     FILE *stream;         /* such as stdout */
     const char *rules;    /* or null */
     const char *baseline; /* or null */
     bool all;
+    bool lenient; /* pass over inputs that are gone or have no record */
 };
 
 /* Returns the exit status, having complained if it is not 0. */
