@@ -51,10 +51,10 @@ bool loop_declares(const struct loop *loop, const struct variable *variable);
 struct value *loop_initial_value(const struct loop *loop, const struct value *phi);
 struct value *loop_next_value(const struct loop *loop, const struct value *phi);
 
-/* Declares `value` as each value of the blocks in turn. `break` does not leave it. */
-#define for_each_value(value, blocks)                                                              \
-    list_each (value##_block, blocks)                                                              \
-        list_each (value##_slot, (*value##_block)->values)                                         \
-            for (struct value *value = *value##_slot; value; value = NULL)
+/* Declares `each` as each value of the blocks in turn. `break` does not leave it. */
+#define for_each_value(each, blocks)                                                               \
+    list_each (each##_block, blocks)                                                               \
+        list_each (each##_slot, (*each##_block)->values)                                           \
+            for (struct value *each = *each##_slot; each; each = NULL)
 
 #endif
