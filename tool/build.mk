@@ -14,7 +14,7 @@ $(B)/bin/paradvise: $(TOOL_OBJECTS) $(RULES_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TOOL_LIBS) $(RULES_LIBS) -o $@
 
 # Files that the command carries inside itself. See tool/common/embedded.h.
-EMBEDDED := $(wildcard docs/rules/*.md tool/format/html/report.*)
+EMBEDDED := $(wildcard docs/rules/*.md tool/format/html/*)
 
 $(B)/gen/embedded.def: $(EMBEDDED) $(wildcard docs/rules)
 	@mkdir -p $(@D)

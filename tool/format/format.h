@@ -24,6 +24,7 @@ extern const struct format formats[];
 
 const struct format *format_find(const char *name);
 
+void write_html(const struct output *output);
 void write_json(const struct output *output);
 void write_listing(const struct output *output);
 void write_perfetto(const struct output *output);
