@@ -23,3 +23,6 @@ $(B)/gen/embedded.def: $(EMBEDDED) $(wildcard docs/rules)
 	done >$@
 
 $(B)/obj/tool/common/embedded.o $(B)/lint/tool/common/embedded.c.ok: $(B)/gen/embedded.def
+
+# After the rules above, since the fuzzers link the command's objects.
+include testsuite/fuzz/build.mk
