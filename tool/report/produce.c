@@ -7,6 +7,7 @@
 #include "tool/format/text.h"
 #include "tool/report/baseline.h"
 #include "tool/report/binary.h"
+#include "tool/report/linked.h"
 
 #include <errno.h>
 #include <glib.h>
@@ -36,8 +37,15 @@ static const char *load_input(struct report *report, const char *path)
         error = database_outputs(report->arena, path, &outputs);
         return error ? error : load_outputs_of_build(report, &outputs);
     }
+    int before = report->records.count;
     error = binary_read_records(report->arena, path, &report->records, &why_none);
-    return error ? error : why_none;
+    if (error)
+        return error;
+    text_list libraries = linked_libraries(report->arena, path);
+    list_each (library, libraries)
+        if ((error = binary_read_records(report->arena, *library, &report->records, NULL)))
+            return arena_format(report->arena, "library %s: %s", *library, error);
+    return report->records.count > before ? NULL : why_none;
 }
 
 static int load_inputs(struct report *report, const struct report_request *request)
