@@ -2,6 +2,7 @@
 #include "tool/commands.h"
 #include "tool/common/console.h"
 #include "tool/common/installed.h"
+#include "tool/run/run.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -22,6 +23,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"report", "rank the advice in objects, libraries, programs or a profile", command_report},
+    {"run", "run a program, and rank the advice by the time it would save", command_run},
     {"build", "run any build with the plugin on, and rank its advice", command_build},
     {"fix", "print or apply patches that are proved to work", command_fix},
     {"explain", "describe a rule, or list the rules", command_explain},

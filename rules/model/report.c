@@ -5,6 +5,7 @@
 
 #include "rules/model/run.h"
 #include "rules/rule.h"
+#include "rules/run/run_join.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -208,6 +209,9 @@ static void add_sources(struct report *report)
         add_sources_of_stack(report, &sample->stack);
     list_each (site, report->run->sites)
         add_sources_of_stack(report, &(*site)->stack);
+    list_each (line, report->run->lines)
+        list_each (store, line->stores)
+            add_sources_of_stack(report, &store->stack);
 }
 
 void report_assemble(struct report *report)
@@ -219,6 +223,8 @@ void report_assemble(struct report *report)
     for (const struct rule *const *rule = all_rules; *rule; rule++)
         if ((*rule)->check_program)
             (*rule)->check_program(report);
+    if (report->run)
+        run_join(report);
     for (const struct rule *const *rule = all_rules; *rule && report->run; rule++)
         if ((*rule)->check_run)
             (*rule)->check_run(report);

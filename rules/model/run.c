@@ -1,11 +1,19 @@
 #include "rules/model/run.h"
 
+#include <string.h>
+
 const char *thread_state_name(enum thread_state state)
 {
     static const char *const names[STATE_COUNT] = {"running", "queued", "lock",    "condition",
                                                    "barrier", "join",   "message", "device",
                                                    "spin",    "sleep"};
     return names[state];
+}
+
+const char *run_module_name(const struct run_module *module)
+{
+    const char *slash = strrchr(module->path, '/');
+    return slash ? slash + 1 : module->path;
 }
 
 const struct run_frame *stack_user_frame(const run_stack *stack)

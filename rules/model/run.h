@@ -1,10 +1,12 @@
 /* The measurements of one run, as the rules and the report formats see them. Addresses have become
    source places, and every time is in seconds; moments count from the start of the run. The reader
-   of profiles fills in what was recorded, and run_analyse() the fields marked "derived". */
+   of profiles fills in what was recorded, and run_join() the fields marked "derived". */
 #ifndef PARADVISE_RUN_H
 #define PARADVISE_RUN_H
 
 #include "rules/model/finding.h"
+
+#include <sched.h>
 
 /* What a thread does with its time. The states from STATE_LOCK on are waits, spinning included. */
 enum thread_state {
@@ -27,7 +29,9 @@ const char *thread_state_name(enum thread_state state);
 /* A program or a shared library. */
 struct run_module {
     const char *path;
-    bool user;           /* the user's own code: a program, or a library with records or sources */
+    bool user;   /* the user's own code: a program, or a library with records */
+    bool usable; /* the file is still the one that ran */
+    bool has_records;
     bool has_lines;      /* built with -g */
     bool starts_threads; /* it imports a way to start threads */
     /* Derived. */
@@ -35,13 +39,17 @@ struct run_module {
     double parallelism; /* the threads at work, on average, while it ran */
 };
 
+/* Its file's name, without the folder. */
+const char *run_module_name(const struct run_module *module);
+
 /* A position in the code. Inlined calls have frames of their own. */
 struct run_frame {
     const char *function;      /* never null: without a symbol, the module's name in brackets */
     struct place place;        /* its file is null without -g */
     const char *path;          /* of that file, absolute */
     struct run_module *module; /* null if unknown */
-    bool user;                 /* in a user's module, and not from a system header */
+    bool user;          /* in a user's module or one with lines, and not from a system header */
+    const char *callee; /* the function of another module that it calls here, or null */
 };
 /* Innermost first. */
 typedef LIST(struct run_frame) run_stack;
@@ -51,17 +59,21 @@ const struct run_frame *stack_user_frame(const run_stack *stack);
 
 struct run_process {
     int rank, pid;
+    int launcher; /* the number of the launcher that recorded it */
     const char *program;
     const char *folder; /* where its adapters left their own files, named "KEY.*" */
     const char *key;
     double start_s, end_s;
     double clock_s;       /* its CLOCK_MONOTONIC at the run's moment 0 */
     bool complete;        /* it left through exit() or exec */
-    int cpus;             /* that its threads were allowed, together */
+    bool has_runtime;     /* or else it was only sampled */
     int machine_cpus;     /* that it could have had without an affinity mask */
     double quota;         /* of its cgroup, in CPUs; 0 if there is none */
     detail_list settings; /* variables and launchers that bear on threads, and adapters' details */
     LIST(struct run_stretch) path; /* its own critical path */
+    /* Derived, for all the processes of its launcher together. */
+    double busy_cpus; /* allowed to the threads that did the work */
+    double fair_cpus; /* that more threads could use, without taking from other ranks */
 };
 
 /* A slice of a thread's life: the share of the slice spent in each state. */
@@ -78,9 +90,11 @@ struct run_thread {
     double start_s, end_s;
     double seconds[STATE_COUNT];
     double spin_s;            /* CPU time burnt while waiting */
-    int cpus, first_cpu;      /* in its affinity mask */
+    cpu_set_t cpus;           /* its affinity mask */
     struct run_slice *slices; /* run->slice_count of them */
-    double critical_s;        /* derived */
+    /* Derived. */
+    double critical_s;
+    double stalled_s; /* of that, asleep or not sampled */
 };
 
 double thread_wait_s(const struct run_thread *thread);
@@ -111,7 +125,11 @@ struct run_sample {
     double seconds;
     double serial_s;    /* of those, with no other thread at work */
     double parallelism; /* the threads at work meanwhile, on average, this one included */
-    double critical_s;  /* derived: its part of the critical path */
+    /* Derived. */
+    double critical_s;              /* its part of the critical path */
+    const struct run_frame *caller; /* in a library: the user's call into it, or null */
+    const struct run_frame *entry;  /* the frame that this call entered */
+    bool explained;                 /* a finding accounts for it */
 };
 
 /* A part of a path: all that a thread did on it after one site, up to its next synchronization. */
@@ -168,7 +186,7 @@ struct run_blame {
     const char *name;
     enum thread_state cause;
     uint64_t acquired;
-    double wait_s, uneven_s;
+    double wait_s;
     LIST(struct run_waiter) waiters; /* longest first */
 };
 
@@ -176,7 +194,6 @@ struct run_caller {
     const struct run_frame *frame; /* the user's line */
     const char *entry;             /* the library's function that it called, or null */
     double run_s;
-    LIST(struct run_sample *) samples; /* with its share of those whose caller is unknown */
 };
 
 struct run_library {
@@ -196,8 +213,10 @@ struct run {
     const char *command;
     const char *sampler; /* "perf", "timer" or "none" */
     double wall_s;
-    double cpus;     /* allowed by affinity and quota */
-    int ranks;       /* 1 without MPI */
+    double cpus; /* allowed by affinity and quota */
+    int ranks;   /* 1 without MPI */
+    int launchers, hosts;
+    double system_s; /* CPU time in the kernel */
     int exit_status; /* 128 + N after signal N */
     bool complete;
     bool traced;
@@ -214,13 +233,14 @@ struct run {
     /* The timeline: equal slices from moment 0. */
     int slice_count;
     double slice_s;
+    double *busy; /* cores at work in each slice */
 
     /* Derived, unless an adapter has filled it: the critical path of the whole run. */
     LIST(struct run_stretch) path;
 
     /* Derived. The lists are longest first. */
-    double *busy;      /* cores at work in each slice */
     double cores_used; /* on average */
+    double work_s;     /* CPU time, without spinning */
     double path_s;
     double model_s; /* the wall time that the run would take with its CPUs to itself */
     bool too_short; /* to judge: findings stay static */
@@ -230,8 +250,5 @@ struct run {
     LIST(struct run_library) libraries;
     LIST(struct run_function) functions;
 };
-
-/* Fills the derived fields. */
-void run_analyse(struct arena *arena, struct run *run);
 
 #endif

@@ -112,6 +112,8 @@ json_t *json_of_summary(struct report *report)
         put(object, "rules", json_text(report->rules));
     put(object, "omitted", json_integer(report->minor.count));
     put(object, "stale_sources", json_of_stale_sources(report));
+    if (report->run)
+        put(object, "run", json_of_run(report->run));
     return object;
 }
 

@@ -15,6 +15,7 @@ json_t *json_text(const char *text);
 
 json_t *json_of_finding(struct report *report, const struct finding *finding);
 json_t *json_of_loop(struct report *report, const struct loop_entry *loop);
+json_t *json_of_run(const struct run *run);
 
 /* An object with every key of the report but "findings" and "loops". */
 json_t *json_of_summary(struct report *report);

@@ -2,6 +2,7 @@
 #include "tool/format/text.h"
 
 #include "tool/format/format.h"
+#include "tool/format/text_run.h"
 #include "tool/report/source_text.h"
 
 #include <glib.h>
@@ -130,8 +131,12 @@ void write_text(const struct output *output)
     struct report *report = output->report;
     struct console console = console_on(output->out);
     int count = report->findings.count, shown = output->all ? count : MIN(count, BEST);
+    if (report->run)
+        print_run_summary(&console, report);
     for (int i = 0; i < shown; i++)
         print_finding(&console, report, report->findings.items[i]);
+    if (report->run)
+        print_run_tables(&console, report, output->all);
 
     print_stale_sources(&console, report, output->all);
     if (report->records.count)

@@ -8,6 +8,7 @@
 #include "tool/report/baseline.h"
 #include "tool/report/binary.h"
 #include "tool/report/linked.h"
+#include "tool/run/profile.h"
 
 #include <errno.h>
 #include <glib.h>
@@ -32,6 +33,8 @@ static const char *load_outputs_of_build(struct report *report, const text_list 
 static const char *load_input(struct report *report, const char *path)
 {
     const char *error, *why_none = NULL;
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return profile_load(report, path);
     if (g_str_has_suffix(path, DATABASE_NAME)) {
         text_list outputs = {0};
         error = database_outputs(report->arena, path, &outputs);

@@ -1,0 +1,83 @@
+/* Time on the critical path during which one thread worked alone, and which no other finding
+   explains. Rules run in the order of their ids, so this one comes after those that explain. */
+#include "rules/rule.h"
+#include "rules/run/run_join.h"
+
+#include <math.h>
+
+static const double NOTABLE_SHARE = 0.08;
+
+/* A loop around the sample that must run in order, if every loop around it must. */
+static const struct loop_entry *binding_loop(struct report *report, const struct run_sample *sample)
+{
+    const struct loop_entry *found = NULL;
+    list_each (frame, sample->stack)
+        list_each (entry, report->loops) {
+            const struct loop_entry *loop = *entry;
+            if (!frame_within(report, frame, loop->place, loop->place.line, loop->last_line))
+                continue;
+            if (loop->parallel != PARALLEL_NO)
+                return NULL;
+            found = found || frame != sample_frame(sample) ? found : loop;
+        }
+    return found;
+}
+
+static void advise(struct report *report, const struct sample_group *function)
+{
+    struct arena *arena = report->arena;
+    const struct run *run = report->run;
+    struct gain gain = {.arena = arena, .run = run};
+    const struct run_sample *hottest = function->samples.items[0];
+    double serial_s = 0;
+    list_each (sample, function->samples) {
+        double alone = (*sample)->serial_s / (*sample)->seconds;
+        serial_s += alone * sample_cost(*sample);
+        gain_spread(&gain, *sample, alone, HUGE_VAL);
+        hottest = (*sample)->seconds > hottest->seconds ? *sample : hottest;
+    }
+    double result = gain_result(&gain);
+    if (serial_s < NOTABLE_SHARE * run->model_s || result < WORTHWHILE_GAIN)
+        return;
+
+    const struct loop_entry *binding = binding_loop(report, hottest);
+    const struct loop_entry *loop = loop_around(report, function->frame, false);
+    struct run_frame frame = *function->frame;
+    frame.place = binding ? binding->place : loop ? loop->place : frame.place;
+    struct finding *finding = finding_measure(
+        report, "run-serial", &frame, binding ? 1 : result,
+        "'%s' runs on one thread for %d%% of the run, while the other CPUs are idle",
+        frame.function, percent_of_run(run, serial_s));
+    if (frame.place.line != function->frame->place.line)
+        finding_note(arena, finding, function->frame->place, "most of that time is spent here");
+    if (binding) {
+        finding_note(arena, finding, binding->place,
+                     "its iterations must run in order%s%s; only another algorithm would help",
+                     binding->reason ? ": " : "", binding->reason ? binding->reason : "");
+        return;
+    }
+    finding_note(arena, finding, finding->place,
+                 "split its work among threads, or let it run beside other work%s",
+                 frame.module && frame.module->has_records
+                     ? ""
+                     : "; a build with the plugin would say which of its loops can be split");
+    text_list_add(arena, &finding->assumes, "its work can be split among threads");
+}
+
+static void check_run(struct report *report)
+{
+    sample_list rest = {0};
+    list_each (sample, report->run->samples)
+        if (sample->state == STATE_RUNNING && !sample->explained && sample->serial_s > 0)
+            list_push(report->arena, rest, sample);
+    group_list functions = samples_group(report->arena, &rest, BY_FUNCTION);
+    for (int i = 0; i < functions.count && !report->run->too_short; i++)
+        if (samples_cost(&functions.items[i]->samples) >= NOTABLE_SHARE * report->run->model_s)
+            advise(report, functions.items[i]);
+}
+
+const struct rule rule_run_serial = {
+    .id = "run-serial",
+    .summary = "one thread worked alone, and no other finding says why",
+    .check_run = check_run,
+};

@@ -1,0 +1,4 @@
+# The launcher reads what the runtime writes, so the two share some code. libstdc++ is for its
+# demangler.
+TOOL_OBJECTS += $(call objects,runtime/history.c runtime/kernel.c)
+TOOL_LIBS += -ldw -lelf -lZydis -lstdc++

@@ -1,0 +1,24 @@
+/* Reads a profile; docs/profile-format.md describes it. */
+#ifndef PARADVISE_PROFILE_H
+#define PARADVISE_PROFILE_H
+
+#include "rules/model/report.h"
+#include "rules/model/run.h"
+
+/* An entry of a file KEY.trace. Threads and sites are numbered as in the part. */
+struct trace_entry {
+    int64_t start_ns, end_ns;
+    uint64_t values[3];
+    int32_t thread, site;
+};
+
+/* Sets report->run, and adds the records of the program and its libraries. The path is a profile,
+   or one run's folder in it. Returns null, or why it cannot be read. */
+const char *profile_load(struct report *report, const char *path);
+
+/* What the process kept in process_table(name), of which the first `size` bytes are wanted; null if
+   it had none. The contents are input like any other, and must be checked. */
+void *profile_table(struct arena *arena, const struct run_process *process, const char *name,
+                    size_t size);
+
+#endif
