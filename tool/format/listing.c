@@ -179,7 +179,8 @@ void write_listing(const struct output *output)
         print_file(listing);
     }
     print_legend(&listing.console, report);
-    console_print(&listing.console, STYLE_BOLD, "\n%s\n", loop_totals(report));
+    if (report->records.count)
+        console_print(&listing.console, STYLE_BOLD, "\n%s\n", loop_totals(report));
     if (report->minor.count)
         fprintf(output->out, "%d minor finding%s not shown; see 'paradvise report --all'\n",
                 report->minor.count, plural(report->minor.count));

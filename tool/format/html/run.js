@@ -8,7 +8,7 @@ const STATE_NAMES = {
 };
 const COLUMN_NAMES = {
   run_s: "running", queued_s: "waiting for a CPU", wait_s: "waiting", idle_s: "idle", tid: "thread",
-  seconds: "time", file: "place",
+  seconds: "time", spin_s: "spinning", critical_s: "on critical path", file: "place",
 };
 
 const svg = (tag, attributes, ...children) => fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
@@ -22,9 +22,9 @@ const threadName = thread => (data.timeline.ranks > 1 ? `rank ${thread.rank}: ` 
   (thread.count > 1 ? `${thread.name} × ${thread.count}` : `${thread.name} ${thread.tid}`);
 
 function runInWords() {
-  const ending = run.complete ? (run.exit_status ? `, and exited with ${run.exit_status}` : "") : ", and was cut short";
-  return `The run took ${duration(run.wall_s)}, kept ${data.timeline.cores_used.toFixed(1)} of ` +
-    `${counted(run.cpus, "CPU")} at work${ending}.`;
+  const ending = !run.complete ? " It was cut short." : run.exit_status ? ` It exited with ${run.exit_status}.` : "";
+  return `The run took ${duration(run.wall_s)} and kept ${data.timeline.cores_used.toFixed(1)} of ` +
+    `${counted(run.cpus, "CPU")} at work.${ending}`;
 }
 
 // A thread's states are stacked within each slice, with running at the bottom.
@@ -93,18 +93,20 @@ function cell(row, key) {
   if (key === "file")
     return html("td", {}, placeLink(row));
   if (typeof value !== "number")
-    return html("td", {}, value);
+    return html("td", {}, value === true ? "yes" : value);
   const isTime = key.endsWith("_s") || key === "seconds";
-  return html("td", {class: "number"}, isTime ? duration(value) : key === "tid" ? value : value.toLocaleString("en"));
+  return html("td", {class: "number"}, isTime ? duration(value) : ["tid", "pid"].includes(key) ? value : value.toLocaleString("en"));
 }
 
 // Every list of rows in the JSON report's "run" becomes a table.
 function table(name, rows) {
   if (!Array.isArray(rows) || rows.length === 0 || typeof rows[0] !== "object")
     return null;
-  const hidden = ["line", "column", data.timeline.ranks > 1 ? "" : "rank"];
+  const usual = {rank: 0, count: 1, pid: rows[0].pid};
+  const saysNothing = key => key in usual && rows.every(row => row[key] === usual[key]);
   const keys = [...new Set(rows.flatMap(Object.keys))]
-    .filter(key => !hidden.includes(key) && rows.every(row => !(row[key] instanceof Object)));
+    .filter(key => !["line", "column"].includes(key) && !saysNothing(key))
+    .filter(key => rows.every(row => !(row[key] instanceof Object)));
   const heading = key => html("th", {scope: "col", class: rows.some(row => typeof row[key] === "number") ? "number" : ""},
     COLUMN_NAMES[key] ?? key.replace(/_s$/, "").replaceAll("_", " "));
   const title = name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
