@@ -32,6 +32,9 @@ void *check_shared(struct unit_check *check, void *(*build)(struct unit_check *c
 /* The function's summary in the record, added on first use. Valid until the next is added. */
 struct function_summary *check_summary(struct unit_check *check, const struct function *function);
 
+/* An empty record that names the unit. */
+struct record *record_for_unit(const struct unit *unit);
+
 /* `rules` is a list as rule.h describes it, or null. The findings come ranked. */
 struct unit_check *check_unit(struct unit *unit, const char *rules);
 

@@ -23,7 +23,16 @@ struct object {
     bool is_restrict;
     bool owned; /* the buffer of a std::vector: no other container has it */
     bool fresh; /* declared or allocated inside the nest's loop, so each iteration has its own */
+    LIST(struct access *) writes;
 };
+
+/* The pointers that a pointer may be derived from, through arithmetic and merges. */
+struct origins {
+    int count; /* 0 if there are too many to tell */
+    struct value *items[8];
+};
+
+struct origins origins_of(struct value *pointer);
 
 struct address {
     struct object *object;
@@ -43,7 +52,14 @@ struct access {
 struct address nest_address(struct nest *nest, struct value *pointer, const struct block *at);
 
 /* Whether two accesses to different objects may still meet, by the rules of the language. */
-bool accesses_may_alias(const struct nest *nest, const struct access *a, const struct access *b);
+bool accesses_may_alias(struct nest *nest, const struct access *a, const struct access *b);
+
+/* Whether both are reached from one object through the same number of pointers in memory, as the
+   rows of a `double **` are. They may then be one and the same. */
+bool objects_are_kin(const struct object *a, const struct object *b);
+
+/* Whether two accesses to one object are apart at a glance: by type, member or constant offset. */
+bool accesses_plainly_apart(struct nest *nest, const struct access *a, const struct access *b);
 
 /* A symbol of the offset, or of the way to the object, that is neither a counter nor fixed in the
    nest: the `slot[i]` of `dense[slot[i]]`. Null for an affine access. */
@@ -51,5 +67,7 @@ struct symbol *access_irregular_symbol(const struct access *access);
 
 /* For nest.c: lists the accesses and the opaque calls. */
 void nest_collect_accesses(struct nest *nest);
+/* For nest.c: whether the nest writes the very object that the load reads, where it reads. */
+bool nest_overwrites(struct nest *nest, struct value *load);
 
 #endif

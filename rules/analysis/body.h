@@ -31,8 +31,12 @@ struct loop {
     bool inlined;               /* a copy of a callee's loop: `source` is the callee's */
     bool irreducible;           /* some cycle in it has two entries */
     struct nest *nest;          /* cache for nest.h */
-    double work;                /* cache for work.h */
+    double work, trips;         /* cache for work.h */
+    bool trips_estimated, trips_known;
 };
+
+/* Chains of calls are followed no further than this. */
+enum { DEEPEST_CALLS = 256 };
 
 /* Prepares the function on first use. False if there is no body to look at. */
 bool body_prepare(struct unit *unit, struct function *function);

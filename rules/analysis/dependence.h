@@ -39,7 +39,8 @@ struct dependence {
 };
 
 struct dependences {
-    /* Two different objects get one entry, however many accesses they have. */
+    /* Two different objects get one entry, however many accesses they have. For a loop with inner
+       loops, only the first few of each object are listed. */
     LIST(struct dependence) list;
     const char *incomplete; /* null, or why some may be missing: a limit, or an irreducible loop */
 };

@@ -6,6 +6,7 @@
 
 struct global_effect {
     struct variable *variable;
+    struct value *address; /* its OP_ADDRESS */
     bool writes;
 };
 

@@ -33,9 +33,23 @@ struct nest {
     /* Private to nest.c and the analyses beside it. */
     struct map polys, symbols, bounds, unstable;
     int symbol_count, depth;
+    int settled_from; /* from this value on, nothing writes memory until the loop starts */
+    bool distrusts_loads, complete;
+    value_list trusted_loads;
+    LIST(struct object *) written_pointees;
+    struct map primes;
     struct dependences *dependences;
     struct scalars *scalars;
 };
+
+/* A condition with its negations and conversions taken out. */
+struct test {
+    enum op op;          /* a comparison, as it holds; OP_OPAQUE if the value is none */
+    struct value *value; /* whose operands are compared */
+    bool holds;          /* whether `value` itself is true */
+};
+
+struct test test_of(struct value *condition, bool holds);
 
 /* Built on first use. The loop's function must be prepared. */
 struct nest *nest_of(struct unit *unit, struct loop *loop);
@@ -46,6 +60,11 @@ const struct poly *nest_poly(struct nest *nest, struct value *value);
 const struct poly *nest_poly_at(struct nest *nest, struct value *value, const struct block *block);
 
 struct symbol *nest_counter(struct nest *nest, struct loop *loop);
+
+/* The symbol that stands for this value and no other. */
+struct symbol *nest_symbol_for(struct nest *nest, struct value *value);
+/* A symbol unlike any other. The value, which may be null, only names it. */
+struct symbol *nest_new_symbol(struct nest *nest, struct value *value, bool varies);
 
 /* Whether it may differ between iterations of `loop`, which is the nest's own or an inner one. */
 bool nest_varies_in(struct nest *nest, const struct poly *poly, const struct loop *loop);

@@ -10,6 +10,11 @@
 
 #include "rules/model/record.h"
 
+/* Declared first, so that in the plugin they do not mean GCC's types of the same names. */
+struct block;
+struct function;
+struct loop;
+
 enum type_kind {
     TYPE_VOID,
     TYPE_BOOL,
@@ -208,7 +213,7 @@ enum cost_model { COST_VERY_CHEAP, COST_CHEAP, COST_DYNAMIC };
 
 /* The options that a function is compiled with, attributes included. */
 struct flags {
-    int optimize;
+    int level; /* the number after -O */
     bool for_size, for_debug;
     bool vectorize;
     bool vectorize_refused; /* by an explicit -fno- option */
@@ -246,9 +251,11 @@ struct function {
     /* From body.h. */
     enum { BODY_RAW, BODY_BUILDING, BODY_READY } state;
     int value_count;
-    struct loop *root;         /* stands for the whole body, at depth 0 */
-    LIST(struct loop *) loops; /* outer before inner; without the root */
-    struct effects *effects;   /* cache for effects.h */
+    struct loop *root;                      /* stands for the whole body, at depth 0 */
+    LIST(struct loop *) loops;              /* outer before inner; without the root */
+    struct effects *effects;                /* cache for effects.h */
+    const struct library_function *library; /* cache for library.h */
+    bool library_searched;
 };
 
 struct late_call {
@@ -297,11 +304,13 @@ struct unit {
     bool openmp, openmp_simd, openacc;
     bool strict_aliasing; /* unless the user turned it off */
     bool pending;         /* -flto: nothing has been optimized yet */
+    bool details;         /* the loop table should carry what 'paradvise fix' needs */
     int cache_line;
     LIST(struct function *) functions; /* those with a body */
     LIST(struct pragma) pragmas;
     LIST(struct loop_copy *) copies;
     LIST(struct remnant) remnants;
+    int call_depth;        /* scratch for body.h */
     struct map *sources;   /* cache for source.h */
     struct solver *solver; /* the state of dependence.h */
 };

@@ -1,0 +1,59 @@
+/* Findings as GCC's own diagnostics, so that carets, colour, -w and the JSON and SARIF outputs all
+   work. They are warnings that -Werror leaves alone. */
+#include "plugin/plugin.h"
+
+namespace
+{
+
+/* A place may be one that no token of the compile had, so each gets a line map of its own. */
+location_t location_of(const facts::place &place)
+{
+    if (!place.file || place.line <= 0)
+        return UNKNOWN_LOCATION;
+    unsigned depth = line_table->depth;
+    line_table->depth = 0;
+    linemap_add(line_table, LC_ENTER, false, place.file, place.line);
+    linemap_line_start(line_table, place.line, place.column + 1);
+    location_t location = linemap_position_for_column(line_table, place.column);
+    line_table->depth = depth;
+    return location;
+}
+
+bool warn(rich_location *where, const std::string &text)
+{
+    bool were_errors = werror_is_on();
+    set_werror(false);
+    bool shown = warning_at(where, 0, "%s", text.c_str());
+    set_werror(were_errors);
+    return shown;
+}
+
+} // namespace
+
+void print_finding(const facts::finding &finding)
+{
+    auto_diagnostic_group group;
+    rich_location where(line_table, location_of(finding.place));
+    list_each (fixit, finding.fixits) {
+        std::string lines = fixit->text ? fixit->text : "";
+        if (lines.empty() || lines.back() != '\n')
+            lines += '\n';
+        where.add_fixit_insert_before(location_of({fixit->place.file, fixit->place.line, 1, 0}),
+                                      lines.c_str());
+    }
+    if (!warn(&where, std::string(finding.message) + " [paradvise:" + finding.rule + "]"))
+        return;
+    list_each (note, finding.notes)
+        inform(location_of(note->place), "%s", note->message);
+}
+
+void print_warning(const char *text)
+{
+    rich_location nowhere(line_table, UNKNOWN_LOCATION);
+    warn(&nowhere, text);
+}
+
+void print_note(const char *text)
+{
+    inform(UNKNOWN_LOCATION, "%s", text);
+}

@@ -1,0 +1,88 @@
+/* Every GCC header that the plugin uses, and the differences between GCC 11 and 16. */
+#ifndef PARADVISE_GCC_H
+#define PARADVISE_GCC_H
+
+/* GCC's headers poison names that these use, so they come first. */
+#include <algorithm>
+#include <csetjmp>
+#include <initializer_list>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string>
+#include <vector>
+
+/* GCC has its own `function`, `loop` and `block`. */
+namespace facts
+{
+extern "C" {
+#include "rules/analyse.h"
+#include "rules/base/map.h"
+}
+} // namespace facts
+
+/* These depend on their order. */
+// clang-format off
+#include "gcc-plugin.h"
+#include "bversion.h"
+#include "backend.h"
+#include "target.h"
+#include "tree.h"
+#include "gimple.h"
+#include "internal-fn.h"
+#include "gimple-iterator.h"
+#include "tree-pass.h"
+#include "context.h"
+#include "stringpool.h"
+#include "attribs.h"
+#include "cgraph.h"
+#include "cfgloop.h"
+#include "diagnostic.h"
+#include "fold-const.h"
+#include "gomp-constants.h"
+#include "langhooks.h"
+#include "opts.h"
+#include "output.h"
+#include "toplev.h"
+#include "cpplib.h"
+// clang-format on
+
+inline bool werror_is_on()
+{
+#if BUILDING_GCC_MAJOR >= 14
+    return global_dc->warning_as_error_requested_p();
+#else
+    return global_dc->warning_as_error_requested;
+#endif
+}
+
+inline void set_werror(bool on)
+{
+#if BUILDING_GCC_MAJOR >= 14
+    global_dc->set_warning_as_error_requested(on);
+#else
+    global_dc->warning_as_error_requested = on;
+#endif
+}
+
+/* The start of gfortran's lang_type (fortran/trans.h), which the plugin headers leave out. */
+struct fortran_array_type {
+    int rank, corank, kind;
+    tree lower_bounds[15], upper_bounds[15], strides[15];
+    tree size, offset;
+};
+
+inline const fortran_array_type *fortran_array_of(tree type)
+{
+    if (TREE_CODE(type) != ARRAY_TYPE || !TYPE_LANG_FLAG_2(type) || !lang_GNU_Fortran())
+        return nullptr;
+    return reinterpret_cast<const fortran_array_type *>(TYPE_LANG_SPECIFIC(type));
+}
+
+/* One back end serves cc1, cc1plus, f951 and lto1, so what only some of them have is weak. */
+extern cpp_reader *parse_in __attribute__((weak));
+extern int gfc_cpp_handle_option(size_t option, const char *argument, int value)
+    __attribute__((weak));
+
+#endif

@@ -1,0 +1,78 @@
+/* What the parts of the back end share: the options, and the facts gathered so far. */
+#ifndef PARADVISE_PLUGIN_H
+#define PARADVISE_PLUGIN_H
+
+#include "plugin/gcc.h"
+
+struct plugin_options {
+    bool all = false, quiet = false, embed = true;
+    const char *rules = nullptr;
+    const char *folder = nullptr; /* that holds rules.so */
+};
+
+extern plugin_options options;
+extern facts::unit unit_facts;
+
+template <typename T> T *make_fact()
+{
+    return static_cast<T *>(facts::arena_alloc(unit_facts.arena, sizeof(T)));
+}
+
+/* list_push(), in the unit's arena. */
+template <typename List, typename Item> void append(List &list, Item item)
+{
+    using facts::arena_grow_list;
+    list_push(unit_facts.arena, list, item);
+}
+
+/* The map's value under the key, made by `make` on first use. */
+template <typename T, typename Make> T *remember(facts::map &map, uint64_t key, Make make)
+{
+    if (void *known = facts::map_get(&map, key))
+        return static_cast<T *>(known);
+    T *made = make();
+    *facts::map_at(unit_facts.arena, &map, key) =
+        const_cast<void *>(static_cast<const void *>(made));
+    return made;
+}
+
+/* plugin.cc: calls back at one of GCC's events, or for each function beside one of its passes. */
+void hook_event(plugin_event event, plugin_callback_func callback);
+void hook_pass(const char *pass, pass_positioning_ops position, void (*work)(function *));
+
+/* guard.cc: runs `work`, which only reads GCC's data. If it crashes, the compile goes on, and no
+   further facts are gathered. */
+void run_guarded(void (*work)(function *), function *subject);
+bool gathering_failed();
+
+/* declarations.cc */
+facts::place place_of(location_t location);
+const facts::type *type_of(tree type);
+const facts::type *pointer_to(const facts::type *target);
+facts::variable *describe_variable(tree declaration);
+facts::function *function_of(tree declaration);
+const char *name_of(tree declaration);
+facts::flags current_flags();
+
+/* statements.cc */
+void gather_source_facts(function *subject);
+
+/* verdicts.cc */
+void watch_optimizer();
+
+/* pragmas.cc */
+void watch_pragmas();
+
+/* analysis.cc: analyses the facts in a child, prints the advice, and returns the record or "". */
+std::string analyse_unit(bool link_time, const std::string &earlier_records);
+
+/* diagnostics.cc */
+void print_finding(const facts::finding &finding);
+void print_warning(const char *text);
+void print_note(const char *text);
+
+/* section.cc */
+std::string assembly_for_record(const std::string &record);
+std::string records_in_assembly_output();
+
+#endif

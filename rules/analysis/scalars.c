@@ -1,0 +1,346 @@
+/* A carried variable is judged by its chain: the values on the way from the header's phi to the
+   value for the next iteration. A reduction's chain has only merges and one kind of operation, and
+   nothing else in the loop reads it, but for the comparison of a minimum or maximum. */
+#include "rules/analysis/scalars.h"
+
+#include "rules/analysis/library.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { TAINTED = 1, ON_CHAIN = 2, GUARD = 4 };
+
+struct chain {
+    struct nest *nest;
+    struct arena *scratch;
+    struct value *phi;
+    struct map marks;
+    value_list values;
+    struct scalar *scalar;
+    bool mixed;    /* more than one kind of operation, or one that is no reduction */
+    bool replaced; /* on some path it gets a value that does not come from its own */
+};
+
+static bool has_mark(const struct chain *chain, const struct value *value, uintptr_t mark)
+{
+    return value->block && ((uintptr_t)map_get(&chain->marks, value->id) & mark);
+}
+
+static bool add_mark(struct chain *chain, const struct value *value, uintptr_t mark)
+{
+    void **marks = map_at(chain->scratch, &chain->marks, value->id);
+    bool is_new = !((uintptr_t)*marks & mark);
+    *marks = (void *)((uintptr_t)*marks | mark);
+    return is_new;
+}
+
+static bool heads(const struct loop *loop, const struct value *value)
+{
+    return value->op == OP_PHI && value->block == loop->header;
+}
+
+/* Marks what is computed from the source in one iteration, or in any number of them. */
+static void taint(struct chain *chain, struct value *source, bool across_iterations)
+{
+    struct loop *loop = chain->nest->loop;
+    value_list pending = {0};
+    add_mark(chain, source, TAINTED);
+    list_push(chain->scratch, pending, source);
+    while (pending.count) {
+        struct value *value = pending.items[--pending.count];
+        list_each (user, value->users)
+            if (loop_defines(loop, *user) && (across_iterations || !heads(loop, *user)) &&
+                add_mark(chain, *user, TAINTED))
+                list_push(chain->scratch, pending, *user);
+    }
+}
+
+static bool is_tainted(struct nest *nest, struct value *value, struct value *source,
+                       bool across_iterations)
+{
+    struct chain chain = {.nest = nest, .scratch = arena_create()};
+    taint(&chain, source, across_iterations);
+    bool depends = has_mark(&chain, value, TAINTED);
+    arena_destroy(chain.scratch);
+    return depends;
+}
+
+bool value_depends_on(struct nest *nest, struct value *value, struct value *source)
+{
+    return value == source || (source->block && is_tainted(nest, value, source, false));
+}
+
+/* The operation of a reduction that the value applies, or OP_OPAQUE. */
+static enum op combining_op(const struct value *value)
+{
+    const char *name = value->op == OP_OPAQUE ? value->name
+                       : value->op == OP_CALL && library_find(value->function)
+                           ? value->function->name
+                           : NULL;
+    if (name && value->operand_count == 2)
+        return strncasecmp(name, "fmax", 4) == 0   ? OP_MAX
+               : strncasecmp(name, "fmin", 4) == 0 ? OP_MIN
+                                                   : OP_OPAQUE;
+    bool combines = (value->op >= OP_ADD && value->op <= OP_MUL) ||
+                    (value->op >= OP_MIN && value->op <= OP_XOR);
+    return !combines ? OP_OPAQUE : value->op == OP_SUB ? OP_ADD : value->op;
+}
+
+static void apply(struct chain *chain, enum op op, struct value *update, struct value *term)
+{
+    struct scalar *scalar = chain->scalar;
+    chain->mixed |= op == OP_OPAQUE || (scalar->updates.count && scalar->op != op);
+    scalar->op = op;
+    scalar->fixed_terms &= term && !poly_varies(nest_poly(chain->nest, term));
+    scalar->conditional |= !loop_always_runs(update->block->loop, update->block);
+    list_push(chain->nest->arena, scalar->updates, update);
+}
+
+/* The condition under which a merge takes its operand `index`, where one test decides that. */
+static bool choice_of(struct value *merge, int index, struct test *test)
+{
+    if (merge->op == OP_SELECT) {
+        *test = test_of(merge->operands[0], index == 1);
+        return true;
+    }
+    const struct block *fork = merge->block->dominator,
+                       *from = merge->block->predecessors.items[index];
+    struct value *branch = block_terminator(fork);
+    if (merge->operand_count != 2 || !branch || branch->op != OP_BRANCH)
+        return false;
+    const struct block *taken = fork->successors.items[0];
+    *test = test_of(branch->operands[0],
+                    from == fork ? taken == merge->block
+                                 : taken != merge->block && block_dominates(taken, from));
+    return true;
+}
+
+static bool same_value(struct nest *nest, struct value *a, struct value *b)
+{
+    while (a->op == OP_ASSIGN ||
+           (a->op == OP_CONVERT && a->type->size > a->operands[0]->type->size))
+        a = a->operands[0];
+    while (b->op == OP_ASSIGN ||
+           (b->op == OP_CONVERT && b->type->size > b->operands[0]->type->size))
+        b = b->operands[0];
+    return a == b || poly_equal(nest_poly(nest, a), nest_poly(nest, b));
+}
+
+static bool only_computes_between(const struct block *fork, const struct block *join)
+{
+    for (int id = fork->id + 1; id < join->id; id++) {
+        const struct block *block = fork->loop->function->blocks.items[id];
+        list_each (value, block->values)
+            if ((*value)->op > OP_LOAD &&
+                !((*value)->op == OP_CALL && library_find((*value)->function) &&
+                  library_find((*value)->function)->kind == LIBRARY_MATH))
+                return false;
+    }
+    return true;
+}
+
+/* Recognises `if (x > best) best = x` and `best = x > best ? x : best`. */
+static bool keeps_extreme(struct chain *chain, struct value *merge, int index)
+{
+    struct test test;
+    if (!choice_of(merge, index, &test) || test.op < OP_LT || test.op > OP_GE ||
+        (merge->op == OP_PHI && !only_computes_between(merge->block->dominator, merge->block)))
+        return false;
+    struct value *kept = merge->operands[merge->op == OP_SELECT ? 3 - index : 1 - index];
+    for (int side = 0; side < 2; side++) {
+        if (!same_value(chain->nest, test.value->operands[side], merge->operands[index]) ||
+            !same_value(chain->nest, test.value->operands[!side], kept))
+            continue;
+        add_mark(chain, test.value, GUARD);
+        apply(chain, (test.op == OP_GT || test.op == OP_GE) == !side ? OP_MAX : OP_MIN, merge,
+              merge->operands[index]);
+        return true;
+    }
+    return false;
+}
+
+static void follow(struct chain *chain, struct value *value)
+{
+    if (add_mark(chain, value, ON_CHAIN))
+        list_push(chain->scratch, chain->values, value);
+}
+
+static void visit_merge(struct chain *chain, struct value *merge)
+{
+    for (int i = merge->op == OP_SELECT; i < merge->operand_count; i++) {
+        if (has_mark(chain, merge->operands[i], TAINTED))
+            follow(chain, merge->operands[i]);
+        else if (!keeps_extreme(chain, merge, i))
+            chain->replaced = true;
+    }
+}
+
+static bool tests_truth(struct value *value)
+{
+    int64_t number;
+    return value->op == OP_NE && value_is_constant(value->operands[1], &number) && number == 0;
+}
+
+static void visit(struct chain *chain, struct value *value)
+{
+    if (value == chain->phi)
+        return;
+    if (value->op == OP_PHI || value->op == OP_SELECT) {
+        visit_merge(chain, value);
+    } else if (value->op == OP_ASSIGN || value->op == OP_CONVERT || tests_truth(value)) {
+        chain->mixed |= type_is_floating(value->type) != type_is_floating(value->operands[0]->type);
+        chain->scalar->logical |= value->type->kind == TYPE_BOOL;
+        follow(chain, value->operands[0]);
+    } else {
+        int own = value->operand_count == 2 && has_mark(chain, value->operands[1], TAINTED);
+        bool is_plain = value->operand_count == 2 &&
+                        !has_mark(chain, value->operands[!own], TAINTED) &&
+                        !(own && value->op == OP_SUB);
+        apply(chain, is_plain ? combining_op(value) : OP_OPAQUE, value,
+              is_plain ? value->operands[!own] : NULL);
+        if (is_plain)
+            follow(chain, value->operands[own]);
+    }
+}
+
+/* Whether the loop uses the value for anything but the chain. */
+static bool is_read(const struct chain *chain, const struct value *value)
+{
+    list_each (slot, value->users) {
+        const struct value *user = *slot;
+        if (!loop_defines(chain->nest->loop, user) || has_mark(chain, user, ON_CHAIN | GUARD))
+            continue;
+        bool only_passes = user->op == OP_CONVERT || (user->op == OP_ASSIGN && user->inlined);
+        if (!only_passes || is_read(chain, user))
+            return true;
+    }
+    return false;
+}
+
+static enum scalar_kind judge(struct chain *chain, struct value *next)
+{
+    struct scalar *scalar = chain->scalar;
+    bool is_carried = has_mark(chain, next, TAINTED), read = false;
+    follow(chain, chain->phi);
+    if (is_carried)
+        follow(chain, next);
+    for (int i = 0; i < chain->values.count; i++)
+        visit(chain, chain->values.items[i]);
+    list_each (value, chain->values)
+        read |= is_read(chain, *value);
+    scalar->logical &= scalar->updates.count && (scalar->op == OP_AND || scalar->op == OP_OR);
+    if (!scalar->updates.count) {
+        scalar->conditional = is_carried;
+        bool feeds_itself = !is_carried && is_tainted(chain->nest, next, chain->phi, true);
+        return !read ? SCALAR_LAST_VALUE : feeds_itself ? SCALAR_RECURRENCE : SCALAR_WRAP_AROUND;
+    }
+    list_each (value, chain->values)
+        chain->mixed |= !scalar->logical && ((*value)->type->kind == TYPE_BOOL) !=
+                                                (chain->phi->type->kind == TYPE_BOOL);
+    return chain->mixed || chain->replaced ? SCALAR_RECURRENCE
+           : read                          ? SCALAR_RUNNING
+                                           : SCALAR_REDUCTION;
+}
+
+static void list_assignments(struct nest *nest, struct scalar *scalar)
+{
+    scalar->updates.count = 0;
+    for_each_value (value, nest->loop->blocks)
+        if (value->op == OP_ASSIGN && value->variable == scalar->phi->variable &&
+            value->number == scalar->phi->number)
+            list_push(nest->arena, scalar->updates, value);
+}
+
+static struct scalar classify(struct nest *nest, struct value *phi)
+{
+    struct scalar scalar = {.kind = SCALAR_RECURRENCE, .phi = phi, .fixed_terms = true};
+    struct value *next = loop_next_value(nest->loop, phi);
+    scalar.step = nest_step(nest, nest_poly(nest, phi), nest->loop);
+    if (scalar.step) {
+        scalar.kind = SCALAR_INDUCTION;
+    } else if (next) {
+        struct chain chain = {
+            .nest = nest, .scratch = arena_create(), .phi = phi, .scalar = &scalar};
+        taint(&chain, phi, false);
+        scalar.kind = judge(&chain, next);
+        arena_destroy(chain.scratch);
+    }
+    if (scalar.kind != SCALAR_REDUCTION && scalar.kind != SCALAR_RUNNING) {
+        scalar.fixed_terms = false;
+        list_assignments(nest, &scalar);
+    }
+    return scalar;
+}
+
+/* Whatever else the test of a minimum or maximum decides, depends on its partial results. */
+static void find_followers(struct scalars *scalars, struct scalar *extreme)
+{
+    list_each (update, extreme->updates) {
+        list_each (slot, (*update)->block->values) {
+            struct value *merge = *slot;
+            if ((*update)->op != OP_PHI || merge->op != OP_PHI || merge == *update ||
+                merge->variable == extreme->phi->variable)
+                continue;
+            struct scalar *follower = NULL;
+            list_each (other, scalars->list)
+                if (other->kind == SCALAR_LAST_VALUE && other->phi->variable == merge->variable &&
+                    other->phi->number == merge->number)
+                    follower = other;
+            if (follower)
+                follower->follows = extreme;
+            else
+                extreme->kind = SCALAR_RUNNING;
+        }
+    }
+}
+
+const struct scalars *nest_scalars(struct nest *nest)
+{
+    if (nest->scalars)
+        return nest->scalars;
+    struct scalars *scalars = nest->scalars = arena_new(nest->arena, struct scalars);
+    list_each (value, nest->loop->header->values)
+        if ((*value)->op == OP_PHI)
+            list_push(nest->arena, scalars->list, classify(nest, *value));
+    list_each (scalar, scalars->list)
+        if (scalar->kind == SCALAR_REDUCTION)
+            find_followers(scalars, scalar);
+    return scalars;
+}
+
+static struct value *through_sole_uses(struct value *value)
+{
+    while (value->users.count == 1 &&
+           (value->op == OP_ASSIGN ||
+            (value->op == OP_CONVERT &&
+             type_is_floating(value->type) == type_is_floating(value->operands[0]->type))))
+        value = value->operands[0];
+    return value;
+}
+
+/* Searches the operands of a tree of one operation for the load of the store's own address. */
+static struct value *find_old_value(struct nest *nest, const struct value *store,
+                                    struct value *value, enum op op, int depth)
+{
+    value = through_sole_uses(value);
+    if (value->users.count != 1 || depth > 16)
+        return NULL;
+    if (value->op == OP_LOAD) {
+        bool same = value->type->size == store->type->size &&
+                    poly_equal(nest_poly_at(nest, value->operands[0], value->block),
+                               nest_poly_at(nest, store->operands[0], store->block));
+        return same && depth ? value : NULL;
+    }
+    struct value *old = NULL;
+    for (int i = 0; !old && combining_op(value) == op && i < (value->op == OP_SUB ? 1 : 2); i++)
+        old = find_old_value(nest, store, value->operands[i], op, depth + 1);
+    return old;
+}
+
+struct value *store_accumulates(struct nest *nest, struct value *store, enum op *op)
+{
+    if (store->op != OP_STORE || store->is_volatile)
+        return NULL;
+    *op = combining_op(through_sole_uses(store->operands[1]));
+    return *op == OP_OPAQUE ? NULL : find_old_value(nest, store, store->operands[1], *op, 0);
+}

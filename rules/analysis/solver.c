@@ -1,0 +1,297 @@
+#include "rules/analysis/solver.h"
+
+#include <isl/aff.h>
+#include <isl/constraint.h>
+#include <isl/ilp.h>
+#include <isl/options.h>
+#include <isl/set.h>
+#include <isl/space.h>
+#include <isl/val.h>
+#include <string.h>
+
+enum { MOST_UNKNOWNS = 64, OPERATIONS_PER_QUESTION = 200000, QUESTIONS_PER_UNIT = 200000 };
+
+struct formula {
+    enum { NOT_NEGATIVE, ZERO, BOTH, EITHER } kind;
+    const struct poly *poly;
+    const struct formula *left, *right;
+};
+
+struct solver {
+    isl_ctx *context;
+    int questions;
+};
+
+/* The unknowns of one question. Parameters come first. */
+struct question {
+    isl_ctx *context;
+    struct term unknowns[MOST_UNKNOWNS];
+    int count, parameter_count;
+    bool too_large;
+};
+
+static const struct formula *make(struct arena *arena, struct formula formula)
+{
+    return memcpy(arena_new(arena, struct formula), &formula, sizeof formula);
+}
+
+static const struct formula *compare(struct arena *arena, int kind, const struct poly *poly)
+{
+    int64_t number;
+    if (!poly || (poly_is_constant(poly, &number) && (kind == ZERO ? number == 0 : number >= 0)))
+        return NULL;
+    return make(arena, (struct formula){.kind = kind, .poly = poly});
+}
+
+const struct formula *formula_at_least(struct arena *arena, const struct poly *a,
+                                       const struct poly *b)
+{
+    return compare(arena, NOT_NEGATIVE, poly_sub(arena, a, b));
+}
+
+const struct formula *formula_above(struct arena *arena, const struct poly *a, const struct poly *b)
+{
+    return formula_at_least(arena, a, poly_offset(arena, b, 1));
+}
+
+const struct formula *formula_equal(struct arena *arena, const struct poly *a, const struct poly *b)
+{
+    return compare(arena, ZERO, poly_sub(arena, a, b));
+}
+
+const struct formula *formula_and(struct arena *arena, const struct formula *a,
+                                  const struct formula *b)
+{
+    return a && b ? make(arena, (struct formula){BOTH, NULL, a, b}) : a ? a : b;
+}
+
+const struct formula *formula_or(struct arena *arena, const struct formula *a,
+                                 const struct formula *b)
+{
+    return a && b ? make(arena, (struct formula){EITHER, NULL, a, b}) : NULL;
+}
+
+static int find_unknown(const struct question *question, const struct term *term)
+{
+    for (int i = 0; i < question->count; i++)
+        if (memcmp(question->unknowns[i].factors, term->factors, sizeof term->factors) == 0)
+            return i;
+    return -1;
+}
+
+static bool is_parameter(const struct term *term)
+{
+    for (int i = 0; i < term_degree(term); i++)
+        if (term->factors[i]->varies || term->factors[i]->kind == SYMBOL_COUNTER)
+            return false;
+    return true;
+}
+
+static void add_unknowns(struct question *question, const struct poly *poly)
+{
+    for (const struct term *term = poly->terms; term < poly->terms + poly->count; term++) {
+        if (!term->factors[0] || find_unknown(question, term) >= 0)
+            continue;
+        question->too_large |= question->count == MOST_UNKNOWNS;
+        if (question->too_large)
+            return;
+        int at = is_parameter(term) ? question->parameter_count++ : question->count;
+        question->unknowns[question->count++] = question->unknowns[at];
+        question->unknowns[at] = *term;
+    }
+}
+
+static void add_formula(struct question *question, const struct formula *formula)
+{
+    if (formula && formula->poly) {
+        add_unknowns(question, formula->poly);
+    } else if (formula) {
+        add_formula(question, formula->left);
+        add_formula(question, formula->right);
+    }
+}
+
+static bool begin(struct question *question, struct unit *unit, const struct formula *a,
+                  const struct formula *b)
+{
+    if (!unit->solver) {
+        unit->solver = arena_new(unit->arena, struct solver);
+        unit->solver->context = isl_ctx_alloc();
+        isl_options_set_on_error(unit->solver->context, ISL_ON_ERROR_CONTINUE);
+        isl_ctx_set_max_operations(unit->solver->context, OPERATIONS_PER_QUESTION);
+    }
+    question->context = unit->solver->context;
+    question->count = question->parameter_count = 0;
+    question->too_large = false;
+    isl_ctx_reset_operations(question->context);
+    isl_ctx_reset_error(question->context);
+    add_formula(question, a);
+    add_formula(question, b);
+    unit->solver->questions++;
+    return !question->too_large && !solver_exhausted(unit);
+}
+
+bool solver_exhausted(const struct unit *unit)
+{
+    return unit->solver && unit->solver->questions > QUESTIONS_PER_UNIT;
+}
+
+static isl_space *space_of(const struct question *question)
+{
+    return isl_space_set_alloc(question->context, 0, question->count);
+}
+
+/* The polynomial as a row: its constant, then a coefficient for each unknown. */
+static isl_mat *add_row(const struct question *question, isl_mat *matrix, const struct poly *poly)
+{
+    int row = isl_mat_rows(matrix);
+    matrix = isl_mat_add_zero_rows(matrix, 1);
+    for (const struct term *term = poly->terms; term < poly->terms + poly->count; term++) {
+        int column = term->factors[0] ? 1 + find_unknown(question, term) : 0;
+        matrix = term->coefficient == (int)term->coefficient
+                     ? isl_mat_set_element_si(matrix, row, column, (int)term->coefficient)
+                     : isl_mat_set_element_val(
+                           matrix, row, column,
+                           isl_val_int_from_si(question->context, term->coefficient));
+    }
+    return matrix;
+}
+
+struct conjunction {
+    isl_mat *equalities, *inequalities;
+    isl_set *choices; /* the intersection of its disjunctions, or null */
+    bool has_choices;
+};
+
+static isl_set *set_of(const struct question *question, const struct formula *formula);
+
+static void conjoin(const struct question *question, struct conjunction *all,
+                    const struct formula *formula)
+{
+    if (!formula)
+        return;
+    if (formula->kind == BOTH) {
+        conjoin(question, all, formula->left);
+        conjoin(question, all, formula->right);
+    } else if (formula->kind == EITHER) {
+        isl_set *either =
+            isl_set_union(set_of(question, formula->left), set_of(question, formula->right));
+        all->choices = all->has_choices ? isl_set_intersect(all->choices, either) : either;
+        all->has_choices = true;
+    } else if (formula->kind == ZERO) {
+        all->equalities = add_row(question, all->equalities, formula->poly);
+    } else {
+        all->inequalities = add_row(question, all->inequalities, formula->poly);
+    }
+}
+
+/* Null if isl ran out of operations. */
+static isl_set *set_of(const struct question *question, const struct formula *formula)
+{
+    struct conjunction all = {
+        .equalities = isl_mat_alloc(question->context, 0, 1 + question->count),
+        .inequalities = isl_mat_alloc(question->context, 0, 1 + question->count)};
+    conjoin(question, &all, formula);
+    isl_set *set = isl_set_from_basic_set(isl_basic_set_from_constraint_matrices(
+        space_of(question), all.equalities, all.inequalities, isl_dim_cst, isl_dim_set,
+        isl_dim_param, isl_dim_div));
+    return all.has_choices ? isl_set_intersect(set, all.choices) : set;
+}
+
+static enum answer has_points(isl_set *set)
+{
+    isl_bool empty = isl_set_is_empty(set);
+    return empty == isl_bool_error ? ANSWER_UNKNOWN : empty ? ANSWER_NO : ANSWER_YES;
+}
+
+enum answer solver_satisfiable(struct unit *unit, const struct formula *formula)
+{
+    struct question question;
+    if (!formula || !begin(&question, unit, formula, NULL))
+        return formula ? ANSWER_UNKNOWN : ANSWER_YES;
+    isl_set *set = set_of(&question, formula);
+    enum answer answer = has_points(set);
+    isl_set_free(set);
+    return answer;
+}
+
+static bool take_integer(isl_val *value, int64_t *number)
+{
+    bool fits = isl_val_is_int(value) == isl_bool_true && isl_val_n_abs_num_chunks(value, 4) <= 1;
+    *number = fits ? isl_val_get_num_si(value) : 0;
+    isl_val_free(value);
+    return fits;
+}
+
+enum answer solver_minimum(struct unit *unit, const struct formula *formula,
+                           const struct poly *poly, int64_t *least, bool *only)
+{
+    struct question question;
+    if (!begin(&question, unit, formula, &(struct formula){.poly = poly}))
+        return ANSWER_UNKNOWN;
+    isl_set *set = set_of(&question, formula);
+    enum answer answer = has_points(set);
+    if (answer == ANSWER_YES) {
+        isl_aff *goal = isl_aff_zero_on_domain(isl_local_space_from_space(space_of(&question)));
+        for (const struct term *term = poly->terms; term < poly->terms + poly->count; term++) {
+            isl_val *factor = isl_val_int_from_si(question.context, term->coefficient);
+            goal = term->factors[0] ? isl_aff_set_coefficient_val(
+                                          goal, isl_dim_in, find_unknown(&question, term), factor)
+                                    : isl_aff_set_constant_val(goal, factor);
+        }
+        int64_t greatest;
+        answer = take_integer(isl_set_min_val(set, goal), least) ? ANSWER_YES : ANSWER_UNKNOWN;
+        *only = take_integer(isl_set_max_val(set, goal), &greatest) && greatest == *least;
+        isl_aff_free(goal);
+    }
+    isl_set_free(set);
+    return answer;
+}
+
+/* The one inequality that the set consists of, or null. */
+static const struct poly *sole_condition(struct arena *arena, const struct question *question,
+                                         isl_set *set)
+{
+    if (isl_set_n_basic_set(set) != 1)
+        return NULL;
+    isl_basic_set_list *pieces = isl_set_get_basic_set_list(set);
+    isl_basic_set *piece = isl_basic_set_list_get_at(pieces, 0);
+    isl_mat *rows = isl_basic_set_inequalities_matrix(piece, isl_dim_cst, isl_dim_set,
+                                                      isl_dim_param, isl_dim_div);
+    bool is_sole = isl_basic_set_n_constraint(piece) == 1 && isl_mat_rows(rows) == 1 &&
+                   isl_basic_set_dim(piece, isl_dim_div) == 0;
+    const struct poly *condition = is_sole ? poly_constant(arena, 0) : NULL;
+    for (int column = 0; condition && column <= question->parameter_count; column++) {
+        struct term term = column ? question->unknowns[column - 1] : (struct term){0};
+        condition = take_integer(isl_mat_get_element_val(rows, 0, column), &term.coefficient)
+                        ? poly_add(arena, condition, poly_term(arena, &term))
+                        : NULL;
+    }
+    isl_mat_free(rows);
+    isl_basic_set_free(piece);
+    isl_basic_set_list_free(pieces);
+    return condition;
+}
+
+enum answer solver_avoidable(struct unit *unit, const struct formula *context,
+                             const struct formula *trouble, const struct poly **condition)
+{
+    struct question question;
+    *condition = NULL;
+    if (!begin(&question, unit, context, trouble))
+        return ANSWER_UNKNOWN;
+    int first = question.parameter_count, others = question.count - first;
+    isl_set *runs = set_of(&question, context);
+    isl_set *fails = isl_set_intersect(isl_set_copy(runs), set_of(&question, trouble));
+    runs = isl_set_project_out(runs, isl_dim_set, first, others);
+    isl_set *safe = isl_set_subtract(isl_set_copy(runs),
+                                     isl_set_project_out(fails, isl_dim_set, first, others));
+    enum answer answer = has_points(safe);
+    if (answer == ANSWER_YES) {
+        safe = isl_set_coalesce(isl_set_gist(isl_set_coalesce(safe), isl_set_copy(runs)));
+        *condition = sole_condition(unit->arena, &question, safe);
+    }
+    isl_set_free(safe);
+    isl_set_free(runs);
+    return answer;
+}
