@@ -316,7 +316,7 @@ bool source_ignores(struct unit *unit, struct place place, const char *rule)
         return true;
     for (int line = place.line - 1; line > 0; line--) {
         const char *text = source_line(unit, place.file, line), *start = skip_blanks(text);
-        bool is_directive = *start == '#' || strncmp(start, "!$", 2) == 0;
+        bool is_directive = *start == '#' || (start[0] == '!' && start[1] == '$');
         bool is_comment = unit->language == LANGUAGE_FORTRAN
                               ? is_fortran_comment(place.file, text)
                               : *start == '/' || (!strstr(text, "//") && !strstr(text, "/*"));
