@@ -18,7 +18,10 @@ enum start_kind {
     START_STD_ASYNC,
     START_OMP_PARALLEL,
     START_OMP_SECTION,
-    START_OMP_TASK /* also a taskloop */
+    START_OMP_TASK, /* also a taskloop */
+    /* Neither of these is among the `starts`. */
+    START_CREATOR,  /* the thread that made `call`, from there to its next join */
+    START_ELSEWHERE /* threads that another unit may start: see threads_suppose() */
 };
 
 /* Calls are inlined, so a start inside a wrapper appears in the wrapper and in each caller. */
@@ -41,7 +44,9 @@ struct thread_start {
     int count; /* how many, or 0 if that is not a constant */
 
     LIST(struct frame *) frames; /* the root first; empty if the code is unknown */
-    struct sharing *sharing;     /* cache for sharing.h */
+    struct threads *threads;
+    const value_list *joins; /* all those of the creator */
+    struct sharing *sharing; /* cache for sharing.h */
 };
 
 /* One activation of a function in the threads of a start. */
@@ -51,15 +56,29 @@ struct frame {
     struct construct *region; /* only the blocks inside it belong to the frame; null for all */
     struct frame *caller;     /* null for the root */
     struct value *call;       /* in the caller */
+    struct frame *next_of_function;
 };
 
 struct threads {
     LIST(struct thread_start *) starts; /* by creator, in the order of the code */
-    struct map by_call, by_function;
+    LIST(struct thread_start *) teams;  /* the starts, and a START_CREATOR for each call */
+
+    /* Private to threads.c and the analyses beside it. */
+    struct unit_check *check;
+    struct map by_call, by_function, origins, chances, sections;
+    long values;
 };
 
 /* Built on first use. */
-const struct threads *threads_of(struct unit_check *check);
+struct threads *threads_of(struct unit_check *check);
+
+/* The function alone, as if many threads called it with the same arguments. */
+struct frame *threads_suppose(struct threads *threads, struct function *function);
+
+static inline bool start_is_call(const struct thread_start *start)
+{
+    return start->kind <= START_STD_ASYNC;
+}
 
 /* The start that this call or construct is, or null. emplace_back has one start, though it may be
    inlined to two constructor calls. */

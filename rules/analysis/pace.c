@@ -1,0 +1,105 @@
+/* Walks outwards from a block, loop by loop and frame by frame, until the code is hot. */
+#include "rules/analysis/pace.h"
+
+#include "rules/analysis/nest.h"
+#include "rules/analysis/sharing.h"
+#include "rules/analysis/thread_calls.h"
+#include "rules/analysis/work.h"
+
+#include <string.h>
+
+enum { MAX_RETRY_BLOCKS = 12 };
+
+struct value *loop_retried_exchange(const struct loop *loop)
+{
+    if (!loop->parent || loop->children.count || loop->blocks.count > MAX_RETRY_BLOCKS)
+        return NULL;
+    for_each_value (value, loop->blocks)
+        if (call_role(value) == ROLE_ATOMIC_COMPARE)
+            return value;
+    return NULL;
+}
+
+/* Whether the branch lets one thread through to `taken`, as in `if (id == 0)`. */
+static bool singles_out(struct frame *frame, const struct block *from, const struct block *taken)
+{
+    struct value *branch = block_terminator(from);
+    if (!branch || branch->op == OP_RETURN || (frame->start->kind == START_ELSEWHERE))
+        return false;
+    struct value *test = value_unconverted(branch->operands[0]);
+    if (branch->op == OP_SWITCH)
+        return datum_of(frame, test).stride && !datum_moves(datum_of(frame, test));
+    if (test->op != OP_EQ && test->op != OP_NE)
+        return false;
+    if ((test->op == OP_EQ) != (taken == from->successors.items[0]) && frame->start->count != 2)
+        return false;
+    for (int i = 0; i < 2; i++) {
+        struct datum side = datum_of(frame, test->operands[i]);
+        bool loaded = value_unconverted(test->operands[i])->op == OP_LOAD;
+        if (!datum_moves(side) && !side.origin &&
+            (side.stride || (loaded && side.loose & LOOSE_DIFFERS)))
+            return true;
+    }
+    return false;
+}
+
+static bool left_to_one_thread(struct frame *frame, const struct block *block)
+{
+    for (; frame && frame->start->many;
+         block = frame->caller ? frame->call->block : NULL, frame = frame->caller)
+        for (const struct block *at = block; at->dominator && frame_runs(frame, at->dominator);
+             at = at->dominator)
+            if (at->predecessors.count == 1 && singles_out(frame, at->dominator, at))
+                return true;
+    return false;
+}
+
+static void survey(struct pace *pace, const struct loop *loop)
+{
+    for_each_value (value, loop->blocks) {
+        bool is_barrier = value->op == OP_CONSTRUCT && value->block->loop == loop &&
+                          strcmp(value->block->construct->kind, "single") == 0;
+        pace->waits |= is_barrier || role_blocks(call_role(value));
+        if (!pace->opaque && call_is_opaque(value))
+            pace->opaque = value;
+    }
+}
+
+/* Whether the whole loop lies in the code that the frame's threads run. */
+static bool frame_repeats(const struct frame *frame, const struct loop *loop)
+{
+    return loop->parent && frame_runs(frame, loop->header);
+}
+
+struct pace pace_of(struct frame *frame, struct block *block)
+{
+    struct threads *threads = frame->start->threads;
+    struct unit *unit = threads->check->unit;
+    struct pace pace = {.repeats = 1, .chance = !left_to_one_thread(frame, block)};
+    for (;; block = frame->call->block, frame = frame->caller) {
+        for (struct loop *loop = block->loop; frame_repeats(frame, loop); loop = loop->parent) {
+            pace.counted = nest_bound(nest_of(unit, loop), loop);
+            if (!pace.counted && loop_retried_exchange(loop))
+                continue;
+            double trips = pace.counted ? loop_trips(unit, loop, NULL) : ASSUMED_TRIPS;
+            if (pace.repeats * trips >= HOT_REPEATS) {
+                pace.loop = loop;
+                pace.frame = frame;
+                pace.chance *= block_chance(threads, block, loop);
+                pace.period = loop_iteration_work(unit, loop) / pace.repeats;
+                pace.repeats *= trips;
+                survey(&pace, loop);
+                return pace;
+            }
+            pace.repeats *= trips > 1 ? trips : 1;
+        }
+        pace.chance *= block_chance(threads, block, frame->function->root);
+        if (!frame->caller)
+            break;
+    }
+    if (frame->start->kind == START_ELSEWHERE) {
+        pace.period = loop_iteration_work(unit, frame->function->root) / pace.repeats;
+        survey(&pace, frame->function->root);
+    }
+    return pace;
+}
