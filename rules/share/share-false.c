@@ -1,0 +1,339 @@
+/* Threads write different bytes of one cache line in their hot loops. Either the threads of one
+   start each have a slot of an array, or threads of different starts write neighbouring fields or
+   variables. A store that the optimizer took out of its loop is left alone. */
+#include "rules/analysis/source.h"
+#include "rules/analysis/thread_calls.h"
+#include "rules/share/site.h"
+#include "rules/share/slots.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LOST = 60, MAX_LINES_APART = 6, MAX_LINE_BYTES = 4096 };
+
+static const struct share_rule false_sharing;
+
+/* The bytes that a store or an atomic operation writes at its first operand; or 0. */
+static int64_t size_written(const struct value *value)
+{
+    if (value->op == OP_STORE)
+        return value->type->size;
+    enum call_role role = call_role(value);
+    return role == ROLE_ATOMIC_UPDATE || role == ROLE_ATOMIC_STORE ? value->operands[1]->type->size
+                                                                   : 0;
+}
+
+static bool is_called_from(const struct loop *loop, const struct inlining *step)
+{
+    for (; step && loop->source; step = step->inner)
+        list_each (copy, loop->source->copies)
+            list_each (call, (*copy)->calls)
+                if (call->name && strcmp(call->name, step->callee->name) == 0)
+                    return true;
+    return false;
+}
+
+static bool stays_in_loop(const struct site *site)
+{
+    const struct value *store = site->value;
+    const struct unit *unit = site->check->unit;
+    if (store->op == OP_CALL || store->is_volatile || store->is_atomic)
+        return true;
+    if (unit->pending)
+        return false;
+    bool in_callee = !site_loop(site) || is_called_from(site->pace.loop, store->inlined);
+    list_each (remnant, unit->remnants)
+        if (remnant->is_store && (remnant->in_loop || in_callee) &&
+            remnant->place.line == store->place.line && remnant->place.file &&
+            strcmp(remnant->place.file, store->place.file) == 0)
+            return true;
+    return false;
+}
+
+static bool is_fixed_in(const struct loop *loop, struct value *value, int depth)
+{
+    if (!loop_defines(loop, value) || call_role(value) == ROLE_THREAD_NUMBER)
+        return true;
+    if ((!op_is_pure(value->op) && value->op != OP_LOAD) || depth > 12)
+        return false;
+    for (int i = 0; i < value->operand_count; i++)
+        if (!is_fixed_in(loop, value->operands[i], depth + 1))
+            return false;
+    return true;
+}
+
+/* Only a start routine's argument, or a thread's number, is likely to select a slot. */
+static bool may_be_given_slot(const struct site *site)
+{
+    const struct function *function = site->frame->function;
+    if (site->frame->start->kind != START_ELSEWHERE)
+        return true;
+    if (function->result->kind == TYPE_POINTER || site->check->unit->openmp) {
+        for_each_value (value, function->blocks)
+            if (call_role(value) == ROLE_THREAD_NUMBER ||
+                (value->op == OP_PARAMETER && !value->number &&
+                 function->result->kind == TYPE_POINTER && value->type->target &&
+                 value->type->target->kind == TYPE_VOID))
+                return true;
+    }
+    return false;
+}
+
+/* The bytes of its slot that the loop writes, from the first to the last. The earliest store speaks
+   for the loop. */
+static void describe_span(struct site *site)
+{
+    struct arena *arena = site->check->arena;
+    struct datum target = site->target;
+    int64_t first = target.offset, end = first + size_written(site->value);
+    bool repeats = false;
+    const struct loop *loop = site_loop(site);
+    if (loop && !target.loose && (target.stride || target.origin->kind == ORIGIN_ARGUMENT)) {
+        for_each_value (store, loop->blocks) {
+            if (!size_written(store) ||
+                block_chance(site->frame->start->threads, store->block, loop) < CHANCE_SOMETIMES)
+                continue;
+            struct datum other = datum_of(site->frame, store->operands[0]);
+            if (other.origin != target.origin || other.stride != target.stride || other.loose)
+                continue;
+            first = other.offset < first ? other.offset : first;
+            end =
+                other.offset + size_written(store) > end ? other.offset + size_written(store) : end;
+            repeats |= store->place.line < site->place.line;
+        }
+    }
+    target.offset = first;
+    if (target.stride)
+        site_detail(site, "slots", slots_describe(site->frame->start, target));
+    else
+        detail_add(arena, &site->details, "offset", "%lld", (long long)first);
+    detail_add(arena, &site->details, "size", "%lld", (long long)(end - first));
+    site_detail(site, "repeats_earlier", repeats ? "1" : NULL);
+    site_detail(site, "blocks", target.origin->kind == ORIGIN_BLOCKS ? "1" : NULL);
+}
+
+static void describe_cure(struct site *site, bool fixed)
+{
+    struct arena *arena = site->check->arena;
+    struct value *store = site->value;
+    const struct loop *loop = site_loop(site);
+    bool plain = store->op == OP_STORE && !store->is_volatile && !store->is_atomic;
+    site_detail(site, "lvalue", spell_shared(site->check->unit, store->operands[0]));
+    site_detail(site, "cure",
+                plain && fixed                        ? "local"
+                : datum_moves(site->target) && !fixed ? "regroup"
+                                                      : "align");
+    if (plain && fixed && loop && loop->source && !store->inlined) {
+        site_detail(site, "type", store->type->name);
+        detail_add(arena, &site->details, "loop_line", "%d", loop->source->place.line);
+        detail_add(arena, &site->details, "loop_last_line", "%d", loop->source->last_line);
+    }
+    detail_add(arena, &site->details, "line_bytes", "%d", site->check->unit->cache_line);
+}
+
+static bool match(struct site *site)
+{
+    struct value *store = site->value;
+    if (!size_written(store) || !store->place.file ||
+        (site->frame->start->kind == START_ELSEWHERE && !store->block->loop->parent) ||
+        !may_be_given_slot(site))
+        return false;
+    struct datum target = site->target = datum_of(site->frame, store->operands[0]);
+    if (!target.origin || target.own || (target.loose & LOOSE_DIFFERS) ||
+        (!target.stride && target.loose))
+        return false;
+    if (site->frame->start->kind == START_ELSEWHERE && !target.stride &&
+        target.origin->kind != ORIGIN_ARGUMENT)
+        return false;
+    if (!site_is_hot(site, &false_sharing, CHANCE_SOMETIMES) || !stays_in_loop(site))
+        return false;
+    const struct loop *loop = site_loop(site);
+    bool fixed = !datum_moves(target) || (loop && is_fixed_in(loop, store->operands[0], 0));
+    /* Each result of a call that may be long is stored once. */
+    if (!fixed && site->pace.opaque && store->op == OP_STORE && !store_updates_in_place(store))
+        return false;
+    describe_span(site);
+    describe_cure(site, fixed);
+    return true;
+}
+
+static bool holds_only_comments(const char *line)
+{
+    line += strspn(line, " \t");
+    return !*line || *line == '/' || *line == '*';
+}
+
+/* GCC emits a unit's variables in the order of their definitions, or in the reverse. Those with a
+   value other than zero go to another section. */
+static bool defined_side_by_side(struct unit *unit, const struct variable *a,
+                                 const struct variable *b)
+{
+    if (a->place.line > b->place.line)
+        return defined_side_by_side(unit, b, a);
+    int line = unit->cache_line;
+    if (!a->defined || !b->defined || a->storage == STORAGE_LOCAL || b->storage == STORAGE_LOCAL ||
+        unit->language == LANGUAGE_FORTRAN || a->align >= line || b->align >= line ||
+        a->type->size + b->type->size > line / 2 || a->place.file != b->place.file ||
+        b->place.line - a->place.line > MAX_LINES_APART)
+        return false;
+    int initialised = 0;
+    for (int at = a->place.line; at <= b->place.line; at++) {
+        const char *text = source_line(unit, a->place.file, at), *value = strpbrk(text, "={");
+        if (at > a->place.line && at < b->place.line) {
+            if (!holds_only_comments(text))
+                return false;
+        } else if (strchr(text, '[')) {
+            return false;
+        } else {
+            initialised += value && strcspn(value, "123456789") < strcspn(value, ";");
+        }
+    }
+    return initialised != 1 || a->place.line == b->place.line;
+}
+
+/* Where `b` lies if `a` is at 0, if the two are likely to share a line; else 0. */
+static int64_t distance_to(const struct site *a, const struct site *b)
+{
+    struct unit *unit = a->check->unit;
+    const struct origin *first = a->target.origin, *second = b->target.origin;
+    if (first != second)
+        return first->kind == ORIGIN_VARIABLE && second->kind == ORIGIN_VARIABLE &&
+                       defined_side_by_side(unit, first->value->variable, second->value->variable)
+                   ? first->size - a->target.offset + b->target.offset
+                   : 0;
+    const struct site *low = a->target.offset < b->target.offset ? a : b;
+    int64_t distance = b->target.offset - a->target.offset;
+    struct slots pair = {(int)low->target.offset,
+                         (int)llabs(distance),
+                         (int)size_written(low->value),
+                         first->align,
+                         2,
+                         NULL};
+    detail_list unused = {0};
+    return distance && pair.offset >= 0 &&
+                   slots_share_line(unit->arena, &pair, unit->cache_line, &unused)
+               ? distance
+               : 0;
+}
+
+/* If the other thread writes these very bytes too, moving them apart gains nothing. */
+static bool written_by(const struct site *other, const struct site *site)
+{
+    return datum_is_written(other->frame->start, site->target, size_written(site->value));
+}
+
+static bool contended(struct site *site, const site_list *all)
+{
+    struct arena *arena = site->check->arena;
+    if (site->target.stride)
+        return site->frame->start->many;
+    list_each (slot, *all) {
+        const struct site *other = *slot;
+        if (other->target.stride || !starts_overlap(site->frame->start, other->frame->start))
+            continue;
+        int64_t distance = distance_to(site, other);
+        if (!distance || site->frame->start->many || written_by(other, site) ||
+            written_by(site, other))
+            continue;
+        const char *mine = detail_get(&site->details, "lvalue"),
+                   *theirs = detail_get(&other->details, "lvalue");
+        bool one_object = site->target.origin == other->target.origin;
+        site_detail(site, "neighbour", theirs);
+        site_detail(site, "object",
+                    one_object ? origin_name(site->check->unit, site->target.origin) : mine);
+        site_detail(site, "variables", one_object ? NULL : "1");
+        detail_add(arena, &site->details, "distance", "%lld", llabs(distance));
+        detail_add(arena, &site->details, "slot", "%d %d %s", distance < 0 ? (int)-distance : 0,
+                   (int)size_written(site->value), mine);
+        detail_add(arena, &site->details, "slot", "%d %d %s", distance > 0 ? (int)distance : 0,
+                   (int)size_written(other->value), theirs);
+        list_push(arena, site->evidence,
+                  (struct note){other->place,
+                                arena_format(arena, "another thread writes '%s' here", theirs)});
+        return true;
+    }
+    return false;
+}
+
+static bool word_slots(struct arena *arena, struct finding *finding, const char *lvalue, int line)
+{
+    struct slots slots;
+    if (!slots_read(detail_get(&finding->details, "slots"), &slots))
+        return false;
+    double offset = slots.offset + detail_number(&finding->details, "offset"),
+           size = detail_number(&finding->details, "size");
+    if (offset < 0 || offset > INT32_MAX || size < 0 || size > INT32_MAX)
+        return false;
+    slots.offset = (int)offset;
+    slots.size = (int)size;
+    if (!slots_share_line(arena, &slots, line, &finding->details))
+        return false;
+    detail_add(arena, &finding->details, "object", "%s", slots.name);
+    finding->message = arena_format(arena,
+                                    "false sharing: each thread writes its own '%s', but "
+                                    "neighbouring threads write the same cache line",
+                                    lvalue);
+    finding_note(arena, finding, finding->place,
+                 "the threads' parts of '%s' are %d bytes apart, and each writes %d bytes of a "
+                 "%d-byte line%s",
+                 slots.name, slots.stride, slots.size, line,
+                 slots.stride < line ? ""
+                                     : arena_format(arena, "; '%s' is aligned to only %d bytes",
+                                                    slots.name, slots.align));
+    if (detail_get(&finding->details, "blocks"))
+        text_list_add(arena, &finding->assumes,
+                      "blocks allocated in a row lie side by side, as in glibc");
+    return true;
+}
+
+static void word_neighbours(struct arena *arena, struct finding *finding, const char *lvalue,
+                            int line)
+{
+    const char *neighbour = detail_get(&finding->details, "neighbour");
+    finding->message = arena_format(
+        arena, "false sharing: '%s' is in the same cache line as what another thread writes",
+        lvalue);
+    finding_note(arena, finding, finding->place, "the two are %d bytes apart, in a line of %d",
+                 (int)detail_number(&finding->details, "distance"), line);
+    if (detail_get(&finding->details, "variables"))
+        text_list_add(arena, &finding->assumes,
+                      arena_format(arena,
+                                   "'%s' and '%s' are linked side by side, as they are defined",
+                                   lvalue, neighbour));
+}
+
+static bool word(struct arena *arena, struct finding *finding)
+{
+    const char *lvalue = detail_get(&finding->details, "lvalue"),
+               *cure = detail_get(&finding->details, "cure");
+    double line = detail_number(&finding->details, "line_bytes");
+    if (!lvalue || !cure || line < 1 || line > MAX_LINE_BYTES)
+        return false;
+    if (detail_get(&finding->details, "neighbour"))
+        word_neighbours(arena, finding, lvalue, (int)line);
+    else if (!word_slots(arena, finding, lvalue, (int)line))
+        return false;
+
+    if (strcmp(cure, "local") == 0)
+        finding_note(arena, finding, finding->place,
+                     "keep '%s' in a local variable and store it once after the loop, or align "
+                     "each thread's part to %.0f bytes",
+                     lvalue, line);
+    else if (strcmp(cure, "align") == 0)
+        finding_note(arena, finding, finding->place,
+                     "align each thread's part to %.0f bytes, so that it has a line to itself",
+                     line);
+    else
+        finding_note(arena, finding, finding->place,
+                     "give each thread a contiguous part of at least %.0f bytes, or a local copy "
+                     "to merge afterwards",
+                     line);
+    finding->worthwhile = !detail_get(&finding->details, "repeats_earlier");
+    finding->speedup = contention_speedup(finding, LOST);
+    return true;
+}
+
+static const struct share_rule false_sharing = {"share-false", 400, match, contended, word};
+
+SHARE_RULE(rule_share_false, false_sharing, "share-false",
+           "threads write different bytes of one cache line in their hot loops");
