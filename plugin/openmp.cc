@@ -222,7 +222,12 @@ void translator::directive(gimple *item)
                 ->is_atomic = true;
         end_construct();
     } else if (auto *loop = dyn_cast<gomp_for *>(item)) {
-        facts::place directive_place = place;
+        /* gfortran gives the loop of a combined directive the place of its last statement. */
+        tree step = gimple_omp_for_incr(loop, 0);
+        facts::place directive_place =
+            unit_facts.language == facts::LANGUAGE_FORTRAN && step && EXPR_HAS_LOCATION(step)
+                ? place_of(EXPR_LOCATION(step))
+                : place;
         sequence(gimple_omp_for_pre_body(loop));
         place = directive_place;
         begin_construct(kind_of(loop), clauses_of(loop));
