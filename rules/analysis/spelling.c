@@ -36,7 +36,8 @@ static const char *memory(struct speller speller, struct value *pointer);
 
 static bool is_users(const struct variable *variable)
 {
-    return variable && variable->name && !variable->artificial;
+    return variable && variable->name && !variable->artificial &&
+           strncmp(variable->name, "__", 2) != 0;
 }
 
 /* An inlined callee's parameter is better spelled as the argument. */
@@ -59,6 +60,7 @@ static bool has_role(struct value *value, const char *role)
     while (value->op == OP_CONVERT)
         value = value->operands[0];
     const char *name = value->op == OP_ASSIGN && value->variable->artificial ? value->variable->name
+                       : value->op == OP_ASSIGN                              ? value->name
                        : value->op == OP_LOAD ? value->operands[0]->name
                                               : NULL;
     return name && strncmp(name, role, strlen(role)) == 0;
@@ -140,7 +142,7 @@ static int64_t stride_order(struct value *stride)
     while (stride->op == OP_CONVERT)
         stride = stride->operands[0];
     if (stride->op == OP_ASSIGN)
-        return atoi(strchr(stride->variable->name, '.') + 1);
+        return stride->name ? stride->number : atoi(strchr(stride->variable->name, '.') + 1);
     int64_t dimension = 0;
     const struct value *element = stride->operands[0]->operands[0];
     if (element->op == OP_ELEMENT)
@@ -218,11 +220,13 @@ static const char *member(struct speller speller, struct value *field)
     struct value *whole = visible(field->operands[0]);
     if (is_hidden_member(speller, field))
         return memory(speller, whole);
+    if (strncmp(field->name, "__", 2) == 0)
+        return field->name + 2; /* a capture of a lambda */
     if (whole->op == OP_ADDRESS && !is_users(whole->variable))
         return field->name;
     const char *outer = memory(speller, whole);
     if (strcmp(outer, "*this") == 0 || strcmp(outer, UNSPELLED) == 0)
-        return field->name + 2 * (strncmp(field->name, "__", 2) == 0);
+        return field->name;
     if (*outer == '*')
         return arena_format(speller.arena, "%s->%s", outer + 1, field->name);
     return arena_format(speller.arena, "%s%s%s", outer, speller.fortran ? "%" : ".", field->name);
@@ -271,7 +275,8 @@ static const char *memory(struct speller speller, struct value *pointer)
     }
     const char *whole = container(speller, pointer),
                *text = whole ? whole : expression(speller, pointer, UNARY);
-    if (speller.fortran || (pointer->type->is_reference && is_named(pointer)) ||
+    if (speller.fortran ||
+        (pointer->type->is_reference && (is_named(pointer) || pointer->op == OP_LOAD)) ||
         strcmp(text, UNSPELLED) == 0)
         return text;
     return whole ? indexed(speller, whole, "0") : arena_format(speller.arena, "*%s", text);
@@ -330,7 +335,7 @@ static const char *expression(struct speller speller, struct value *value, enum 
         return UNSPELLED;
     value = visible(value);
     if (is_named(value))
-        return value->op != OP_PARAMETER && value->name &&
+        return value->op != OP_PARAMETER && !is_hidden_member(speller, value) &&
                        value->variable->type->kind == TYPE_RECORD && value->name[0] != '_'
                    ? arena_format(speller.arena, "%s%s%s", value->variable->name,
                                   speller.fortran ? "%" : ".", value->name)
