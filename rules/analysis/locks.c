@@ -38,7 +38,8 @@ static bool add_values(struct arena *arena, struct section *section, const struc
         struct value *value = *slot;
         if (after && value->id <= after->id)
             continue;
-        if (value == section->take)
+        if (value == section->take ||
+            (value->op == OP_CALL && value->function && value->function->is_noreturn))
             return false;
         enum call_role role = call_role(value);
         if (role == ROLE_UNLOCK && section->lock &&
@@ -52,6 +53,23 @@ static bool add_values(struct arena *arena, struct section *section, const struc
         list_push(arena, section->values, value);
     }
     return true;
+}
+
+/* std::unique_lock tests its pointer to the mutex before it unlocks. */
+static bool lock_is_null_at(const struct section *section, const struct block *from,
+                            const struct block *to)
+{
+    struct value *branch = block_terminator(from);
+    if (!section->lock || !branch || branch->op != OP_BRANCH || to != from->successors.items[1])
+        return false;
+    struct value *test = value_unconverted(branch->operands[0]),
+                 *lock = value_unconverted(section->lock);
+    int64_t null;
+    if (test->op != OP_NE || !value_is_constant(test->operands[1], &null) || null)
+        return false;
+    while (lock->op == OP_FIELD && !values_match(lock, test->operands[0]))
+        lock = value_unconverted(lock->operands[0]);
+    return values_match(lock, test->operands[0]);
 }
 
 static int by_id(const void *a, const void *b)
@@ -73,6 +91,8 @@ static struct section *trace_section(struct arena *arena, const struct function 
         list_push(arena, held, take->block);
     for (int i = 0; i < held.count; i++) {
         list_each (next, held.items[i]->successors) {
+            if (lock_is_null_at(section, held.items[i], *next))
+                continue;
             if (!seen[(*next)->id] && add_values(arena, section, *next, NULL))
                 list_push(arena, held, *next);
             seen[(*next)->id] = true;

@@ -1,6 +1,7 @@
 /* Walks outwards from a block, loop by loop and frame by frame, until the code is hot. */
 #include "rules/analysis/pace.h"
 
+#include "rules/analysis/library.h"
 #include "rules/analysis/nest.h"
 #include "rules/analysis/sharing.h"
 #include "rules/analysis/thread_calls.h"
@@ -8,7 +9,7 @@
 
 #include <string.h>
 
-enum { MAX_RETRY_BLOCKS = 12 };
+enum { MAX_RETRY_BLOCKS = 12, FURTHER_OUTPUT = 50 };
 
 struct value *loop_retried_exchange(const struct loop *loop)
 {
@@ -65,6 +66,40 @@ static void survey(struct pace *pace, const struct loop *loop)
     }
 }
 
+/* The library's slow paths, such as the growth of a vector, are seldom taken. */
+static bool is_slow_path(struct threads *threads, const struct block *block,
+                         const struct loop *loop)
+{
+    return block->values.count && value_is_from_library(list_last(block->values)) &&
+           block_chance(threads, block, loop) < CHANCE_OFTEN;
+}
+
+/* One iteration as it usually goes. A chain of output calls is one piece of output. */
+static double usual_work(struct threads *threads, struct loop *loop)
+{
+    struct unit *unit = threads->check->unit;
+    double work = 1;
+    int outputs = 0;
+    for_each_value (value, loop->blocks) {
+        if (value->block->loop != loop)
+            continue;
+        const struct function *callee = value->op == OP_CALL ? value->function : NULL;
+        const struct library_function *known = library_find(callee);
+        if (callee && callee->system && is_slow_path(threads, value->block, loop))
+            continue;
+        if (known ? known->kind == LIBRARY_IO && outputs++
+                  : callee && strncmp(callee->name, "ia32_", 5) == 0)
+            work += known ? FURTHER_OUTPUT : 1;
+        else
+            work += value_work(unit, value);
+    }
+    list_each (inner, loop->children)
+        if (!is_slow_path(threads, (*inner)->header, loop))
+            work += (loop_retried_exchange(*inner) ? 1 : loop_trips(unit, *inner, NULL)) *
+                    usual_work(threads, *inner);
+    return work;
+}
+
 /* Whether the whole loop lies in the code that the frame's threads run. */
 static bool frame_repeats(const struct frame *frame, const struct loop *loop)
 {
@@ -86,7 +121,7 @@ struct pace pace_of(struct frame *frame, struct block *block)
                 pace.loop = loop;
                 pace.frame = frame;
                 pace.chance *= block_chance(threads, block, loop);
-                pace.period = loop_iteration_work(unit, loop) / pace.repeats;
+                pace.period = usual_work(threads, loop) / pace.repeats;
                 pace.repeats *= trips;
                 survey(&pace, loop);
                 return pace;
@@ -98,7 +133,7 @@ struct pace pace_of(struct frame *frame, struct block *block)
             break;
     }
     if (frame->start->kind == START_ELSEWHERE) {
-        pace.period = loop_iteration_work(unit, frame->function->root) / pace.repeats;
+        pace.period = usual_work(threads, frame->function->root) / pace.repeats;
         survey(&pace, frame->function->root);
     }
     return pace;

@@ -179,6 +179,8 @@ static struct datum of_operands(struct scope scope, struct value *value, unsigne
         loose |=
             operand.stride || operand.own || given ? LOOSE_DIFFERS : operand.loose & LOOSE_DIFFERS;
     }
+    if (value->type->kind != TYPE_POINTER && (loose & LOOSE_JUMPS))
+        loose = LOOSE_JUMPS;
     return loose ? (struct datum){.loose = loose} : common(scope, value, value, 0);
 }
 
@@ -261,6 +263,21 @@ static struct datum of_copied_argument(struct scope creator, struct value *argum
     return address;
 }
 
+static bool is_stop_token(const struct value *parameter)
+{
+    const struct type *target = parameter->type->target;
+    return target && target->name && strstr(target->name, "stop_token");
+}
+
+/* A std::jthread passes a stop_token before the arguments, if the routine takes one. */
+static bool stop_token_precedes(const struct function *routine, int64_t position)
+{
+    list_each (value, routine->blocks.items[0]->values)
+        if ((*value)->op == OP_PARAMETER && (*value)->number < position && is_stop_token(*value))
+            return true;
+    return false;
+}
+
 static struct datum of_parameter(struct scope scope, struct value *parameter)
 {
     struct frame *frame = scope.frame;
@@ -279,10 +296,8 @@ static struct datum of_parameter(struct scope scope, struct value *parameter)
                    ? differing
                    : from_origin(scope, parameter, 0,
                                  (struct origin){.kind = ORIGIN_ARGUMENT, .value = parameter});
-    /* A std::jthread may put a stop_token first, which moves the others. */
-    const struct type *target = parameter->type->target;
-    if (position >= start->arguments.count ||
-        (target && target->name && strstr(target->name, "stop_token")))
+    position -= stop_token_precedes(frame->function, position);
+    if (is_stop_token(parameter) || position >= start->arguments.count)
         return differing;
     struct value *argument = start->arguments.items[position];
     return start->kind <= START_C11

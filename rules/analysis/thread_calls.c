@@ -65,7 +65,7 @@ static const struct {
 
     {"std::thread", "join", "", ROLE_JOIN},
     {"std::jthread", "", "@(join|~jthread)", ROLE_JOIN},
-    {"std::future", "", "@(get|wait)", ROLE_JOIN},
+    {"std::future", "", "@(get|wait|~future)", ROLE_JOIN},
     {"std::shared_future", "", "@(get|wait)", ROLE_JOIN},
     {"std::__basic_future", "wait", "", ROLE_JOIN},
     {"std::__basic_future", "wait_", "*", ROLE_WAIT},
@@ -136,4 +136,12 @@ bool store_updates_in_place(struct value *store)
             return true;
     }
     return false;
+}
+
+bool value_is_from_library(const struct value *value)
+{
+    const struct inlining *step = value->inlined;
+    while (step && !step->callee->system)
+        step = step->inner;
+    return step;
 }

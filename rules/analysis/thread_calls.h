@@ -41,6 +41,9 @@ static inline bool role_blocks(enum call_role role)
 /* A call whose length nothing in the unit shows. */
 bool call_is_opaque(const struct value *value);
 
+/* Whether it was inlined from a system header. */
+bool value_is_from_library(const struct value *value);
+
 /* Whether the two are the same expression. Loads of one address count as the same. */
 bool values_match(struct value *a, struct value *b);
 

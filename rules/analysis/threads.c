@@ -9,9 +9,20 @@
 
 enum { MAX_FRAMES_OF_START = 64, MAX_VALUES_OF_UNIT = 1000000 };
 
+static bool is_moved_from(struct value *thread, const struct function *function)
+{
+    for_each_value (call, function->blocks)
+        if (call->op == OP_CALL && call->operand_count > 1 &&
+            values_match(call->operands[1], thread))
+            return true;
+    return false;
+}
+
 bool call_joins_thread(const struct value *call)
 {
-    return call_role(call) == ROLE_JOIN;
+    return call_role(call) == ROLE_JOIN &&
+           !(*call->function->name == '~' &&
+             is_moved_from(call->operands[0], call->block->loop->function));
 }
 
 /* Whether every way to the block has passed the value, or the whole loop that holds it. */

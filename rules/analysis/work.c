@@ -76,7 +76,7 @@ double loop_trips(struct unit *unit, struct loop *loop, bool *known)
     return loop->trips;
 }
 
-static double value_work(struct unit *unit, const struct value *value)
+double value_work(struct unit *unit, const struct value *value)
 {
     switch (value->op) {
     case OP_PARAMETER:

@@ -11,6 +11,9 @@ enum { ASSUMED_TRIPS = 1000, ASSUMED_SEARCH_TRIPS = 16 };
    loop that no counter bounds is taken to be a short search. */
 double loop_trips(struct unit *unit, struct loop *loop, bool *known);
 
+/* One value, and the callee if it is a call. */
+double value_work(struct unit *unit, const struct value *value);
+
 /* One iteration, inner loops and calls included. For a root loop, one call of the function. */
 double loop_iteration_work(struct unit *unit, struct loop *loop);
 

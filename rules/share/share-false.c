@@ -1,6 +1,7 @@
 /* Threads write different bytes of one cache line in their hot loops. Either the threads of one
    start each have a slot of an array, or threads of different starts write neighbouring fields or
    variables. A store that the optimizer took out of its loop is left alone. */
+#include "rules/analysis/library.h"
 #include "rules/analysis/source.h"
 #include "rules/analysis/thread_calls.h"
 #include "rules/share/site.h"
@@ -13,14 +14,25 @@ enum { LOST = 60, MAX_LINES_APART = 6, MAX_LINE_BYTES = 4096 };
 
 static const struct share_rule false_sharing;
 
-/* The bytes that a store or an atomic operation writes at its first operand; or 0. */
+/* The state that a re-entrant generator updates through its argument, in bytes; or 0. */
+static int64_t generator_state(const struct value *value)
+{
+    const struct library_function *known =
+        value->op == OP_CALL ? library_find(value->function) : NULL;
+    if (!known || strcmp(known->arguments, "m") != 0 || !value->operand_count)
+        return 0;
+    return function_is(value->function, "", "rand_r") ? sizeof(unsigned) : sizeof(short[3]);
+}
+
+/* The bytes that a store, an atomic operation or a generator writes at its first operand; or 0. */
 static int64_t size_written(const struct value *value)
 {
     if (value->op == OP_STORE)
         return value->type->size;
     enum call_role role = call_role(value);
-    return role == ROLE_ATOMIC_UPDATE || role == ROLE_ATOMIC_STORE ? value->operands[1]->type->size
-                                                                   : 0;
+    return (role == ROLE_ATOMIC_UPDATE || role == ROLE_ATOMIC_STORE) && value->operand_count > 1
+               ? value->operands[1]->type->size
+               : generator_state(value);
 }
 
 static bool is_called_from(const struct loop *loop, const struct inlining *step)
@@ -120,9 +132,9 @@ static void describe_cure(struct site *site, bool fixed)
     bool plain = store->op == OP_STORE && !store->is_volatile && !store->is_atomic;
     site_detail(site, "lvalue", spell_shared(site->check->unit, store->operands[0]));
     site_detail(site, "cure",
-                plain && fixed                        ? "local"
-                : datum_moves(site->target) && !fixed ? "regroup"
-                                                      : "align");
+                (plain || generator_state(store)) && fixed ? "local"
+                : datum_moves(site->target) && !fixed      ? "regroup"
+                                                           : "align");
     if (plain && fixed && loop && loop->source && !store->inlined) {
         site_detail(site, "type", store->type->name);
         detail_add(arena, &site->details, "loop_line", "%d", loop->source->place.line);

@@ -16,7 +16,7 @@ static bool is_used_outside(const struct section *section, const struct value *v
         const struct value *user = *slot;
         if (!section_holds(section, user) || user->op == OP_RETURN)
             return true;
-        if (user->op == OP_BRANCH)
+        if (user->op == OP_BRANCH && !value_is_from_library(user))
             list_each (exit, section->take->block->loop->exits)
                 if (exit->from == user->block && !exit->aborts)
                     return true;

@@ -231,6 +231,32 @@ static bool match(struct site *site)
     return false;
 }
 
+static bool takes_same_lock(const struct site *site, struct frame *frame)
+{
+    for_each_value (value, frame->function->blocks) {
+        const struct section *section = section_opened_by(frame->start->threads, value);
+        struct site other = {.check = site->check, .frame = frame, .value = value};
+        if (section && frame_runs(frame, value->block) && site_takes_lock(&other, section) &&
+            sites_collide(site, &other))
+            return true;
+    }
+    return false;
+}
+
+/* It is enough that another thread takes the lock at all. */
+static bool contended(struct site *site, const site_list *all)
+{
+    (void)all;
+    struct thread_start *start = site->frame->start;
+    if (start->many)
+        return true;
+    list_each (team, start->threads->teams)
+        list_each (frame, (*team)->frames)
+            if (starts_overlap(start, *team) && takes_same_lock(site, *frame))
+                return true;
+    return false;
+}
+
 static bool word(struct arena *arena, struct finding *finding)
 {
     const char *lock = detail_get(&finding->details, "lock"),
@@ -259,7 +285,7 @@ static bool word(struct arena *arena, struct finding *finding)
     return true;
 }
 
-static const struct share_rule lock_scope = {"share-lock-scope", 0, match, NULL, word};
+static const struct share_rule lock_scope = {"share-lock-scope", 0, match, contended, word};
 
 SHARE_RULE(rule_share_lock_scope, lock_scope, "share-lock-scope",
            "a lock is held over long work, or a sleep, that does not need it");

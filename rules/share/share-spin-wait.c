@@ -29,6 +29,24 @@ static bool depends_on_last_round(const struct loop *loop, struct value *value, 
     return false;
 }
 
+/* A count of the rounds that decides nothing in the loop. */
+static bool only_counts(const struct loop *loop, struct value *phi, struct value *next)
+{
+    struct value *sum = value_unconverted(next);
+    int64_t step;
+    if (sum->op != OP_ADD || !type_is_integer(phi->type) ||
+        value_unconverted(sum->operands[0]) != phi || !value_is_constant(sum->operands[1], &step))
+        return false;
+    for_each_value (value, loop->blocks)
+        for (int i = 0; i < value->operand_count; i++) {
+            struct value *operand = value_unconverted(value->operands[i]);
+            if ((operand == phi || operand == sum) && value != phi && value != sum &&
+                value_unconverted(value) != operand)
+                return false;
+        }
+    return true;
+}
+
 static bool is_temporary(struct value *address)
 {
     address = value_unconverted(address);
@@ -79,7 +97,8 @@ static bool only_waits(struct spin *spin, struct value *value)
     switch (value->op) {
     case OP_PHI: {
         struct value *next = value->block == loop->header ? loop_next_value(loop, value) : NULL;
-        return value->block != loop->header || (next && !depends_on_last_round(loop, next, 0));
+        return value->block != loop->header ||
+               (next && (!depends_on_last_round(loop, next, 0) || only_counts(loop, value, next)));
     }
     case OP_LOAD:
         if (value->is_atomic || value->is_volatile)

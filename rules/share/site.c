@@ -63,10 +63,14 @@ bool site_takes_lock(struct site *site, const struct section *section)
     return true;
 }
 
-bool sites_overlap(const struct site *a, const struct site *b)
+bool sites_collide(const struct site *a, const struct site *b)
 {
     const struct thread_start *start = a->frame->start;
-    return start == b->frame->start ? start->many : starts_overlap(start, b->frame->start);
+    if (a == b)
+        return start->many;
+    return strcmp(a->resource ? a->resource : "", b->resource ? b->resource : "") == 0 &&
+           a->target.origin == b->target.origin && a->target.offset == b->target.offset &&
+           !(a->target.loose | b->target.loose) && starts_overlap(start, b->frame->start);
 }
 
 struct loop *site_loop(const struct site *site)
@@ -76,16 +80,9 @@ struct loop *site_loop(const struct site *site)
 
 static bool has_rival(struct site *site, const site_list *all)
 {
-    list_each (slot, *all) {
-        const struct site *other = *slot;
-        bool same = strcmp(site->resource ? site->resource : "",
-                           other->resource ? other->resource : "") == 0 &&
-                    site->target.origin == other->target.origin &&
-                    site->target.offset == other->target.offset;
-        if (same && (site == other || !(site->target.loose | other->target.loose)) &&
-            sites_overlap(site, other))
+    list_each (other, *all)
+        if (sites_collide(site, *other))
             return true;
-    }
     return false;
 }
 

@@ -57,8 +57,8 @@ void share_check_program(struct report *report, const struct share_rule *rule);
    and not under a lock. Sets its pace. */
 bool site_is_hot(struct site *site, const struct share_rule *rule, double least_chance);
 
-/* Whether threads that run the two sites can be at work at the same time. */
-bool sites_overlap(const struct site *a, const struct site *b);
+/* Whether different threads can be at the two sites at once, with the same target or resource. */
+bool sites_collide(const struct site *a, const struct site *b);
 
 /* The loop that makes the site hot, if it is in the site's own function; or null. */
 struct loop *site_loop(const struct site *site);

@@ -110,10 +110,14 @@ const char *origin_name(struct unit *unit, const struct origin *origin)
 
 const char *spell_shared(struct unit *unit, struct value *address)
 {
-    for (struct value *inner; (inner = value_unconverted(address))->op == OP_FIELD;
-         address = inner->operands[0])
-        if (inner->name && strncmp(inner->name, "_M_", 3) != 0 &&
-            strncmp(inner->name, "D.", 2) != 0)
+    for (struct value *inner = address;
+         inner->op == OP_FIELD || inner->op == OP_CONVERT || inner->op == OP_ASSIGN;
+         inner = inner->operands[0]) {
+        bool hidden = inner->name && strncmp(inner->name, "_M_", 3) == 0;
+        if (inner->op == OP_FIELD && inner->name && !hidden)
             break;
+        if (inner->op == OP_ASSIGN && hidden)
+            address = inner->operands[0];
+    }
     return spell_memory(unit, address);
 }

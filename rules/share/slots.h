@@ -25,7 +25,7 @@ bool slots_share_line(struct arena *arena, const struct slots *slots, int line,
 /* The variable, or the pointer to the block. */
 const char *origin_name(struct unit *unit, const struct origin *origin);
 
-/* spell_memory(), without the members that are the library's own, such as an atomic's value. */
+/* spell_memory(), but the mutex for what a guard object points to. */
 const char *spell_shared(struct unit *unit, struct value *address);
 
 #endif

@@ -1,0 +1,18 @@
+/* A library. Its recursion must not keep the report busy. */
+#include <stdlib.h>
+
+int noise(int depth)
+{
+    int drawn = rand(); /* share-hidden-lock */
+    return depth % 2 == 0 ? drawn : drawn ^ noise(depth / 2);
+}
+
+int noise_once(void)
+{
+    return rand() % 8;
+}
+
+int noise_in_serial(void)
+{
+    return rand();
+}
