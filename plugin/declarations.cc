@@ -277,9 +277,7 @@ facts::flags current_flags()
     flags.for_size = optimize_size;
     flags.for_debug = optimize_debug;
     flags.vectorize = flag_tree_loop_vectorize && optimize && !optimize_size && !optimize_debug;
-    flags.vectorize_refused =
-        !flag_tree_loop_vectorize &&
-        (global_options_set.x_flag_tree_loop_vectorize || global_options_set.x_flag_tree_vectorize);
+    flags.vectorize_refused = !flag_tree_loop_vectorize && vectorizer_was_chosen();
     flags.cost_model = flag_vect_cost_model == VECT_COST_MODEL_VERY_CHEAP ? facts::COST_VERY_CHEAP
                        : flag_vect_cost_model == VECT_COST_MODEL_CHEAP    ? facts::COST_CHEAP
                                                                           : facts::COST_DYNAMIC;

@@ -66,6 +66,19 @@ inline void set_werror(bool on)
 #endif
 }
 
+/* Whether the command line turns the loop vectorizer on or off by name. */
+inline bool vectorizer_was_chosen()
+{
+#if BUILDING_GCC_MAJOR >= 12
+    bool as_a_whole = global_options_set.x_flag_tree_vectorize;
+#else
+    bool as_a_whole = std::any_of(
+        save_decoded_options, save_decoded_options + save_decoded_options_count,
+        [](const cl_decoded_option &option) { return option.opt_index == OPT_ftree_vectorize; });
+#endif
+    return as_a_whole || global_options_set.x_flag_tree_loop_vectorize;
+}
+
 /* The start of gfortran's lang_type (fortran/trans.h), which the plugin headers leave out. */
 struct fortran_array_type {
     int rank, corank, kind;

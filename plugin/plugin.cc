@@ -129,6 +129,28 @@ void finish_unit(void *, void *)
         write_record(analyse_unit(true, pending_record + '\0'));
 }
 
+std::string words_without_paths(const char *text)
+{
+    std::string kept;
+    while (*(text += strspn(text, " "))) {
+        std::string word(text, strcspn(text, " "));
+        text += word.size();
+        if (word.find('/') == std::string::npos)
+            kept += word + ' ';
+    }
+    return kept;
+}
+
+/* A relocated GCC, such as conda's, has other paths in its headers than in its programs. */
+bool was_built_for(plugin_gcc_version *running)
+{
+    plugin_gcc_version relocated = gcc_version;
+    relocated.configuration_arguments = running->configuration_arguments;
+    return words_without_paths(running->configuration_arguments) ==
+               words_without_paths(gcc_version.configuration_arguments) &&
+           plugin_default_version_check(running, &relocated);
+}
+
 } // namespace
 
 void hook_event(plugin_event event, plugin_callback_func callback)
@@ -145,7 +167,7 @@ void hook_pass(const char *pass, pass_positioning_ops position, void (*work)(fun
 extern "C" __attribute__((visibility("default"))) void
 paradvise_start(plugin_name_args *plugin, plugin_gcc_version *version, const char *folder)
 {
-    if (!plugin_default_version_check(version, &gcc_version)) {
+    if (!was_built_for(version)) {
         /* The compiler for an offload device is given the host's plugins, and has no use for us. */
         if (!strstr(version->configuration_arguments, "--enable-as-accelerator-for"))
             fprintf(stderr,
