@@ -86,7 +86,8 @@ static int64_t extent_of(struct value *pointer)
 static void add_start(struct flow *flow, struct value *call, struct thread_start *start)
 {
     bool copies = start->kind != START_POSIX && start->kind != START_C11;
-    struct value *future = start->kind == START_STD_ASYNC ? call->operands[call->operand_count - 1] : NULL;
+    struct value *future =
+        start->kind == START_STD_ASYNC ? call->operands[call->operand_count - 1] : NULL;
     if (start->attributes && is_address(start->attributes))
         add_at(flow, EVENT_APPLY, call, start->attributes, 1)->start = start;
     list_each (argument, start->arguments)
@@ -129,10 +130,22 @@ static bool is_contained(const struct value *call)
            (library_find(callee) || *callee->scope == 0);
 }
 
+/* In the letters of library.h. An argument without one may be both read and written. */
+static const char *argument_uses(const struct function *callee)
+{
+    static const char *const fill_buffer[] = {"sprintf",        "snprintf", "__sprintf_chk",
+                                              "__snprintf_chk", "strncpy",  "fgets"};
+    const struct library_function *library = library_find(callee);
+    for (int i = 0; i < COUNT_OF(fill_buffer); i++)
+        if (strcmp(callee->name, fill_buffer[i]) == 0)
+            return "w";
+    return library && library->arguments ? library->arguments : "";
+}
+
 static void add_contained_call(struct flow *flow, struct value *call)
 {
     const struct library_function *library = library_find(call->function);
-    const char *uses = library && library->arguments ? library->arguments : "";
+    const char *uses = argument_uses(call->function);
     const char *counted = strchr(uses, 'n');
     bool waits = call_synchronizes(call);
     int64_t bytes = 0;

@@ -100,11 +100,22 @@ static bool comes_from_outside(const struct object *object)
             (object->kind == OBJECT_VARIABLE && object->variable->storage != STORAGE_LOCAL));
 }
 
+static bool is_last_element(struct value *pointer)
+{
+    for (const struct inlining *call = value_unconverted(pointer)->inlined; call;
+         call = call->inner)
+        if (call->callee->system && strcmp(call->callee->name, "back") == 0)
+            return true;
+    return false;
+}
+
 static bool join_belongs_to(const struct event *join, const struct event *start)
 {
     int64_t bytes;
     if (spots_apart(start->spot, join->spot, &bytes))
         return bytes == 0;
+    if (start->start->in_container && join->pointer && is_last_element(join->pointer))
+        return true;
     if (start_is_object(start) ? comes_from_outside(join->spot.object)
                                : !flow_owns(start->flow, join->spot.object) &&
                                      (join->spot.object || !start->value->inlined))
@@ -115,9 +126,19 @@ static bool join_belongs_to(const struct event *join, const struct event *start)
     return true;
 }
 
+/* A thread object moves by a call, and a future by inlined loads and stores. */
+static bool handle_moves(const struct event *start)
+{
+    list_each (event, start->flow->events)
+        if ((*event)->kind == EVENT_WRITE &&
+            objects_same((*event)->spot.object, start->spot.object))
+            return true;
+    return !flow_owns(start->flow, start->spot.object);
+}
+
 struct event *start_joined_at_once(const struct event *start)
 {
-    struct fresh_thread thread = {start, !flow_owns(start->flow, start->spot.object)};
+    struct fresh_thread thread = {start, handle_moves(start)};
     struct trace trace = walk_after(start, judge_next_step, &thread);
     struct event *join = events_find(trace.found, EVENT_JOIN);
     list_each (event, trace.found) {
@@ -156,6 +177,19 @@ bool start_precedes(const struct event *start, const struct event *other)
            events_find(walk_after(start, judge_company, other).found, EVENT_START);
 }
 
+bool call_takes_no_memory(const struct event *call)
+{
+    const struct value *value = call->value;
+    if (value->op != OP_CALL || !value->function || value->function->blocks.count)
+        return false;
+    for (int i = call->index - 1; i >= 0 && call->flow->events.items[i]->value == value; i--) {
+        const struct object *object = call->flow->events.items[i]->spot.object;
+        if (!object || object->kind != OBJECT_VARIABLE || !object->variable->read_only)
+            return false;
+    }
+    return true;
+}
+
 bool event_targets_self(const struct event *event)
 {
     struct value *target = value_unconverted(event->value->operands[0]);
@@ -165,6 +199,7 @@ bool event_targets_self(const struct event *event)
     return target->op == OP_CALL && target->function &&
            (function_is(target->function, "", "pthread_self") ||
             function_is(target->function, "", "thrd_current") ||
+            function_is(target->function, "", "getpid") ||
             function_is(target->function, "", "gettid"));
 }
 

@@ -25,6 +25,9 @@ struct event *start_joined_at_once(const struct event *start);
 /* Whether the creator may start `other`, which may be the same start, before any join. */
 bool start_precedes(const struct event *start, const struct event *other);
 
+/* Whether a foreign call gets only numbers and constant text, as a line for a log does. */
+bool call_takes_no_memory(const struct event *call);
+
 /* Whether the event's thread is the one that makes the call. */
 bool event_targets_self(const struct event *event);
 

@@ -22,7 +22,8 @@ static bool is_never_taken(const struct event *setter)
 static enum verdict judge_start(const struct event *event, const void *context)
 {
     const struct event *setter = context;
-    bool ends = event->kind == EVENT_INIT && spots_same(event->spot, setter->spot);
+    bool ends = (event->kind == EVENT_INIT || event->kind == EVENT_DESTROY) &&
+                spots_same(event->spot, setter->spot);
     return ends || (event->kind == EVENT_START && !event_sibling(event, EVENT_APPLY)) ? WALK_STOP
                                                                                       : WALK_ON;
 }

@@ -96,7 +96,7 @@ static void check_start(struct event *start)
                       arena_format(flows->arena, "%s is short", routine_name(start)));
     advice_note(finding, start,
                 "start them once, outside the loop, and let them meet at a barrier after each "
-                "step; or do so little work in the creator");
+                "step; or let the creator do the work itself");
     advice_about_speed(finding, start, loop,
                        (THREAD_COST + work) * block_frequency(unit, start->block),
                        (THREAD_COST + work) / (work + THREAD_COST / 10.0));

@@ -1,3 +1,6 @@
+if (event->kind == EVENT_FOREIGN && call_takes_no_memory(event) &&
+    (spot.object->kind != OBJECT_VARIABLE || spot.object->variable->storage != STORAGE_GLOBAL))
+    return WALK_ON;
 /* A join whose handle is detached on every path: by a call, by its attributes or by itself. */
 #include "rules/rule.h"
 #include "rules/thread/advice.h"

@@ -5,10 +5,11 @@
 #include "rules/thread/advice.h"
 #include "rules/thread/attributes.h"
 #include "rules/thread/handles.h"
+#include "rules/thread/success.h"
 
 #define RULE "thread-leak"
 
-enum { HARMLESS_THREADS = 100 };
+enum { HARMLESS_THREADS = 100, MAX_TEST_DEPTH = 4 };
 
 /* Whether the event joins or detaches the handle, or lets other code do so. */
 static bool may_release(const struct event *event, struct spot handle)
@@ -93,7 +94,8 @@ static bool ends_with_process(const struct event *start)
     if (!function_is(start->flow->function, "", "main"))
         return false;
     return !loop || (loop_trips(unit, loop, &known) <= HARMLESS_THREADS && known) ||
-           (!known && !loop->parent->parent && !event_is_fixed_in(start, loop));
+           (!known && !loop->parent->parent && nest_bound(start->flow->nest, loop) &&
+            !event_is_fixed_in(start, loop));
 }
 
 static enum verdict judge_fate(const struct event *event, const void *context)
@@ -121,6 +123,19 @@ static const struct event *overwritten_by(const struct event *start, event_list 
     return trace.found.count == 1 && !trace.open && next != start ? next : NULL;
 }
 
+/* Whether the value comes from arguments and results alone. A flag in memory may instead record
+   that the thread was started. */
+static bool is_news(struct value *value, int depth)
+{
+    value = value_unconverted(value);
+    if (!op_is_pure(value->op))
+        return value->op == OP_CALL || value->op == OP_PARAMETER || value->op == OP_CONSTANT;
+    for (int i = 0; i < value->operand_count; i++)
+        if (!depth || !is_news(value->operands[i], depth - 1))
+            return false;
+    return true;
+}
+
 /* Whether the one join follows the start as a matter of course, yet some way out passes it by. */
 static bool is_skipped(const struct event *start, event_list releases)
 {
@@ -128,6 +143,15 @@ static bool is_skipped(const struct event *start, event_list releases)
     if (releases.count != 1 || join->kind != EVENT_JOIN || !spots_same(join->spot, start->spot) ||
         !block_dominates(start->block, join->block) || join->block->loop != start->block->loop)
         return false;
+    for (const struct block *block = join->block; block != start->block;) {
+        block = block->dominator;
+        struct value *test = block_terminator(block);
+        int64_t taken;
+        if (test && block->loop == join->block->loop &&
+            !success_number(start->flow->success, test->operands[0], &taken) &&
+            !is_news(test->operands[0], MAX_TEST_DEPTH))
+            return false;
+    }
     struct trace trace = walk_after(start, judge_fate, start);
     return start_is_object(start) ? events_find(trace.found, EVENT_DROP) != NULL : trace.open;
 }

@@ -166,7 +166,7 @@ static void check_setter(struct event *setter)
     if ((is_policy ? check_policy(setter) : check_priority(setter)) || sets_default(setter))
         return;
     struct reach reach = setter_reach(setter);
-    bool ignored = reach.applies.count > 0 && !reach.unknown;
+    bool ignored = reach.applies.count > 0;
     list_each (apply, reach.applies) {
         ignored = ignored && setting_is(setting_at(*apply, ATTRIBUTE_INHERIT), 0);
         if (is_policy)

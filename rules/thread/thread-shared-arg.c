@@ -66,8 +66,18 @@ static bool may_signal(const struct event *event)
     return event->kind == EVENT_WAIT || (event->kind == EVENT_WRITE && event->value->is_volatile);
 }
 
-/* Whether the creator may be waiting for the thread here. A foreign call that gives a result is
-   taken to fetch the next job instead. */
+/* Unseen code that gives a result is taken to fetch the next job, and code that only gets numbers
+   and text to write a message, unless its name says otherwise. */
+static bool may_be_handshake(const struct event *call)
+{
+    const struct function *callee = call->value->op == OP_CALL ? call->value->function : NULL;
+    if (callee && (strcasestr(callee->name, "wait") || strcasestr(callee->name, "lock")))
+        return true;
+    return !call->value->users.count &&
+           (!call->value->operand_count || !call_takes_no_memory(call));
+}
+
+/* Whether the creator may be waiting for the thread here. */
 static bool may_wait(const struct event *event, const struct handed *handed)
 {
     const struct event *start = handed->start;
@@ -80,7 +90,7 @@ static bool may_wait(const struct event *event, const struct handed *handed)
                (event->block->loop != start->block->loop && event->index > start->index &&
                 loop_contains(start->block->loop, event->block) &&
                 objects_same(event->spot.object, handed->address->spot.object));
-    if (event->kind != EVENT_WAIT && (event->kind != EVENT_FOREIGN || event->value->users.count))
+    if (event->kind != EVENT_WAIT && (event->kind != EVENT_FOREIGN || !may_be_handshake(event)))
         return false;
     return flows_search(start->flow->flows, start->start->routine, may_signal, &complete) ||
            !complete;

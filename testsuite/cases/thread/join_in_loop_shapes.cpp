@@ -55,3 +55,11 @@ int future_read(int bands)
     }
     return total;
 }
+
+void in_callers_vector(std::vector<std::thread> &workers)
+{
+    for (int band = 0; band < 8; band++) {
+        workers.emplace_back(render, band);
+        workers.back().join(); // expect: thread-join-in-loop
+    }
+}

@@ -43,6 +43,19 @@ out:
     return status;
 }
 
+void remembers_in_memory(void)
+{
+    struct {
+        pthread_t id;
+        int started;
+    } worker = {0};
+
+    worker.started = !pthread_create(&worker.id, NULL, work, NULL); /* forbid: thread- */
+    prepare();
+    if (worker.started)
+        pthread_join(worker.id, NULL);
+}
+
 void walks_a_pointer(void)
 {
     pthread_t id[4];

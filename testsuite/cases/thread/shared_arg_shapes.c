@@ -1,4 +1,4 @@
-/* One argument for all: a struct in the loop's body, a socket, two starts in a row, and a local. */
+/* One argument for all: a struct, a socket, two starts in a row, a local, and a buffer. */
 #include "checked.h"
 
 struct range {
@@ -54,4 +54,17 @@ int outlived(pthread_t *id, const double *values)
     struct range range = {values, 0, 100};
 
     return pthread_create(id, NULL, sum, &range); /* expect: thread-shared-arg "gone" */
+}
+
+void log_line(const char *format, ...);
+
+void one_name_buffer(pthread_t id[4])
+{
+    static char name[32];
+
+    for (int t = 0; t < 4; t++) {
+        snprintf(name, sizeof name, "part%d.dat", t);
+        pthread_create(&id[t], NULL, work, name); /* expect: thread-shared-arg */
+        log_line("started %d", t);
+    }
 }
