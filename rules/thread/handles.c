@@ -112,10 +112,10 @@ static bool is_last_element(struct value *pointer)
 static bool join_belongs_to(const struct event *join, const struct event *start)
 {
     int64_t bytes;
-    if (spots_apart(start->spot, join->spot, &bytes))
-        return bytes == 0;
     if (start->start->in_container && join->pointer && is_last_element(join->pointer))
         return true;
+    if (spots_apart(start->spot, join->spot, &bytes))
+        return bytes == 0;
     if (start_is_object(start) ? comes_from_outside(join->spot.object)
                                : !flow_owns(start->flow, join->spot.object) &&
                                      (join->spot.object || !start->value->inlined))

@@ -6,6 +6,8 @@
 #include "rules/thread/advice.h"
 #include "rules/thread/handles.h"
 
+#include <string.h>
+
 enum {
     MANY_STEPS = 100,
     COSTLY_STARTS = 10000, /* a noticeable time, whatever the threads do */
@@ -44,6 +46,7 @@ static double times_run(struct unit *unit, struct loop *loop, bool *all_known)
     return times;
 }
 
+/* Of the calls that synchronize, only atomics and locks are taken to be short. */
 static bool takes_unknown_time(const struct event *event)
 {
     const struct library_function *library =
@@ -53,6 +56,9 @@ static bool takes_unknown_time(const struct event *event)
         loop_trips(event->flow->flows->check->unit, event->block->loop, &known);
     if (event->kind == EVENT_CALL)
         known = library && library->kind != LIBRARY_IO;
+    if (event->kind == EVENT_WAIT && event->value->op == OP_CALL)
+        known =
+            *event->value->function->name == '_' || strstr(event->value->function->name, "lock");
     return !known || event->kind == EVENT_FOREIGN || event->kind == EVENT_JOIN;
 }
 

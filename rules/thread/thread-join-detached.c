@@ -1,6 +1,3 @@
-if (event->kind == EVENT_FOREIGN && call_takes_no_memory(event) &&
-    (spot.object->kind != OBJECT_VARIABLE || spot.object->variable->storage != STORAGE_GLOBAL))
-    return WALK_ON;
 /* A join whose handle is detached on every path: by a call, by its attributes or by itself. */
 #include "rules/rule.h"
 #include "rules/thread/advice.h"
@@ -58,6 +55,9 @@ static enum verdict judge_origin(const struct event *event, const void *context)
         return WALK_STOP;
     if (event->kind == EVENT_ASK && *event->value->function->scope) /* a test of joinable() */
         return objects_same(event->spot.object, spot.object) ? WALK_STOP : WALK_ON;
+    if (event->kind == EVENT_FOREIGN && call_takes_no_memory(event) &&
+        (spot.object->kind != OBJECT_VARIABLE || spot.object->variable->storage != STORAGE_GLOBAL))
+        return WALK_ON;
     if (write_clears(event) || (event->kind >= EVENT_INIT && event->kind <= EVENT_APPLY))
         return WALK_ON;
     return may_change(event, handle->at, handle->owned) ? WALK_STOP : WALK_ON;
