@@ -5,6 +5,7 @@
 #include "rules/analysis/verdict.h"
 #include "rules/analysis/work.h"
 #include "rules/rule.h"
+#include "rules/vec/scalar_loop.h"
 
 #include <string.h>
 
@@ -37,6 +38,12 @@ struct finding *check_report_loop(struct unit_check *check, const char *rule,
     finding->last_line = loop->last_line;
     finding->work = loop->loop ? loop_total_work(check->unit, loop->loop) : 0;
     return finding;
+}
+
+bool check_allows(struct unit_check *check, const char *rule, struct place place)
+{
+    return place.file && !source_ignores(check->unit, place, rule) &&
+           !source_switched_off(check->unit, "paradvise", place);
 }
 
 void *check_shared(struct unit_check *check, void *(*build)(struct unit_check *check))
@@ -103,16 +110,6 @@ static const char *place_key(struct arena *arena, struct place place, const char
     return arena_format(arena, "%d:%d:%s:%s", place.line, place.column, what, place.file);
 }
 
-static int doubtfulness(enum parallelism parallel)
-{
-    static const int order[] = {[PARALLEL_YES] = 0,
-                                [PARALLEL_ALREADY] = 1,
-                                [PARALLEL_ASSUMING] = 2,
-                                [PARALLEL_UNKNOWN] = 3,
-                                [PARALLEL_NO] = 4};
-    return order[parallel];
-}
-
 /* The instantiations of a template share a row, which claims only what holds for all of them. */
 static void fill_table(struct unit_check *check)
 {
@@ -126,13 +123,9 @@ static void fill_table(struct unit_check *check)
         if (!*row) {
             list_push(check->arena, record->loops, entry);
             *row = (void *)(uintptr_t)record->loops.count;
-            continue;
+        } else {
+            loop_entries_join(&record->loops.items[(uintptr_t)*row - 1], &entry);
         }
-        struct loop_entry *known = &record->loops.items[(uintptr_t)*row - 1];
-        enum loop_fate fate = fates_join(known->fate, entry.fate);
-        if (doubtfulness(entry.parallel) > doubtfulness(known->parallel))
-            *known = entry;
-        known->fate = fate;
     }
 }
 
@@ -144,9 +137,8 @@ static void select_findings(struct unit_check *check, const char *rules)
     int kept = 0;
     list_each (slot, *findings) {
         struct finding *finding = *slot;
-        if (!finding->place.file || !rule_list_selects(rules, finding->rule) ||
-            source_ignores(check->unit, finding->place, finding->rule) ||
-            source_switched_off(check->unit, "paradvise", finding->place))
+        if (!rule_list_selects(rules, finding->rule) ||
+            !check_allows(check, finding->rule, finding->place))
             continue;
         void **earlier = map_at_text(check->arena, &seen,
                                      place_key(check->arena, finding->place, finding->rule));
@@ -195,6 +187,7 @@ struct unit_check *check_unit(struct unit *unit, const char *rules)
         (struct unit_check){.arena = unit->arena, .unit = unit, .record = record_for_unit(unit)};
     prepare(check);
     verdicts_join(check);
+    check_shared(check, vec_survey);
     for (const struct rule *const *rule = all_rules; *rule; rule++)
         if ((*rule)->check_unit)
             (*rule)->check_unit(check);

@@ -26,6 +26,9 @@ struct finding *check_report_loop(struct unit_check *check, const char *rule,
                                   const struct source_loop *loop, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 
+/* False where a comment or a pragma silences the rule. */
+bool check_allows(struct unit_check *check, const char *rule, struct place place);
+
 /* An analysis that several rules share: built on first use, then remembered. */
 void *check_shared(struct unit_check *check, void *(*build)(struct unit_check *check));
 

@@ -66,12 +66,11 @@ bool poly_varies(const struct poly *a);
 struct symbol *poly_as_symbol(const struct poly *a);
 int term_degree(const struct term *term);
 
-/* Declares `symbol` as each factor of each term in turn. `break` does not leave it. */
-#define for_each_symbol(symbol, poly)                                                              \
-    for (int symbol##_at = 0; symbol##_at < (poly)->count * POLY_MAX_DEGREE; symbol##_at++)        \
-        for (struct symbol *symbol = (poly)                                                        \
-                                         ->terms[symbol##_at / POLY_MAX_DEGREE]                    \
-                                         .factors[symbol##_at % POLY_MAX_DEGREE];                  \
-             symbol; symbol = NULL)
+/* Declares `name` as each factor of each term in turn. `break` does not leave it. */
+#define for_each_symbol(name, poly)                                                                \
+    for (int name##_at = 0; name##_at < (poly)->count * POLY_MAX_DEGREE; name##_at++)              \
+        for (struct symbol *name =                                                                 \
+                 (poly)->terms[name##_at / POLY_MAX_DEGREE].factors[name##_at % POLY_MAX_DEGREE];  \
+             name; name = NULL)
 
 #endif

@@ -134,17 +134,6 @@ static void attach(struct index *index, const struct loop_copy *copy)
             list_push(index->arena, (*loop)->source->copies, copy);
 }
 
-enum loop_fate fates_join(enum loop_fate a, enum loop_fate b)
-{
-    bool a_is_vector = a == FATE_VECTOR || a == FATE_MIXED,
-         b_is_vector = b == FATE_VECTOR || b == FATE_MIXED;
-    if (a == b || a == FATE_MIXED || b == FATE_MIXED)
-        return a == b ? a : FATE_MIXED;
-    if (a_is_vector || b_is_vector)
-        return a == FATE_SCALAR || b == FATE_SCALAR ? FATE_MIXED : FATE_VECTOR;
-    return a < b ? a : b;
-}
-
 static uintptr_t remnants_within(struct index *index, const struct source_loop *loop)
 {
     struct key key = key_of(index, (struct place){.file = loop->place.file});

@@ -9,7 +9,4 @@
    -flto it leaves them pending, with the details that link_time.h needs. */
 void verdicts_join(struct unit_check *check);
 
-/* The fate of a source loop of which there are two sets of copies. */
-enum loop_fate fates_join(enum loop_fate a, enum loop_fate b);
-
 #endif

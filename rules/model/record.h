@@ -85,6 +85,11 @@ typedef LIST(struct record *) record_list;
 const char *loop_fate_name(enum loop_fate fate);
 const char *parallelism_name(enum parallelism parallel);
 
+/* The fate of a source loop of which there are two sets of copies. */
+enum loop_fate fates_join(enum loop_fate a, enum loop_fate b);
+/* Two units, or two instances of a template, can disagree. The more cautious verdict stands. */
+void loop_entries_join(struct loop_entry *kept, const struct loop_entry *other);
+
 /* One XML document, without the ending NUL counted in *size. */
 char *record_write(struct arena *arena, const struct record *record, size_t *size);
 

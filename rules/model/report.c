@@ -6,6 +6,7 @@
 #include "rules/model/run.h"
 #include "rules/rule.h"
 #include "rules/run/run_join.h"
+#include "rules/vec/link_time.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -66,33 +67,6 @@ bool loop_is_vectorized(const struct loop_entry *loop)
     return loop->fate == FATE_VECTOR || loop->fate == FATE_MIXED;
 }
 
-static enum loop_fate join_fates(enum loop_fate a, enum loop_fate b)
-{
-    static const int weight[] = {
-        [FATE_REMOVED] = 0, [FATE_UNROLLED] = 1, [FATE_LIBRARY_CALL] = 2, [FATE_SCALAR] = 3,
-        [FATE_PENDING] = 4, [FATE_VECTOR] = 5,   [FATE_MIXED] = 6};
-    if ((a == FATE_VECTOR && b == FATE_SCALAR) || (a == FATE_SCALAR && b == FATE_VECTOR))
-        return FATE_MIXED;
-    return weight[a] > weight[b] ? a : b;
-}
-
-/* Units can disagree, as two instances of a template do. The most cautious verdict stands. */
-static void join_loops(struct loop_entry *kept, const struct loop_entry *other)
-{
-    static const int caution[] = {[PARALLEL_YES] = 0,
-                                  [PARALLEL_ASSUMING] = 1,
-                                  [PARALLEL_UNKNOWN] = 2,
-                                  [PARALLEL_NO] = 3,
-                                  [PARALLEL_ALREADY] = 4};
-    struct loop_entry joined = caution[other->parallel] > caution[kept->parallel] ? *other : *kept;
-    joined.place = kept->place;
-    joined.fate = join_fates(kept->fate, other->fate);
-    joined.versioned = kept->versioned || other->versioned;
-    joined.vector_bytes = (kept->vector_bytes > other->vector_bytes ? kept : other)->vector_bytes;
-    joined.work = (kept->work > other->work ? kept : other)->work;
-    *kept = joined;
-}
-
 struct merge {
     struct report *report;
     struct arena *scratch;
@@ -111,7 +85,7 @@ static void merge_loop(struct merge *merge, struct loop_entry *loop)
 {
     void **slot = slot_at(merge, &merge->loops, loop->place, loop->depth);
     if (*slot) {
-        join_loops(*slot, loop);
+        loop_entries_join(*slot, loop);
         return;
     }
     *slot = loop;
@@ -217,6 +191,7 @@ static void add_sources(struct report *report)
 void report_assemble(struct report *report)
 {
     drop_copies(report);
+    link_time_settle(report->arena, &report->records);
     add_sources(report);
     merge_records(report);
 

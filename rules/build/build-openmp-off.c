@@ -1,0 +1,85 @@
+/* OpenMP directives that the compile passed over. */
+#include "rules/analysis/source.h"
+#include "rules/check.h"
+#include "rules/rule.h"
+
+#include <string.h>
+#include <strings.h>
+
+struct ignored {
+    struct place first;
+    int count;
+    bool needs_threads;
+};
+
+static void add(struct unit_check *check, struct ignored *ignored, struct place place,
+                const char *words)
+{
+    bool is_simd = strncasecmp(words, "simd", 4) == 0 || strncasecmp(words, "declare", 7) == 0;
+    if ((is_simd && check->unit->openmp_simd) || strncasecmp(words, "end", 3) == 0 ||
+        *words == '&' || !check_allows(check, "build-openmp-off", place))
+        return;
+    if (!ignored->count++ || (!is_simd && !ignored->needs_threads))
+        ignored->first = place;
+    ignored->needs_threads |= !is_simd;
+}
+
+/* To gfortran a directive without -fopenmp is a comment, so only the text shows it. */
+static void scan_fortran(struct unit_check *check, struct ignored *ignored)
+{
+    const char *file = check->unit->source;
+    const struct source_text *source = source_read(check->unit, file);
+    for (int number = 1; source && number <= source->lines.count; number++) {
+        const char *line = source->lines.items[number - 1], *start = line + strspn(line, " \t");
+        bool starts_comment =
+            *start == '!' ||
+            (start == line && *start && source_is_fixed_form(file) && strchr("cC*", *start));
+        if (starts_comment && strncasecmp(start + 1, "$omp ", 5) == 0)
+            add(check, ignored, (struct place){file, number, (int)(start - line) + 1, 0},
+                start + 5 + strspn(start + 5, " \t"));
+    }
+}
+
+static void check(struct unit_check *check)
+{
+    struct unit *unit = check->unit;
+    struct ignored ignored = {0};
+    if (unit->openmp)
+        return;
+    if (unit->language == LANGUAGE_FORTRAN)
+        scan_fortran(check, &ignored);
+    list_each (pragma, unit->pragmas)
+        if (strcmp(pragma->family, "omp") == 0)
+            add(check, &ignored, pragma->place, pragma->word);
+    if (!ignored.count)
+        return;
+
+    const char *flag = ignored.needs_threads ? "-fopenmp" : "-fopenmp-simd";
+    struct finding *finding = check_report(
+        check, "build-openmp-off", ignored.first, NULL, "%d OpenMP %s ignored without %s",
+        ignored.count, ignored.count == 1 ? "directive is" : "directives are", flag);
+    finding_note(check->arena, finding, ignored.first, "compile %swith %s",
+                 ignored.needs_threads ? "and link " : "", flag);
+    detail_add(check->arena, &finding->details, "flag", "%s", flag);
+    finding->speedup = ignored.needs_threads ? 8 : 2;
+    finding->scales = ignored.needs_threads;
+    finding->worthwhile = true;
+    int next_line = source_after_directives(unit, ignored.first).line;
+    list_each (function, check->functions)
+        if ((*function)->place.line <= ignored.first.line &&
+            ignored.first.line <= (*function)->last_line &&
+            strcmp((*function)->place.file, ignored.first.file) == 0)
+            finding->function = (*function)->title;
+    list_each (loop, check->loops) {
+        if ((*loop)->place.line == next_line &&
+            strcmp((*loop)->place.file, ignored.first.file) == 0) {
+            finding->last_line = (*loop)->last_line;
+            finding->work = (*loop)->entry.work;
+        }
+    }
+}
+
+const struct rule rule_build_openmp_off = {.id = "build-openmp-off",
+                                           .summary =
+                                               "OpenMP directives are compiled without -fopenmp",
+                                           .check_unit = check};

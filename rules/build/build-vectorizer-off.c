@@ -1,0 +1,80 @@
+/* One finding for all the loops of a unit that only the flags keep scalar. */
+#include "rules/analysis/work.h"
+#include "rules/vec/scalar_loop.h"
+
+#include <string.h>
+
+enum { MOST_LISTED = 6 };
+
+struct cause {
+    const char *problem, *flag;
+};
+
+static struct cause cause_of(struct arena *arena, const struct flags *flags)
+{
+    if (flags->for_size || flags->for_debug)
+        return (struct cause){flags->for_size ? "-Os does not vectorize" : "-Og does not vectorize",
+                              "-O3"};
+    if (flags->level == 0 || (!flags->vectorize && !flags->vectorize_refused))
+        return (struct cause){arena_format(arena, "-O%d does not run the vectorizer", flags->level),
+                              "-O3"};
+    if (!flags->vectorize)
+        return (struct cause){"-fno-tree-vectorize switches the vectorizer off",
+                              "-ftree-vectorize"};
+    return (struct cause){
+        flags->cost_model == COST_VERY_CHEAP
+            ? arena_format(arena,
+                           "the cost model at -O%d, -fvect-cost-model=very-cheap, allows no "
+                           "run-time check and no leftover iterations",
+                           flags->level)
+            : "-fvect-cost-model=cheap allows no run-time check",
+        "-fvect-cost-model=dynamic"};
+}
+
+static double work_of(const struct scalar_loop *loop)
+{
+    return loop_total_work(loop->unit, loop->loop);
+}
+
+static void check(struct unit_check *check)
+{
+    const struct vec_survey *survey = check_shared(check, vec_survey);
+    const struct scalar_loop *best = NULL;
+    list_each (loop, survey->held_by_flags)
+        if (check_allows(check, "build-vectorizer-off", (*loop)->source->place) &&
+            (!best || (best->flags->vectorize_refused != (*loop)->flags->vectorize_refused
+                           ? best->flags->vectorize_refused
+                           : work_of(*loop) > work_of(best))))
+            best = *loop;
+    if (!best)
+        return;
+    struct cause cause = cause_of(check->arena, best->flags);
+    struct finding *finding =
+        check_report_loop(check, "build-vectorizer-off", best->source, "%s", cause.problem);
+    struct map listed = {0};
+    list_each (slot, survey->held_by_flags) {
+        const struct scalar_loop *loop = *slot;
+        struct place place = loop->source->place;
+        if (strcmp(cause_of(check->arena, loop->flags).problem, cause.problem) != 0 ||
+            !check_allows(check, "build-vectorizer-off", place))
+            continue;
+        void **seen = map_at_text(check->arena, &listed,
+                                  arena_format(check->arena, "%d:%s", place.line, place.file));
+        if (!*seen && listed.count <= MOST_LISTED)
+            finding_note(check->arena, finding, place,
+                         "nothing else was found to keep this loop in '%s' scalar",
+                         loop->source->function->title);
+        *seen = *slot;
+    }
+    finding->message = arena_format(check->arena, "%zu %s scalar: %s", listed.count,
+                                    listed.count == 1 ? "loop stays" : "loops stay", cause.problem);
+    finding_note(check->arena, finding, finding->place, "compile with %s%s",
+                 best->flags->vectorize ? "-O3, or add " : "", cause.flag);
+    detail_add(check->arena, &finding->details, "flag", "%s", cause.flag);
+    finding->speedup = 2;
+    finding->worthwhile = true;
+}
+
+const struct rule rule_build_vectorizer_off = {.id = "build-vectorizer-off",
+                                               .summary = "the compiler's flags keep loops scalar",
+                                               .check_unit = check};

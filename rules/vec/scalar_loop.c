@@ -1,0 +1,232 @@
+#include "rules/vec/scalar_loop.h"
+
+#include "rules/analysis/work.h"
+#include "rules/vec/evidence.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FEWEST_USEFUL_TRIPS = 16, SMALLEST_VECTOR = 16, LARGEST_KERNEL = 400 };
+
+struct finding *add_blocker(struct scalar_loop *loop, const char *rule, enum weight weight,
+                            enum remedy remedy, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *cause = arena_vformat(loop->arena, format, arguments);
+    va_end(arguments);
+    bool is_scalar = !loop->vectorized && weight != WEIGHT_ORDERED_SUM;
+    finding_list unlisted = {0};
+    struct finding *finding = finding_add(
+        loop->arena, &unlisted, rule, loop->source->place, loop->source->function->title,
+        is_scalar ? arena_format(loop->arena, "loop stays scalar: %s", cause) : cause);
+    if (loop->needs && loop->unit->pending)
+        detail_add(loop->arena, &finding->details, "needs", "%s", loop->needs);
+    if (loop->unit->pending && weight >= WEIGHT_ORDERED_SUM)
+        detail_add(loop->arena, &finding->details,
+                   weight == WEIGHT_ORDERED_SUM ? "even_if_vectorized" : "last_resort", "yes");
+    list_push(loop->arena, loop->blockers, (struct blocker){finding, weight, remedy});
+    return finding;
+}
+
+bool gcc_shows(struct scalar_loop *loop, const char *texts)
+{
+    if (loop->evidence)
+        return evidence_has(loop->evidence, texts);
+    loop->needs = texts;
+    /* With the vectorizer off, only what the facts themselves can vouch for counts. */
+    return loop->unit->pending || strchr(texts, '[');
+}
+
+int loop_lanes(const struct scalar_loop *loop)
+{
+    int64_t widest = 1;
+    list_each (access, loop->nest->accesses)
+        if ((*access)->type && !access_is_fixed(*access) && (*access)->type->size > widest)
+            widest = (*access)->type->size;
+    int bytes =
+        loop->flags->vector_bytes > SMALLEST_VECTOR ? loop->flags->vector_bytes : SMALLEST_VECTOR;
+    return bytes / widest > 2 ? (int)(bytes / widest) : 2;
+}
+
+bool access_is_fixed(const struct access *access)
+{
+    return access->offset && !poly_varies(access->offset) && !access->object->base->varies;
+}
+
+bool scalar_is_narrow_counter(const struct scalar *scalar)
+{
+    if (scalar->kind != SCALAR_RUNNING || scalar->op != OP_ADD || !scalar->fixed_terms ||
+        scalar->conditional || !type_is_integer(scalar->phi->type) || scalar->phi->type->size >= 4)
+        return false;
+    struct value *branch = block_terminator(scalar->phi->block);
+    const struct value *test = branch ? value_plain(branch->operands[0]) : NULL;
+    return test && op_is_comparison(test->op) &&
+           (value_unconverted(test->operands[0]) == scalar->phi ||
+            value_unconverted(test->operands[1]) == scalar->phi);
+}
+
+bool gcc_fears_overlap(struct scalar_loop *loop, const struct access *a, const struct access *b)
+{
+    struct object plain[] = {*a->object, *b->object};
+    struct access accesses[] = {*a, *b};
+    for (int i = 0; i < 2; i++) {
+        plain[i].owned = false;
+        accesses[i].object = accesses[i].object->owned ? &plain[i] : accesses[i].object;
+    }
+    return a->object != b->object && accesses_may_alias(loop->nest, &accesses[0], &accesses[1]);
+}
+
+static struct access *feared_store(struct scalar_loop *loop, const struct access *read)
+{
+    list_each (write, loop->nest->accesses)
+        if ((*write)->writes && (*write)->value->op == OP_STORE &&
+            gcc_fears_overlap(loop, *write, read))
+            return *write;
+    return NULL;
+}
+
+struct access *reloaded_input(struct scalar_loop *loop, const struct poly *poly,
+                              struct access **store)
+{
+    if (!poly)
+        return NULL;
+    for_each_symbol (symbol, poly) {
+        list_each (slot, loop->nest->accesses) {
+            struct access *read = *slot;
+            if (read->value->op == OP_LOAD && access_is_fixed(read) &&
+                poly_as_symbol(nest_poly(loop->nest, read->value)) == symbol &&
+                (*store = feared_store(loop, read)))
+                return read;
+        }
+        for (int i = 0; i < 2; i++) {
+            struct access *read = reloaded_input(loop, symbol->operands[i], store);
+            if (read)
+                return read;
+        }
+    }
+    return NULL;
+}
+
+static int by_weight(const void *left, const void *right)
+{
+    const struct blocker *a = left, *b = right;
+    return a->weight != b->weight ? (int)a->weight - (int)b->weight
+                                  : strcmp(a->finding->rule, b->finding->rule);
+}
+
+static void find_blockers(struct scalar_loop *loop)
+{
+    for (const struct rule *const *rule = all_rules; *rule; rule++) {
+        loop->needs = NULL;
+        if ((*rule)->check_scalar_loop &&
+            (!loop->vectorized || strcmp((*rule)->id, "vec-fp-reduction") == 0))
+            (*rule)->check_scalar_loop(loop);
+    }
+    list_sort(loop->blockers, by_weight);
+    while (loop->blockers.count > 1 && list_last(loop->blockers).weight >= WEIGHT_GATHER &&
+           !loop->unit->pending)
+        loop->blockers.count--;
+}
+
+/* A loop over arrays, long enough for vectors to pay. */
+static bool is_kernel(struct scalar_loop *loop, bool *is_numeric)
+{
+    bool walks = false;
+    *is_numeric = false;
+    list_each (access, loop->nest->accesses) {
+        bool moves = (*access)->type && !access_is_fixed(*access) && !(*access)->object->fresh;
+        walks |= moves;
+        *is_numeric |= moves && type_is_floating((*access)->type);
+    }
+    list_each (scalar, nest_scalars(loop->nest)->list)
+        *is_numeric |= scalar->kind == SCALAR_REDUCTION && type_is_floating(scalar->phi->type);
+    return (walks || *is_numeric) && nest_bound(loop->nest, loop->loop) &&
+           loop_trips(loop->unit, loop->loop, NULL) >= FEWEST_USEFUL_TRIPS &&
+           loop_iteration_work(loop->unit, loop->loop) <= LARGEST_KERNEL;
+}
+
+/* A loop vectorizes only once every blocker is gone, so its findings share one promise. Being told
+   that a numerical loop cannot be helped saves a search, so that is shown too, last. */
+static void report_blockers(struct unit_check *check, struct scalar_loop *loop)
+{
+    bool curable = true, is_numeric, is_long = is_kernel(loop, &is_numeric);
+    list_each (blocker, loop->blockers)
+        curable &= blocker->remedy == REMEDY_KNOWN ||
+                   (blocker->weight >= WEIGHT_STRIDE && blocker != loop->blockers.items);
+    enum weight decisive = loop->blockers.items[0].weight;
+    curable |= decisive == WEIGHT_INTERCHANGE;
+    bool is_instructive = is_numeric && !loop->nest->opaque.count &&
+                          (decisive == WEIGHT_RECURRENCE || decisive == WEIGHT_SCATTER);
+    list_each (blocker, loop->blockers) {
+        struct finding *finding = blocker->finding;
+        finding->order = (int)(blocker - loop->blockers.items);
+        finding->last_line = loop->source->last_line;
+        finding->work = loop_total_work(loop->unit, loop->loop);
+        finding->speedup = !curable ? 1 : loop_lanes(loop) > 8 ? 5 : 1 + loop_lanes(loop) / 2.0;
+        finding->worthwhile = is_long && (curable || is_instructive) && !loop->source->implicit;
+        finding->worthwhile |= is_long && curable && decisive >= WEIGHT_REDUCTION &&
+                               loop->unit->language == LANGUAGE_CXX;
+        finding->pending = loop->unit->pending;
+        list_push(check->arena, check->record->findings, finding);
+    }
+}
+
+/* The copy to explain: a vectorized one if there is any, else one that the vectorizer refused. */
+static const struct loop_copy *telling_copy(const struct source_loop *source)
+{
+    const struct loop_copy *found = NULL;
+    list_each (copy, source->copies)
+        if ((*copy)->vectorized || (*copy)->outer_vectorized ||
+            ((*copy)->tried && (*copy)->innermost && !found))
+            found = *copy;
+    return found;
+}
+
+static bool held_by_flags(struct scalar_loop *loop)
+{
+    bool is_numeric;
+    if (loop->vectorized ||
+        (loop->blockers.count && loop->blockers.items[0].weight < WEIGHT_COST) ||
+        !is_kernel(loop, &is_numeric))
+        return false;
+    return loop->evidence ? loop->flags->cost_model != COST_DYNAMIC &&
+                                evidence_has(loop->evidence, HELD_BY_COST_MODEL)
+                          : !loop->flags->vectorize;
+}
+
+static void survey_loop(struct unit_check *check, struct vec_survey *survey,
+                        struct source_loop *source)
+{
+    const struct loop_copy *copy = telling_copy(source);
+    const struct flags *flags = &source->function->flags;
+    enum loop_fate fate = source->entry.fate;
+    bool awaits = fate == FATE_PENDING || (fate == FATE_SCALAR && !flags->vectorize);
+    if (copy ? copy->outer_vectorized || !copy->innermost : !awaits || source->loop->children.count)
+        return;
+    struct scalar_loop *loop = arena_new(check->arena, struct scalar_loop);
+    *loop = (struct scalar_loop){.unit = check->unit,
+                                 .arena = check->arena,
+                                 .source = source,
+                                 .loop = source->loop,
+                                 .nest = nest_of(check->unit, source->loop),
+                                 .flags = flags,
+                                 .copy = copy,
+                                 .evidence = copy ? copy_evidence(check->arena, copy) : NULL,
+                                 .vectorized = copy && copy->vectorized};
+    find_blockers(loop);
+    if (held_by_flags(loop))
+        list_push(check->arena, survey->held_by_flags, loop);
+    else if (loop->blockers.count && (copy || flags->vectorize))
+        report_blockers(check, loop);
+}
+
+void *vec_survey(struct unit_check *check)
+{
+    struct vec_survey *survey = arena_new(check->arena, struct vec_survey);
+    list_each (function, check->functions)
+        list_each (source, (*function)->source_loops)
+            if ((*source)->loop && (*source)->place.file && !(*function)->irregular)
+                survey_loop(check, survey, *source);
+    return survey;
+}

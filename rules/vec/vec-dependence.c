@@ -1,0 +1,282 @@
+/* One iteration needs another, through memory or through a variable. A vector runs each statement
+   for several iterations at once, so a dependence matters if it points backwards in the text, or
+   has no fixed distance. On a cycle of data it is a recurrence; otherwise a rewrite removes it. */
+#include "rules/vec/flow.h"
+#include "rules/vec/scalar_loop.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_EXAMINED = 24, MOST_ACCESSES = 200 };
+
+static const char *iterations(struct scalar_loop *loop, const struct dependence *dependence)
+{
+    const char *count =
+        dependence->distance == 1
+            ? "one iteration"
+            : arena_format(loop->arena, "%" PRId64 " iterations", dependence->distance);
+    return dependence->uniform ||
+                   access_is_fixed(dependence->source) == access_is_fixed(dependence->sink)
+               ? count
+               : arena_format(loop->arena, "as little as %s", count);
+}
+
+static bool blocks(struct scalar_loop *loop, const struct dependence *dependence)
+{
+    const struct access *source = dependence->source, *sink = dependence->sink;
+    if (dependence->certainty != DEPENDENCE_PROVED || source->value->op == OP_CALL ||
+        sink->value->op == OP_CALL)
+        return false;
+    /* GCC keeps a fixed place in a register, where it is like any variable. */
+    enum op op;
+    if (access_is_fixed(source) && access_is_fixed(sink))
+        return dependence->kind == DEPENDENCE_FLOW && sink->value->id < source->value->id &&
+               !store_accumulates(loop->nest, source->value, &op);
+    return dependence->distance < loop_lanes(loop) &&
+           (!dependence->uniform || sink->value->id < source->value->id);
+}
+
+/* A store that is on no cycle, and does real work. */
+static struct access *independent_store(struct scalar_loop *loop)
+{
+    int examined = 0;
+    list_each (slot, loop->nest->accesses) {
+        struct access *store = *slot;
+        if (store->value->op == OP_STORE && !access_is_fixed(store) &&
+            !access_irregular_symbol(store) && examined++ < MOST_EXAMINED &&
+            loop_always_runs(loop->loop, store->value->block) &&
+            !flow_reaches(loop->nest, store->value, store->value, FLOW_AND_ORDER)) {
+            bool needs_variable = false;
+            list_each (scalar, nest_scalars(loop->nest)->list)
+                needs_variable |= scalar->kind != SCALAR_INDUCTION &&
+                                  value_depends_on(loop->nest, store->value, scalar->phi);
+            if (!needs_variable)
+                return store;
+        }
+    }
+    return NULL;
+}
+
+static void explain_recurrence(struct scalar_loop *loop, struct finding *finding,
+                               struct access *independent, struct place place)
+{
+    finding_note(loop->arena, finding, place,
+                 "this is a true recurrence: no reordering removes it, only another algorithm");
+    if (independent)
+        finding_note(loop->arena, finding, independent->value->place,
+                     "this statement is independent: distribute the loop, and in a loop of its own "
+                     "it can vectorize");
+}
+
+static struct finding *report_pair(struct scalar_loop *loop, const struct dependence *dependence,
+                                   enum weight weight, enum remedy remedy)
+{
+    const char *first = spell_access(loop->unit, dependence->source),
+               *second = spell_access(loop->unit, dependence->sink);
+    const char *apart = iterations(loop, dependence);
+    bool is_next = dependence->distance == 1 && strcmp(apart, "one iteration") == 0;
+    const char *problem =
+        dependence->kind == DEPENDENCE_FLOW
+            ? arena_format(loop->arena, "%s iteration needs '%s' from %s",
+                           is_next || dependence->uniform ? "each" : "an", second,
+                           is_next               ? "the one before"
+                           : dependence->uniform ? arena_format(loop->arena, "%s before", apart)
+                                                 : "an earlier one")
+            : arena_format(loop->arena, "'%s' must be %s before a later iteration overwrites it",
+                           first, dependence->kind == DEPENDENCE_ANTI ? "read" : "written");
+    struct finding *finding = add_blocker(loop, "vec-dependence", weight, remedy, "%s", problem);
+    finding_note(loop->arena, finding, dependence->source->value->place, "'%s' is %s here", first,
+                 dependence->source->writes ? "written" : "read");
+    finding_note(loop->arena, finding, dependence->sink->value->place,
+                 "and %s here as '%s', %s later (distance %" PRId64 ")",
+                 dependence->sink->writes ? "written" : "read", second, apart,
+                 dependence->distance);
+    return finding;
+}
+
+static void report_removable(struct scalar_loop *loop, const struct dependence *dependence)
+{
+    struct arena *arena = loop->arena;
+    struct access *source = dependence->source, *sink = dependence->sink;
+    struct finding *finding = report_pair(loop, dependence, WEIGHT_DEPENDENCE, REMEDY_KNOWN);
+    const struct access *fixed = access_is_fixed(source) ? source
+                                 : access_is_fixed(sink) ? sink
+                                                         : NULL;
+    if (!dependence->uniform && fixed && access_is_fixed(source) != access_is_fixed(sink))
+        finding_note(arena, finding, fixed->value->place,
+                     "only one iteration touches '%s': peel it off or split the loop there, and "
+                     "keep the value in a variable",
+                     spell_access(loop->unit, fixed));
+    else if (!dependence->uniform && !fixed)
+        finding_note(
+            arena, finding, finding->place,
+            "split the loop where the two subscripts cross: within each part they never meet");
+    else if (!flow_reaches(loop->nest, sink->value, source->value, FLOW_AND_ORDER))
+        finding_note(arena, finding, source->value->place,
+                     "reorder the statements so that this one comes before line %d, or give it a "
+                     "loop of its own first",
+                     sink->value->place.line);
+    else if (dependence->kind == DEPENDENCE_ANTI)
+        finding_note(arena, finding, source->value->place,
+                     "load '%s' into a temporary at the top of the body (node splitting)",
+                     spell_access(loop->unit, source));
+    else
+        finding_note(
+            arena, finding, source->value->place, "%s",
+            dependence->kind == DEPENDENCE_OUTPUT
+                ? "only the last of these stores lasts: pass the value on in a variable, and peel "
+                  "off the last iteration"
+                : "compute these values first, in a loop of their own and into a temporary array");
+}
+
+/* Subscripts that cross, or a moving one that passes a fixed one, meet only across one point. */
+static bool splits_at_one_point(struct scalar_loop *loop, const struct dependence *dependence)
+{
+    const struct poly *first = nest_step(loop->nest, dependence->source->offset, loop->loop),
+                      *second = nest_step(loop->nest, dependence->sink->offset, loop->loop);
+    const struct poly *sum = poly_add(loop->arena, first, second);
+    return sum && (first->count || second->count) &&
+           (!first->count || !second->count || !sum->count);
+}
+
+static bool check_memory(struct scalar_loop *loop, bool wants_recurrence)
+{
+    int examined = 0;
+    list_each (dependence, nest_dependences(loop->nest)->list) {
+        if (!blocks(loop, dependence) || examined++ == MOST_EXAMINED)
+            continue;
+        bool splits = !dependence->uniform && splits_at_one_point(loop, dependence);
+        bool is_plain = splits || dependence->uniform ||
+                        (access_is_fixed(dependence->source) && access_is_fixed(dependence->sink));
+        bool is_recurrence = !splits && dependence->kind == DEPENDENCE_FLOW &&
+                             examined <= MOST_EXAMINED &&
+                             flow_reaches(loop->nest, dependence->sink->value,
+                                          dependence->source->value, FLOW_OF_DATA);
+        if (is_recurrence && wants_recurrence) {
+            struct access *independent = independent_store(loop);
+            explain_recurrence(
+                loop, report_pair(loop, dependence, WEIGHT_RECURRENCE, independent != NULL),
+                independent, dependence->source->value->place);
+        } else if (!wants_recurrence && is_plain) {
+            report_removable(loop, dependence);
+        } else if (!wants_recurrence) {
+            finding_note(loop->arena, report_pair(loop, dependence, WEIGHT_DEPENDENCE, REMEDY_NONE),
+                         dependence->source->value->place,
+                         "the distance changes as the loop goes on; writing to a second array "
+                         "removes the dependence only if the old values are meant");
+        } else {
+            continue;
+        }
+        return true;
+    }
+    return false;
+}
+
+static struct place update_place(const struct scalar *scalar)
+{
+    return scalar->updates.count && scalar->updates.items[0]->op != OP_PHI
+               ? scalar->updates.items[0]->place
+               : (struct place){0};
+}
+
+static void report_variable(struct scalar_loop *loop, const struct scalar *scalar, const char *name)
+{
+    struct arena *arena = loop->arena;
+    struct place place = update_place(scalar);
+    bool is_sum = scalar->kind == SCALAR_RUNNING && scalar->op == OP_ADD;
+    bool has_formula = is_sum && scalar->fixed_terms && !scalar->conditional,
+         is_delay = scalar->kind == SCALAR_WRAP_AROUND && !scalar->conditional;
+    struct access *independent = has_formula || is_delay ? NULL : independent_store(loop);
+    struct finding *finding = add_blocker(
+        loop, "vec-dependence", has_formula || is_delay ? WEIGHT_DEPENDENCE : WEIGHT_RECURRENCE,
+        has_formula || is_delay || independent, "each iteration needs '%s' from %s", name,
+        scalar->conditional ? "the last one that set it" : "the one before");
+    finding_note(arena, finding, place,
+                 "'%s' is written here, and read one iteration later (distance 1)", name);
+    if (is_delay)
+        finding_note(arena, finding, place,
+                     "it only delays a value: peel off the first iteration and compute that value "
+                     "again where it is needed, or keep it in an array");
+    else if (has_formula)
+        finding_note(arena, finding, place,
+                     "it grows by a fixed step: compute it from the loop's index instead%s",
+                     type_is_floating(scalar->phi->type) ? "; rounding may change" : "");
+    else if (is_sum && scalar->fixed_terms)
+        finding_note(arena, finding, place,
+                     "it advances only under a condition, a true recurrence: packing elements "
+                     "takes a compress instruction, which GCC does not use");
+    else if (is_sum && !scalar->conditional && !independent)
+        finding_note(arena, finding, place,
+                     "the loop uses the partial sums, a true recurrence: only a scan algorithm "
+                     "vectorizes it, for little gain");
+    else
+        explain_recurrence(loop, finding, independent, place);
+}
+
+static bool decides_exit(struct scalar_loop *loop, const struct scalar *scalar)
+{
+    list_each (exit, loop->loop->exits)
+        if (value_depends_on(loop->nest, block_terminator(exit->from), scalar->phi))
+            return true;
+    return false;
+}
+
+static bool check_variables(struct scalar_loop *loop, bool wants_recurrence)
+{
+    bool is_counted = nest_bound(loop->nest, loop->loop);
+    list_each (scalar, nest_scalars(loop->nest)->list) {
+        const char *name = spell_value(loop->unit, scalar->phi);
+        if (strstr(name, "...") || (!is_counted && decides_exit(loop, scalar)))
+            continue;
+        if (scalar->follows && !wants_recurrence && !type_is_floating(scalar->follows->phi->type)) {
+            const char *best = spell_value(loop->unit, scalar->follows->phi);
+            struct finding *finding = add_blocker(
+                loop, "vec-dependence", WEIGHT_DEPENDENCE, REMEDY_KNOWN,
+                "whether '%s' is set depends on '%s' from the iteration before", name, best);
+            finding_note(loop->arena, finding, update_place(scalar),
+                         "use two loops: one for '%s', then a search for where it is", best);
+            return true;
+        }
+        bool is_removable = !scalar->conditional && (scalar->kind == SCALAR_WRAP_AROUND ||
+                                                     (scalar->op == OP_ADD && scalar->fixed_terms));
+        if (scalar->kind >= SCALAR_RUNNING && is_removable != wants_recurrence) {
+            report_variable(loop, scalar, name);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_unproved(struct scalar_loop *loop)
+{
+    list_each (dependence, nest_dependences(loop->nest)->list) {
+        const struct symbol *irregular = access_irregular_symbol(dependence->source);
+        if (dependence->certainty != DEPENDENCE_POSSIBLE ||
+            dependence->source == dependence->sink || (irregular && dependence->source->writes) ||
+            (access_irregular_symbol(dependence->sink) && dependence->sink->writes) ||
+            !gcc_shows(loop, "dependence|possible alias"))
+            continue;
+        struct finding *finding =
+            add_blocker(loop, "vec-dependence", WEIGHT_DEPENDENCE, REMEDY_NONE,
+                        "'%s' and '%s' may be the same element in different iterations",
+                        spell_access(loop->unit, dependence->source),
+                        spell_access(loop->unit, dependence->sink));
+        finding_note(loop->arena, finding, dependence->sink->value->place,
+                     "%s; if they never are, say so with '%s simd'", dependence->doubt,
+                     loop->unit->language == LANGUAGE_FORTRAN ? "!$omp" : "#pragma omp");
+        return;
+    }
+}
+
+static void check(struct scalar_loop *loop)
+{
+    if (loop->nest->opaque.count || loop->nest->accesses.count > MOST_ACCESSES)
+        return;
+    for (int wants_recurrence = 1; wants_recurrence >= 0; wants_recurrence--)
+        if (check_memory(loop, wants_recurrence) || check_variables(loop, wants_recurrence))
+            return;
+    check_unproved(loop);
+}
+
+const struct rule rule_vec_dependence = {
+    .id = "vec-dependence", .summary = "one iteration needs another", .check_scalar_loop = check};

@@ -1,0 +1,186 @@
+/* A floating-point reduction, which vectors would take in another order. GCC reports a plain sum as
+   vectorized, and then still adds its terms one by one. */
+#include "rules/analysis/source.h"
+#include "rules/vec/scalar_loop.h"
+
+#include <string.h>
+#include <strings.h>
+
+struct reduction {
+    const char *name;
+    enum op op;
+    struct place place;
+    int terms; /* in one iteration */
+    bool is_variable;
+    const struct scalar *scalar;
+};
+
+static const struct {
+    const char *noun, *sign;
+} words[] = {[OP_ADD] = {"sum", "+"},
+             [OP_MUL] = {"product", "*"},
+             [OP_MIN] = {"minimum", "min"},
+             [OP_MAX] = {"maximum", "max"}};
+
+static bool may_reorder(const struct scalar_loop *loop, enum op op)
+{
+    const struct construct *simd = loop->source->construct;
+    if (simd && strcmp(simd->kind, "simd") == 0)
+        for (; simd; simd = simd->parent)
+            if (construct_clause(simd, "reduction", NULL))
+                return true;
+    return op == OP_MIN || op == OP_MAX ? loop->flags->finite_math : loop->flags->associative_math;
+}
+
+static const struct scalar *follower_of(struct scalar_loop *loop, const struct scalar *scalar)
+{
+    list_each (other, nest_scalars(loop->nest)->list)
+        if (scalar && other->follows == scalar)
+            return other;
+    return NULL;
+}
+
+/* The pragma also promises that no iteration needs another, so it is offered only where that is so.
+   Returns its clauses, or null. */
+static const char *simd_clauses(struct scalar_loop *loop, text_list *assumes)
+{
+    const struct dependences *dependences = nest_dependences(loop->nest);
+    if (dependences->incomplete || loop->nest->opaque.count || loop->loop->exits.count > 1 ||
+        !nest_bound(loop->nest, loop->loop))
+        return NULL;
+    text_list clauses = {0};
+    int counters = 0;
+    list_each (scalar, nest_scalars(loop->nest)->list) {
+        const struct variable *variable = scalar->phi->variable;
+        counters += scalar->kind == SCALAR_INDUCTION;
+        if (scalar->kind == SCALAR_INDUCTION)
+            continue;
+        if (scalar->kind != SCALAR_REDUCTION || scalar->op > OP_MAX || !variable ||
+            variable->artificial || variable->type->kind > TYPE_COMPLEX)
+            return NULL;
+        list_push(
+            loop->arena, clauses,
+            arena_format(loop->arena, "reduction(%s:%s)", words[scalar->op].sign, variable->name));
+    }
+    list_each (dependence, dependences->list) {
+        if (dependence->certainty != DEPENDENCE_ASSUMED)
+            return NULL;
+        text_list_add(loop->arena, assumes, dependence->assumption.text);
+    }
+    return counters == 1 ? text_list_join(loop->arena, &clauses, " ") : NULL;
+}
+
+static void add_pragma_fixit(struct scalar_loop *loop, struct finding *finding, const char *pragma)
+{
+    struct place place = loop->source->place;
+    const char *line = source_line(loop->unit, place.file, place.line);
+    size_t indent = strspn(line, " \t");
+    bool is_fortran = loop->unit->language == LANGUAGE_FORTRAN;
+    bool is_counted =
+        is_fortran ? !strcasestr(line, "while") : strncmp(line + indent, "for", 3) == 0;
+    if (is_counted && (int)indent + 1 == place.column && !place.handle &&
+        (!is_fortran || strlen(pragma) + indent <= 72))
+        list_push(loop->arena, finding->fixits,
+                  (struct fixit){
+                      place,
+                      arena_format(loop->arena, "%.*s%s",
+                                   is_fortran && source_is_fixed_form(place.file) ? 0 : (int)indent,
+                                   line, pragma)});
+}
+
+static void add_remedy(struct scalar_loop *loop, struct finding *finding,
+                       const struct reduction *reduction)
+{
+    struct arena *arena = loop->arena;
+    const struct scalar *follower = follower_of(loop, reduction->scalar);
+    const char *cost = reduction->op == OP_ADD || reduction->op == OP_MUL
+                           ? "rounding may change"
+                           : "a NaN or the sign of a zero may then come out differently";
+    const char *flag = loop->unit->openmp_simd ? "" : " and compile with -fopenmp-simd";
+    const char *sentinel = loop->unit->language == LANGUAGE_FORTRAN ? "!$omp" : "#pragma omp";
+    text_list assumes = {0};
+    const char *clauses =
+        reduction->is_variable && !loop->source->implicit ? simd_clauses(loop, &assumes) : NULL;
+    if (follower) {
+        finding_note(arena, finding, reduction->place,
+                     "'%s' follows it, so use two loops: a 'simd' reduction for the %s, then a "
+                     "search for where it is",
+                     spell_value(loop->unit, follower->phi), words[reduction->op].noun);
+    } else if (clauses && loop->source->construct) {
+        finding_note(arena, finding, loop->source->construct->place,
+                     "add 'simd' to this directive; %s", cost);
+    } else if (clauses) {
+        const char *pragma = arena_format(arena, "%s simd %s", sentinel, clauses);
+        finding->assumes = assumes;
+        finding_note(arena, finding, finding->place, "%s%s%sallow another order with '%s'%s; %s",
+                     assumes.count ? "if " : "", text_list_join(arena, &assumes, " and "),
+                     assumes.count ? ", " : "", pragma, flag, cost);
+        add_pragma_fixit(loop, finding, pragma);
+        detail_add(arena, &finding->details, "rounding", "yes");
+    } else if (loop->source->implicit && loop->unit->language == LANGUAGE_CXX) {
+        finding_note(arena, finding, finding->place,
+                     "write the loop out under '#pragma omp simd reduction(%s:...)'%s; %s",
+                     words[reduction->op].sign, flag, cost);
+    } else {
+        finding_note(arena, finding, reduction->place, "%s under '%s simd reduction(%s:...)'%s; %s",
+                     reduction->is_variable
+                         ? "once nothing else ties the iterations together, put the loop"
+                         : "gather it in a local variable, in a loop",
+                     sentinel, words[reduction->op].sign, flag, cost);
+    }
+}
+
+static void report(struct scalar_loop *loop, const struct reduction *reduction)
+{
+    const char *name =
+        strstr(reduction->name, "...") ? "" : arena_format(loop->arena, " '%s'", reduction->name);
+    struct finding *finding;
+    if (reduction->op == OP_ADD && (reduction->terms == 1 || loop->vectorized))
+        finding = add_blocker(loop, "vec-fp-reduction", WEIGHT_ORDERED_SUM, REMEDY_KNOWN,
+                              "%sthe floating-point sum%s is added in order, one term at a time",
+                              loop->vectorized ? "loop is vectorized, but " : "", name);
+    else
+        finding = add_blocker(loop, "vec-fp-reduction", WEIGHT_REDUCTION, REMEDY_KNOWN,
+                              "GCC may not reorder the floating-point %s%s",
+                              words[reduction->op].noun, name);
+    finding_note(loop->arena, finding, reduction->place, "each iteration waits for the %s so far",
+                 words[reduction->op].noun);
+    add_remedy(loop, finding, reduction);
+}
+
+static bool holds_back(const struct scalar_loop *loop, enum op op, const struct type *type)
+{
+    return type_is_floating(type) && op <= OP_MAX && !may_reorder(loop, op) &&
+           (!loop->vectorized || op == OP_ADD);
+}
+
+static void check(struct scalar_loop *loop)
+{
+    list_each (scalar, nest_scalars(loop->nest)->list) {
+        if (scalar->kind == SCALAR_REDUCTION && holds_back(loop, scalar->op, scalar->phi->type)) {
+            struct value *update = scalar->updates.items[0];
+            struct place place = update->op == OP_PHI
+                                     ? block_terminator(update->block->dominator)->place
+                                     : update->place;
+            report(loop, &(struct reduction){spell_value(loop->unit, scalar->phi), scalar->op,
+                                             place, scalar->updates.count, true, scalar});
+            return;
+        }
+    }
+    list_each (slot, loop->nest->accesses) {
+        const struct access *access = *slot;
+        enum op op;
+        if (access_is_fixed(access) && !access->value->is_atomic &&
+            store_accumulates(loop->nest, access->value, &op) &&
+            holds_back(loop, op, access->value->type)) {
+            report(loop, &(struct reduction){spell_access(loop->unit, access), op,
+                                             access->value->place, 1, false, NULL});
+            return;
+        }
+    }
+}
+
+const struct rule rule_vec_fp_reduction = {.id = "vec-fp-reduction",
+                                           .summary =
+                                               "a floating-point reduction must keep its order",
+                                           .check_scalar_loop = check};
