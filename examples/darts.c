@@ -33,7 +33,7 @@ static double pi_by_grid(void)
 
 int main(int argc, char **argv)
 {
-    long darts = 10000000 * (argc > 1 ? strtol(argv[1], NULL, 10) : 1);
+    long darts = 20000000 * (argc > 1 ? strtol(argv[1], NULL, 10) : 1);
     printf("pi is about %.1f\n", 4.0 * (double)throw_darts(darts) / (double)darts);
     if (argc > 2)
         printf("the grid gives %f\n", pi_by_grid());

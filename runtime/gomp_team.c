@@ -48,7 +48,7 @@ static void run_member(void *argument)
         else
             thread_wake(thread, team->started, now, team->site);
         history_copy(&thread->history, &team->meetings[1].history);
-    } else if (thread && thread->site != team->site) { /* it has just started the workers */
+    } else if (thread) {
         thread_enter(thread, moment_now(), RUNNING, team->site);
     }
     team->body(team->data);
@@ -66,7 +66,9 @@ static void team_begin(struct team *team, struct thread *master)
     team->end_site = call_counted(master, &region_end_call, site_address(team->body));
     team->site = call_counted(master, &region_call, site_address(team->body));
     team->started = moment_now();
-    thread_enter(master, team->started, RUNNING, team->site);
+    /* libgomp holds the master until every worker is ready, which on a busy machine takes long. */
+    master->wait = NULL;
+    thread_enter(master, team->started, WAIT_BARRIER, team->site);
     memset(team->threads, 0, team->capacity * sizeof *team->threads);
     for (int i = 0; i < 2; i++)
         memset(&team->meetings[i], 0, offsetof(struct handover, history.stretches));

@@ -57,6 +57,12 @@ static inline uint64_t excess(uint64_t a, uint64_t b)
     return a > b ? a - b : 0;
 }
 
+/* Callers with more than one frame. Unwinding takes a microsecond or two, and works only in a
+   process that has libgcc_s, as any in C++ has. */
+const void *chain_by_unwinding(const void *caller);
+const void *chain_by_frame_pointers(void *const *frame);
+void chain_expand(const void *caller, uint64_t addresses[SITE_FRAMES]);
+
 /* Locks: each thread remembers where it took those that it holds. */
 
 static inline void lock_taken(struct thread *thread, const void *lock, uint16_t site)
@@ -66,16 +72,16 @@ static inline void lock_taken(struct thread *thread, const void *lock, uint16_t 
     thread->held[top].site = site;
 }
 
-uint16_t lock_dropped_out_of_order(struct thread *thread, const void *lock);
-
 /* Where the lock was taken, or 0. */
-static inline uint16_t lock_dropped(struct thread *thread, const void *lock)
+uint16_t lock_dropped(struct thread *thread, const void *lock);
+
+/* Does nothing, and returns false, unless the lock is the last that the thread took. */
+static inline bool lock_dropped_in_order(struct thread *thread, const void *lock)
 {
-    uint32_t top = (thread->held_count - 1) % HELD_LOCKS;
-    if (thread->held[top].lock != lock)
-        return lock_dropped_out_of_order(thread, lock);
+    if (thread->held[(thread->held_count - 1) % HELD_LOCKS].lock != lock)
+        return false;
     thread->held_count--;
-    return thread->held[top].site;
+    return true;
 }
 
 /* Counts a call that needed no wait, and returns its site. */

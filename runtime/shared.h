@@ -33,6 +33,7 @@ enum {
     THREAD_TALLIES = 128,
     THREAD_PHASES = 2048,
     HELD_LOCKS = 8,
+    SITE_FRAMES = 5,
     STACK_BYTES = 8192,
     REGISTERS = 17, /* in DWARF's order */
     SAMPLE_PERIOD_NS = 2003000
@@ -92,7 +93,8 @@ struct site {
     uint8_t cause, listed;
     uint16_t blamed;
     int32_t peer;
-    uint64_t address; /* a return address */
+    const void *caller;
+    uint64_t addresses[SITE_FRAMES]; /* return addresses, innermost first; then zeros */
     uint64_t created;
     const void *call;
     struct counts counts; /* without what the threads' tallies still hold */
@@ -140,7 +142,7 @@ struct thread {
 
     /* The kernel's counters at `read_at`, and the time run since then. */
     uint64_t read_at, cpu_ns, queued_ns, sleeps, run_since_reading;
-    uint64_t first_cpu_ns;
+    uint64_t first_cpu_ns, first_queued_ns;
 
     /* Of use inside the process only. */
     void *(*routine)(void *), *argument;

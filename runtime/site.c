@@ -31,7 +31,8 @@ static uint16_t create_site(const struct tally *key)
     site->listed = call->listed;
     site->blamed = key->blamed;
     site->peer = key->peer;
-    site->address = (uintptr_t)key->address;
+    site->caller = key->address;
+    chain_expand(key->address, site->addresses);
     site->created = moment_now();
     site->call = call;
     site->process = this_process;
@@ -52,8 +53,8 @@ static uint16_t find_site(const struct tally *key)
             *entry = id;
             return id;
         }
-        if (site->address == (uintptr_t)key->address && site->call == key->call &&
-            site->peer == key->peer && site->blamed == key->blamed)
+        if (site->caller == key->address && site->call == key->call && site->peer == key->peer &&
+            site->blamed == key->blamed)
             return id;
     }
 }

@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdarg.h>
+#include <string.h>
 #include <sys/single_threaded.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -42,57 +43,71 @@ static uint16_t release_mutex(struct thread *thread, const pthread_mutex_t *mute
     return site;
 }
 
-/* The waiting half is a function of its own, to keep the other lean. */
-#define MUTEX_LOCK(name, parameters, arguments, ...)                                               \
-    NEXT(name);                                                                                    \
-    static const struct call name##_call = {#name, WAIT_LOCK, false};                              \
-    __attribute__((noinline)) static int name##_waiting(const void *caller, __VA_ARGS__)           \
-    {                                                                                              \
-        struct wait wait;                                                                          \
-        wait_begin(&wait, &name##_call, caller);                                                   \
-        int result = REAL(name) arguments;                                                         \
-        wait_end(&wait, handover_for(mutex), mutex);                                               \
-        if (this_thread && (result == 0 || result == EOWNERDEAD))                                  \
-            lock_taken(this_thread, mutex, wait.site);                                             \
-        return result;                                                                             \
-    }                                                                                              \
-    EXPORT int name(__VA_ARGS__)                                                                   \
-    {                                                                                              \
-        struct thread *thread = this_thread;                                                       \
-        int result = 0;                                                                            \
-        if (!thread)                                                                               \
-            return name##_waiting parameters;                                                      \
-        if (__libc_single_threaded || !is_plain(mutex)) {                                          \
-            if (mutex_word(mutex))                                                                 \
-                return name##_waiting parameters;                                                  \
-            result = REAL(name) arguments;                                                         \
-        } else if (REAL(pthread_mutex_trylock)(mutex) != 0) {                                      \
-            return name##_waiting parameters;                                                      \
-        }                                                                                          \
-        if (result == 0)                                                                           \
-            lock_taken(thread, mutex, call_counted(thread, &name##_call, CALLER));                 \
-        return result;                                                                             \
-    }
+NEXT(pthread_mutex_lock);
 
-MUTEX_LOCK(pthread_mutex_lock, (CALLER, mutex), (mutex), pthread_mutex_t *mutex)
-MUTEX_LOCK(pthread_mutex_timedlock, (CALLER, mutex, until), (mutex, until), pthread_mutex_t *mutex,
-           const struct timespec *until)
+static const struct call lock_call = {"pthread_mutex_lock", WAIT_LOCK, false};
 
-NEXT(pthread_mutex_clocklock);
-
-/* It is not tried first, since it must refuse a wrong clock even when the mutex is free. */
-EXPORT int pthread_mutex_clocklock(pthread_mutex_t *mutex, clockid_t clock,
-                                   const struct timespec *until)
+static int mutex_waited_for(struct wait *wait, pthread_mutex_t *mutex, int result)
 {
-    static const struct call call = {"pthread_mutex_clocklock", WAIT_LOCK, false};
-    struct wait wait;
-    wait_begin(&wait, &call, CALLER);
-    int result = REAL(pthread_mutex_clocklock)(mutex, clock, until);
-    wait_end(&wait, handover_for(mutex), mutex);
-    if (this_thread && result == 0)
-        lock_taken(this_thread, mutex, wait.site);
+    wait_end(wait, handover_for(mutex), mutex);
+    if (this_thread && (result == 0 || result == EOWNERDEAD))
+        lock_taken(this_thread, mutex, wait->site);
     return result;
 }
+
+__attribute__((noinline)) static int lock_waiting(pthread_mutex_t *mutex, const void *caller)
+{
+    struct wait wait;
+    wait_begin(&wait, &lock_call, caller);
+    return mutex_waited_for(&wait, mutex, REAL(pthread_mutex_lock)(mutex));
+}
+
+/* Without optimization, every std::mutex is locked from one small function of libstdc++'s headers.
+   It is known by its code after the call, and like its callers it keeps a frame pointer. */
+static bool is_unoptimized_shim(const void *caller)
+{
+    static const unsigned char tail[] = {0xeb, 0x05, 0xb8, 0, 0, 0, 0}; /* jmp +5; mov $0, %eax */
+    return (uintptr_t)caller % 4096 <= 4096 - sizeof tail && memcmp(caller, tail, sizeof tail) == 0;
+}
+
+EXPORT int pthread_mutex_lock(pthread_mutex_t *mutex)
+{
+    struct thread *thread = this_thread;
+    const void *caller = CALLER;
+    int result = 0;
+    if (!thread)
+        return lock_waiting(mutex, caller);
+    if (is_unoptimized_shim(caller))
+        caller = chain_by_frame_pointers(__builtin_frame_address(0));
+    /* glibc's lock is not atomic while there is one thread, but its trylock always is. */
+    if (__libc_single_threaded || !is_plain(mutex)) {
+        if (mutex_word(mutex))
+            return lock_waiting(mutex, caller);
+        result = REAL(pthread_mutex_lock)(mutex);
+    } else if (REAL(pthread_mutex_trylock)(mutex) != 0) {
+        return lock_waiting(mutex, caller);
+    }
+    if (result == 0)
+        lock_taken(thread, mutex, call_counted(thread, &lock_call, caller));
+    return result;
+}
+
+/* These are not tried first, since they may refuse their time limit even if the mutex is free. */
+#define TIMED_MUTEX_LOCK(name, parameters, arguments)                                              \
+    NEXT(name);                                                                                    \
+    EXPORT int name parameters                                                                     \
+    {                                                                                              \
+        static const struct call call = {#name, WAIT_LOCK, false};                                 \
+        struct wait wait;                                                                          \
+        wait_begin(&wait, &call, CALLER);                                                          \
+        return mutex_waited_for(&wait, mutex, REAL(name) arguments);                               \
+    }
+
+TIMED_MUTEX_LOCK(pthread_mutex_timedlock, (pthread_mutex_t * mutex, const struct timespec *until),
+                 (mutex, until))
+TIMED_MUTEX_LOCK(pthread_mutex_clocklock,
+                 (pthread_mutex_t * mutex, clockid_t clock, const struct timespec *until),
+                 (mutex, clock, until))
 
 EXPORT int pthread_mutex_trylock(pthread_mutex_t *mutex)
 {
@@ -103,10 +118,17 @@ EXPORT int pthread_mutex_trylock(pthread_mutex_t *mutex)
     return result;
 }
 
+__attribute__((noinline)) static int unlock_with_care(pthread_mutex_t *mutex)
+{
+    release_mutex(this_thread, mutex);
+    return REAL(pthread_mutex_unlock)(mutex);
+}
+
 EXPORT int pthread_mutex_unlock(pthread_mutex_t *mutex)
 {
-    if (this_thread)
-        release_mutex(this_thread, mutex);
+    struct thread *thread = this_thread;
+    if (thread && (has_waiters(mutex) || !lock_dropped_in_order(thread, mutex)))
+        return unlock_with_care(mutex);
     return REAL(pthread_mutex_unlock)(mutex);
 }
 

@@ -75,6 +75,7 @@ static void begin(struct thread *thread, bool find_stack)
     thread->first_cpu_ns = thread->cpu_ns;
     if (!thread->routine) /* it has a past of its own */
         kernel_schedstat("/proc/thread-self/schedstat", &(uint64_t){0}, &thread->queued_ns);
+    thread->first_queued_ns = thread->queued_ns;
     thread_enter(thread, now, RUNNING, thread->created);
     pthread_setspecific(end_key, thread);
     timer_start(thread, find_stack);
@@ -155,7 +156,7 @@ EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes, void 
     struct thread *creator = thread_self(), *thread = creator ? claim(routine) : NULL;
     if (!thread)
         return REAL(pthread_create)(id, attributes, routine, argument);
-    uint16_t site = call_counted(creator, &call, CALLER);
+    uint16_t site = call_counted(creator, &call, chain_by_unwinding(CALLER));
     if (creator->activity == RUNNING)
         thread_enter(creator, thread->started, RUNNING, site);
     history_copy(&thread->history, &creator->history);
@@ -174,7 +175,7 @@ EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes, void 
     {                                                                                              \
         static const struct call call = {#name, WAIT_JOIN, false};                                 \
         struct wait wait;                                                                          \
-        wait_begin(&wait, &call, CALLER);                                                          \
+        wait_begin(&wait, &call, chain_by_unwinding(CALLER));                                      \
         int result = REAL(name) arguments;                                                         \
         wait_end(&wait, result == 0 ? handover_for((void *)id) : NULL, (void *)id);                \
         return result;                                                                             \

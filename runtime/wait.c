@@ -35,10 +35,11 @@ static void end_writing(struct handover *handover)
 void handover_give(struct handover *handover, struct thread *thread, const void *object,
                    uint16_t site)
 {
-    if (!begin_writing(handover, 1))
-        return;
     uint64_t now = moment_now();
     bool stale = handover->object != object || now - handover->history.ended > COPY_INTERVAL_NS;
+    /* Writing what is there already would only take the cache line from the waiters. */
+    if ((!stale && handover->site == site) || !begin_writing(handover, 1))
+        return;
     if (stale && thread->activity == RUNNING) {
         thread_enter(thread, now, RUNNING, site);
         history_copy(&handover->history, &thread->history);
@@ -89,8 +90,9 @@ static struct release receive(struct handover *handover, const void *object, str
         }
         if (handover->object != object)
             break;
+        bool recent = handover->meeting || handover->moment + COPY_INTERVAL_NS >= start;
         struct release release = {.happened = handover->meeting || handover->moment >= start,
-                                  .site = handover->site,
+                                  .site = recent ? handover->site : 0,
                                   .after = handover->after,
                                   .moment = handover->moment,
                                   .explained =
@@ -164,6 +166,8 @@ void wait_end(struct wait *wait, struct handover *handover, const void *object)
                             wait->parties);
     uint64_t unexplained = least(released - since, excess(released, release.explained)) +
                            least(now - released, WAKE_UP_NS);
+    if (wait->call->cause == WAIT_SPIN) /* a yield that took longer was queued */
+        unexplained = least(unexplained, WAKE_UP_NS);
     history_add(&thread->history, (struct stretch){wait->site, thread->lane, true, unexplained});
     thread->history.ended = now;
 
@@ -208,10 +212,10 @@ void release_signal(const struct call *call, const void *caller, const void *obj
         handover_give(handover, thread, object, call_counted(thread, call, caller));
 }
 
-uint16_t lock_dropped_out_of_order(struct thread *thread, const void *lock)
+uint16_t lock_dropped(struct thread *thread, const void *lock)
 {
     uint32_t top = (thread->held_count - 1) % HELD_LOCKS;
-    for (uint32_t depth = 2; depth <= HELD_LOCKS; depth++) {
+    for (uint32_t depth = 1; depth <= HELD_LOCKS; depth++) {
         uint32_t at = (thread->held_count - depth) % HELD_LOCKS;
         if (thread->held[at].lock == lock) {
             uint16_t site = thread->held[at].site;

@@ -41,12 +41,18 @@ static const struct cure *cure_for(const struct run_sample *sample)
     return NULL;
 }
 
+/* The library that did the work, which may lie behind the one that was called. */
+static const struct run_module *library_of(const struct run_sample *sample)
+{
+    const struct run_module *leaf = sample->stack.items[0].module;
+    return leaf && !module_is_runtime(leaf) ? leaf : sample->entry->module;
+}
+
 static void add_remedy(struct arena *arena, const struct run_sample *sample,
                        struct finding *finding)
 {
     const struct cure *cure = cure_for(sample);
-    const struct run_module *library = sample->stack.items[0].module;
-    library = library && !module_is_runtime(library) ? library : sample->entry->module;
+    const struct run_module *library = library_of(sample);
     const char *const variables[] = {cure ? cure->variable : NULL, "OMP_NUM_THREADS"};
     for (int i = 0; i < COUNT_OF(variables) && variables[0] && library->starts_threads; i++) {
         const char *value = detail_get(&sample->thread->process->settings, variables[i]);
@@ -77,6 +83,16 @@ static void advise(struct report *report, const struct run_frame *caller,
         serial_s += alone * sample_cost(*sample);
         gain_spread(&gain, *sample, alone, HUGE_VAL);
         hottest = (*sample)->seconds > hottest->seconds ? *sample : hottest;
+    }
+    double own_s = 0, all_s = 0;
+    list_each (sample, *samples) {
+        own_s += (*sample)->thread == hottest->thread ? (*sample)->seconds : 0;
+        all_s += (*sample)->seconds;
+    }
+    /* On a busy machine, the threads of a parallel library often run by turns. */
+    if (own_s < 0.75 * all_s && library_of(hottest)->starts_threads) {
+        samples_explain(samples);
+        return;
     }
     double result = gain_result(&gain);
     if (serial_s < NOTABLE_SHARE * report->run->model_s || result < WORTHWHILE_GAIN ||

@@ -16,6 +16,11 @@ const char *run_module_name(const struct run_module *module)
     return slash ? slash + 1 : module->path;
 }
 
+bool module_is_ours(const struct run_module *module)
+{
+    return strncmp(run_module_name(module), "libparadvise", strlen("libparadvise")) == 0;
+}
+
 const struct run_frame *stack_user_frame(const run_stack *stack)
 {
     static const struct run_frame unknown = {.function = "[unknown]"};

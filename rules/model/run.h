@@ -41,6 +41,8 @@ struct run_module {
 
 /* Its file's name, without the folder. */
 const char *run_module_name(const struct run_module *module);
+/* Whether it is the runtime of paradvise, or an adapter. */
+bool module_is_ours(const struct run_module *module);
 
 /* A position in the code. Inlined calls have frames of their own. */
 struct run_frame {
@@ -50,6 +52,7 @@ struct run_frame {
     struct run_module *module; /* null if unknown */
     bool user;          /* in a user's module or one with lines, and not from a system header */
     const char *callee; /* the function of another module that it calls here, or null */
+    int body_line; /* at the start of a function: its first line of code after this one, or 0 */
 };
 /* Innermost first. */
 typedef LIST(struct run_frame) run_stack;
@@ -64,6 +67,7 @@ struct run_process {
     const char *folder; /* where its adapters left their own files, named "KEY.*" */
     const char *key;
     double start_s, end_s;
+    double run_s;         /* of all its threads */
     double clock_s;       /* its CLOCK_MONOTONIC at the run's moment 0 */
     bool complete;        /* it left through exit() or exec */
     bool has_runtime;     /* or else it was only sampled */
@@ -244,6 +248,7 @@ struct run {
     double path_s;
     double model_s; /* the wall time that the run would take with its CPUs to itself */
     bool too_short; /* to judge: findings stay static */
+    bool disturbed; /* its threads were often queued while other programs ran */
     LIST(struct run_segment) segments;
     LIST(struct run_blame) locks;
     LIST(struct run_blame) waits; /* those with other causes than a lock */

@@ -13,7 +13,7 @@ static double saving_from_larger_teams(const struct run *run, const struct crowd
     if (detail_get(&crowd->process->settings, "OMP_NUM_THREADS"))
         return 0;
     list_each (sample, run->samples)
-        if (sample->after && strcmp(sample->after->name, "omp parallel") == 0)
+        if (sample_in_team(sample))
             seconds += sample->critical_s * fmax(0, 1 - sample->parallelism / crowd->wide_cpus);
     return seconds;
 }

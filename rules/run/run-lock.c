@@ -27,6 +27,22 @@ static bool is_overhead(const struct run_blame *lock, const struct run_sample *s
             frame_key(caller, BY_FUNCTION) == frame_key(lock->frame, BY_FUNCTION));
 }
 
+/* How much longer the path is, where it passes through the lock, than any one thread's work there.
+   It shows the lock's cost even if the threads took turns on a CPU, and so seldom waited. */
+static double chained_work(struct arena *arena, const sample_list *affected)
+{
+    struct map of_thread = {0};
+    double path_s = 0, most_s = 0;
+    list_each (sample, *affected) {
+        void **slot = map_at(arena, &of_thread, (uintptr_t)(*sample)->thread);
+        double *own_s = *slot ? *slot : (*slot = arena_new(arena, double));
+        *own_s += (*sample)->seconds;
+        most_s = fmax(most_s, *own_s);
+        path_s += (*sample)->critical_s;
+    }
+    return path_s > 1.25 * most_s ? path_s - most_s : 0;
+}
+
 static double predict(struct report *report, const struct run_blame *lock, sample_list *affected)
 {
     struct run *run = report->run;
@@ -47,7 +63,8 @@ static double predict(struct report *report, const struct run_blame *lock, sampl
     /* While one thread holds it, all the others can be waiting. On a busy machine they wait longer
        than they would have to. */
     double waited_s = lock->wait_s * fmin(1, run->model_s / run->wall_s);
-    gain.path_s += fmax(stalled_s, waited_s / fmax(1, threads - 1));
+    gain.path_s += fmax(fmax(stalled_s, waited_s / fmax(1, threads - 1)),
+                        chained_work(report->arena, affected));
     return gain_result(&gain);
 }
 
@@ -90,7 +107,7 @@ static void check_run(struct report *report)
 {
     const struct run *run = report->run;
     for (int i = 0; i < run->locks.count && i < LOCKS_CHECKED && !run->too_short; i++)
-        if (run->locks.items[i].wait_s >= 0.01 * run->model_s)
+        if (run->locks.items[i].wait_s >= 0.002 * run->model_s)
             advise(report, &run->locks.items[i]);
 }
 

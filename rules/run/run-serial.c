@@ -56,6 +56,12 @@ static void advise(struct report *report, const struct sample_group *function)
                      binding->reason ? ": " : "", binding->reason ? binding->reason : "");
         return;
     }
+    if (sample_in_team(hottest)) {
+        const char *size = detail_get(&hottest->thread->process->settings, "OMP_NUM_THREADS");
+        finding_note(arena, finding, finding->place, "its OpenMP team has one thread%s%s",
+                     size ? ", with OMP_NUM_THREADS=" : "", size ? size : "");
+        return;
+    }
     finding_note(arena, finding, finding->place,
                  "split its work among threads, or let it run beside other work%s",
                  frame.module && frame.module->has_records
@@ -68,7 +74,8 @@ static void check_run(struct report *report)
 {
     sample_list rest = {0};
     list_each (sample, report->run->samples)
-        if (sample->state == STATE_RUNNING && !sample->explained && sample->serial_s > 0)
+        if (sample->state == STATE_RUNNING && !sample->explained && sample->serial_s > 0 &&
+            !(sample_in_team(sample) && report->run->threads.count > report->run->processes.count))
             list_push(report->arena, rest, sample);
     group_list functions = samples_group(report->arena, &rest, BY_FUNCTION);
     for (int i = 0; i < functions.count && !report->run->too_short; i++)

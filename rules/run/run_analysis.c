@@ -17,6 +17,13 @@ const struct run_frame *sample_frame(const struct run_sample *sample)
     return frame->user || !sample->caller ? frame : sample->caller;
 }
 
+bool sample_in_team(const struct run_sample *sample)
+{
+    const char *after = sample->after ? sample->after->name : "";
+    return strstr(after, "omp") && strcmp(after, "end of omp parallel") != 0 &&
+           strcmp(after, "omp single") != 0;
+}
+
 uint64_t frame_key(const struct run_frame *frame, enum grouping by)
 {
     bool by_line = by == BY_LINE && frame->path;
@@ -160,6 +167,11 @@ static void add_notes(struct arena *arena, struct run *run)
         text_list_add(arena, &run->notes,
                       "the run was too short to judge; give the program at least half a second of "
                       "typical work");
+    if (run->disturbed)
+        text_list_add(
+            arena, &run->notes,
+            "the machine was busy: threads were often queued for a CPU, so they contended "
+            "less than they would on an idle one");
     list_each (process, run->processes)
         if (!(*process)->has_runtime)
             text_list_add(arena, &run->notes,
@@ -189,5 +201,12 @@ void run_analyse(struct arena *arena, struct run *run)
     run->cores_used = run->wall_s > 0 ? run->work_s / run->wall_s : 0;
     run->model_s = run_model(run, 0);
     run->too_short = run->model_s < SHORTEST_RUN_S;
+    double queued_s = 0, idle_s = run->cpus * run->wall_s - run->work_s;
+    list_each (thread, run->threads) {
+        queued_s += (*thread)->seconds[STATE_QUEUED];
+        idle_s -= (*thread)->spin_s;
+    }
+    run->disturbed = !run->too_short && run->wall_s > 1.3 * run->model_s &&
+                     fmin(queued_s, idle_s) > run->work_s / 3;
     add_notes(arena, run);
 }

@@ -21,6 +21,9 @@ typedef LIST(struct run_sample *) sample_list;
 /* The frame that stands for a sample: the user's line that ran it, or that called the library. */
 const struct run_frame *sample_frame(const struct run_sample *sample);
 
+/* Whether every thread of an OpenMP team runs that code. */
+bool sample_in_team(const struct run_sample *sample);
+
 /* Samples gathered under a line or a function. */
 struct sample_group {
     const struct run_frame *frame; /* the hottest */

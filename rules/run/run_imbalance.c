@@ -21,6 +21,8 @@ static struct run_frame place_of(struct report *report, const struct sample_grou
         }
     if (!loop && !region)
         loop = loop_around(report, &frame, false);
+    if (region && frame.body_line)
+        frame.place.line = frame.body_line;
     if (loop) {
         frame.place = loop->place;
         frame.function = loop->function;
@@ -36,7 +38,8 @@ static void advise(struct report *report, const sample_list *samples, const stru
     list_each (sample, *samples) /* the work moves to other threads, so none is a floor */
         gain_relieve(&gain, (*sample)->thread, (*sample)->seconds);
     double result = gain_result(&gain);
-    if (result < WORTHWHILE_GAIN)
+    /* A thread that lost its CPU to another program also keeps the others waiting. */
+    if (result < (report->run->disturbed ? 1.15 : WORTHWHILE_GAIN))
         return;
     samples_explain(samples);
     group_list lines = samples_group(arena, samples, BY_LINE);
@@ -141,9 +144,22 @@ static void check_team(struct report *report, const struct sample_group *functio
     if (size < 2)
         return;
     samples_explain(&function->samples);
+    if (longest->seconds - longest->serial_s < (sum_s - longest->seconds) / (size - 1) / 3)
+        return; /* it never worked beside the others */
     double uneven_s = fmin(longest->seconds - sum_s / size, longest->serial_s * (1 - 1 / size));
     if (uneven_s > longest->seconds / 8) /* less may be the machine's doing */
         advise(report, &function->samples, NULL, uneven_s);
+}
+
+/* Work between barriers has been judged. A main thread has a share only once it has started others.
+ */
+static bool may_be_a_share(const struct run_sample *sample)
+{
+    const struct run_site *after = sample->after;
+    if (sample->state != STATE_RUNNING || sample->after_unknown || !sample_frame(sample)->user ||
+        sample_in_team(sample) || (after && after->cause == STATE_BARRIER))
+        return false;
+    return sample->thread->created.count || (after && strcmp(after->name, "pthread_create") == 0);
 }
 
 void join_imbalance(struct report *report)
@@ -151,9 +167,7 @@ void join_imbalance(struct report *report)
     check_barriers(report);
     sample_list rest = {0};
     list_each (sample, report->run->samples)
-        if (sample->state == STATE_RUNNING && !sample->after_unknown &&
-            sample_frame(sample)->user && !(sample->after && strstr(sample->after->name, "omp")) &&
-            !(sample->after && sample->after->cause == STATE_BARRIER))
+        if (may_be_a_share(sample))
             list_push(report->arena, rest, sample);
     group_list functions = samples_group(report->arena, &rest, BY_FUNCTION);
     list_each (function, functions)

@@ -112,7 +112,7 @@ static void list_libraries(struct arena *arena, struct run *run)
         module->critical_s += sample->critical_s;
         module->parallelism +=
             (sample->parallelism - module->parallelism) * sample->seconds / module->run_s;
-        if (module->user)
+        if (module->user || module_is_ours(module))
             continue;
         struct run_library *library = ROW(arena, &libraries, run->libraries, (uintptr_t)module);
         library->module = module;

@@ -92,11 +92,11 @@ json_t *json_of_run(const struct run *run)
         json_array_append_new(busy, json_real((int)(100 * run->busy[i] + 0.5) / 100.0));
     json_t *cpus =
         run->cpus == (int)run->cpus ? json_integer((int)run->cpus) : json_real(run->cpus);
-    return json_pack("{so so sf so sf sf si sb sb so so so so so so so s[] s[] s{sf so}}",
+    return json_pack("{so so sf so sf sf si sb sb sb so so so so so so so s[] s[] s{sf so}}",
                      "command", json_text(run->command), "sampler", json_text(run->sampler),
                      "wall_s", run->wall_s, "cpus", cpus, "cores_used", run->cores_used, "system_s",
                      run->system_s, "exit_status", run->exit_status, "complete", run->complete,
-                     "too_short", run->too_short, "notes",
+                     "too_short", run->too_short, "disturbed", run->disturbed, "notes",
                      ARRAY_OF(run->notes, note, json_text(*note)), "busy", busy, "threads",
                      ARRAY_OF(run->threads, thread, json_of_thread(*thread)), "locks",
                      ARRAY_OF(run->locks, lock, json_of_blame(lock)), "waits",

@@ -134,7 +134,7 @@ void collect_sample(struct recording *recording, const struct sample *sample)
     struct stack_total key = {.lane = thread->lane,
                               .after = known ? phase.site : ANY_SITE,
                               .activity = known ? phase.activity : RUNNING};
-    key.depth = unwind(recording, thread->process, sample, key.frames);
+    key.depth = unwind(recording, thread, sample, key.frames);
 
     struct code leaf = key.frames[0];
     if (leaf.image && !sample->in_kernel && key.activity == RUNNING) {

@@ -60,8 +60,11 @@ static void watch(struct recording *recording, struct thread *slot, struct watch
                                       .advancing = true};
     struct watched_thread *before =
         g_hash_table_lookup(recording->thread_of_tid, GINT_TO_POINTER(thread->tid));
-    if (before && !before->ended)
-        before->ended = started;
+    if (before && !before->ended && !foreign) { /* the same task, before an exec or an adoption */
+        before->ended = before->read_at = started;
+        before->cpu_ns = slot->first_cpu_ns;
+        before->queued_ns = slot->first_queued_ns;
+    }
     g_hash_table_insert(recording->thread_of_tid, GINT_TO_POINTER(thread->tid), thread);
     list_push(recording->arena, recording->threads, thread);
     if (!foreign)
@@ -149,10 +152,19 @@ struct watched_thread *thread_of_sample(struct recording *recording, const struc
     return thread_with_id(recording, sample->tid);
 }
 
+/* The kernel adds a spell in the queue to its counter only when the spell is over. */
+static bool is_ready(pid_t pid, pid_t tid)
+{
+    char path[64], text[64];
+    snprintf(path, sizeof path, "/proc/%d/task/%d/stat", pid, tid);
+    const char *name_end = kernel_read(path, text, sizeof text) ? strrchr(text, ')') : NULL;
+    return name_end && g_str_has_prefix(name_end, ") R");
+}
+
 static void ask_kernel(struct recording *recording, struct watched_thread *thread)
 {
     pid_t pid = thread->process->pid;
-    uint64_t cpu_before = thread->cpu_ns;
+    uint64_t cpu_before = thread->cpu_ns, queued_before = thread->queued_ns;
     if (!read_counters(pid, thread->tid, &thread->cpu_ns, &thread->queued_ns)) {
         if (tgkill(pid, thread->tid, 0) != 0 && errno == ESRCH)
             thread->ended =
@@ -160,6 +172,11 @@ static void ask_kernel(struct recording *recording, struct watched_thread *threa
         return;
     }
     thread->advancing = thread->cpu_ns > cpu_before;
+    uint64_t seen = thread->cpu_ns - cpu_before + thread->queued_ns - queued_before;
+    uint64_t unseen = excess(recording->now - thread->read_at, seen);
+    bool queued =
+        unseen > TICK_NS && thread->slot->activity == RUNNING && is_ready(pid, thread->tid);
+    thread->queueing_ns = queued ? unseen + (seen ? 0 : thread->queueing_ns) : 0;
     thread->read_at = recording->now;
     cpu_set_t mask;
     if (sched_getaffinity(thread->tid, sizeof mask, &mask) == 0)
@@ -185,7 +202,8 @@ static void add_open_time(const struct watched_thread *thread, uint64_t until, u
     }
     uint64_t rest = until - since;
     uint64_t ran = MIN(rest, excess(thread->cpu_ns, slot->cpu_ns + slot->run_since_reading));
-    uint64_t queued = MIN(rest - ran, excess(thread->queued_ns, slot->queued_ns));
+    uint64_t queued =
+        MIN(rest - ran, excess(thread->queued_ns, slot->queued_ns) + thread->queueing_ns);
     rest -= ran + queued;
     uint64_t unseen = excess(until, thread->read_at) + (thread->ended ? 0 : TICK_NS);
     unseen = thread->advancing || since > thread->read_at ? MIN(rest, unseen) : 0;

@@ -136,7 +136,6 @@ static void read_process(struct part *part, json_t *object)
     process->machine_cpus = (int)number_at(part, part->root, "machine_cpus", 1, 1 << 20);
     process->quota = json_number_value(json_object_get(object, "quota"));
     require(part, process->quota == 0 || (process->quota > 1e-4 && process->quota < 1e9), "quota");
-    part->host->quota = fmax(part->host->quota, process->quota > 0 ? process->quota : HUGE_VAL);
     const char *key;
     json_t *value;
     json_object_foreach (json_object_get(object, "settings"), key, value)
@@ -210,7 +209,6 @@ static void read_mask(struct part *part, struct run_thread *thread, json_t *rang
         for (int64_t cpu = first; cpu <= last; cpu++)
             CPU_SET(cpu, &thread->cpus);
     }
-    CPU_OR(&part->host->cpus, &part->host->cpus, &thread->cpus);
 }
 
 static void read_thread(struct part *part, json_t *object)
@@ -234,6 +232,23 @@ static void read_thread(struct part *part, json_t *object)
     read_timeline(part, thread, json_object_get(object, "slices"));
     list_push(part->loading->scratch, part->threads, thread);
     list_push(part->arena, part->run->threads, thread);
+}
+
+/* A shell or a wrapper that only starts the program says nothing of the CPUs that it was given. */
+static void add_cpus_to_host(struct part *part)
+{
+    double most_s = 0;
+    list_each (thread, part->threads) {
+        (*thread)->process->run_s += (*thread)->seconds[STATE_RUNNING];
+        most_s = fmax(most_s, (*thread)->process->run_s);
+    }
+    list_each (thread, part->threads) {
+        const struct run_process *process = (*thread)->process;
+        if (process->run_s < most_s / 10)
+            continue;
+        CPU_OR(&part->host->cpus, &part->host->cpus, &(*thread)->cpus);
+        part->host->quota = fmax(part->host->quota, process->quota > 0 ? process->quota : HUGE_VAL);
+    }
 }
 
 static void read_path(struct part *part, struct run_process *process, json_t *stretches)
@@ -409,6 +424,8 @@ const char *part_read(struct loading *loading, const char *path)
     read_each(&part, "files", read_file);
     read_each(&part, "sites", read_site);
     read_each(&part, "threads", read_thread);
+    if (!part.fault)
+        add_cpus_to_host(&part);
     read_each(&part, "samples", read_sample);
     read_each(&part, "lines", read_line);
     json_t *processes = json_object_get(part.root, "processes");

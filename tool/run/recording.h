@@ -31,6 +31,7 @@ struct watched_process {
     const struct process *shared;             /* null if the runtime is not in it */
     struct watched_process *parent, *earlier; /* `earlier` had its id, as before an exec */
     const char *program;
+    struct image *image; /* of the program */
     uint64_t started, ended;
     bool replaced; /* by exec */
     int live_threads;
@@ -63,8 +64,10 @@ struct watched_thread {
     uint64_t ended, measured_at;
     uint64_t cpu_ns, queued_ns, read_at; /* the kernel's counters */
     bool advancing;                      /* they grew between the last two readings */
+    uint64_t queueing_ns; /* its present spell in the queue, which they do not hold yet */
     uint64_t ns[ACTIVITIES], drawn[ACTIVITIES], counted_cpu_ns;
-    uint64_t spun_ns; /* sampled in a polling loop */
+    uint64_t spun_ns;                 /* sampled in a polling loop */
+    int searched_at, failed_searches; /* for callers in its live stack */
     /* Since the last poll: the share of the time that it worked, and of that outside known waits.
      */
     double working, working_unless_waiting;
@@ -157,7 +160,7 @@ void collect_timer_samples(struct recording *recording);
 
 /* unwind.c: fills `frames`, innermost first, and returns their number. Each but the first is one
    byte before its return address, and so inside the call. */
-int unwind(struct recording *recording, struct watched_process *process,
-           const struct sample *sample, struct code frames[MAX_FRAMES]);
+int unwind(struct recording *recording, struct watched_thread *thread, const struct sample *sample,
+           struct code frames[MAX_FRAMES]);
 
 #endif

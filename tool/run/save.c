@@ -77,12 +77,16 @@ static json_t *json_of_site(struct saving *saving, const struct site *site, stru
 {
     struct recording *recording = saving->recording;
     struct watched_process *process = process_at(saving, site->process);
-    struct code code = process_locate(recording, process, site->address - 1, site->created);
+    struct code frames[SITE_FRAMES];
+    int depth = 0;
+    for (; depth < SITE_FRAMES && site->addresses[depth]; depth++)
+        frames[depth] =
+            process_locate(recording, process, site->addresses[depth] - 1, site->created);
     return json_pack(
         "{si so ss sb so si si sI sI sI sI sI}", "process", process->number, "name",
         json_text(shared_text(recording->shared, site->name)), "cause",
         thread_state_name(site->cause % ACTIVITIES), "listed", site->listed, "stack",
-        json_of_stack(saving, &code, 1), "peer", site->peer, "blamed",
+        json_of_stack(saving, frames, depth), "peer", site->peer, "blamed",
         site_number(saving, site->blamed), "count", amount(site->counts.count + held.count),
         "bytes", amount(site->counts.bytes + held.bytes), "total_ns",
         amount(site->counts.total_ns + held.total_ns), "wait_ns",

@@ -39,6 +39,7 @@ static struct watched_process *process_add(struct recording *recording, pid_t pi
                                         .earlier = *newest,
                                         .program = arena_copy(recording->arena, program),
                                         .started = started,
+                                        .image = image_at(recording, program),
                                         .quota = cpu_quota(pid)};
     *newest = process;
     if (process->earlier && (process->earlier->live_threads || !process->earlier->ended)) {

@@ -112,8 +112,8 @@ static void open_file(struct symbols *symbols)
         return;
     Dwarf_Addr bias;
     symbols->elf = dwfl_module_getelf(symbols->file, &bias);
-    bool ours = g_str_has_prefix(run_module_name(module), "libparadvise");
-    symbols->dwarf = own && !ours ? dwfl_module_getdwarf(symbols->file, &bias) : NULL;
+    symbols->dwarf =
+        own && !module_is_ours(module) ? dwfl_module_getdwarf(symbols->file, &bias) : NULL;
     module->has_lines = symbols->dwarf != NULL;
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; symbols->elf && (section = elf_nextscn(symbols->elf, section));)
@@ -306,6 +306,27 @@ static Dwarf_Line *line_at(Dwarf_Die *unit, uint64_t address, bool opening)
     return dwarf_getsrc_die(unit, address);
 }
 
+/* For the body of a parallel loop, this is the line of the loop. */
+static int first_line_after(Dwarf_Die *unit, const struct function_range *function,
+                            Dwarf_Line *opening)
+{
+    Dwarf_Lines *lines;
+    size_t count;
+    int after, first = 0, number;
+    if (dwarf_lineno(opening, &after) != 0 || dwarf_getsrclines(unit, &lines, &count) != 0)
+        return 0;
+    for (size_t i = 0; i < count; i++) {
+        Dwarf_Line *line = dwarf_onesrcline(lines, i);
+        Dwarf_Addr address;
+        if (dwarf_lineaddr(line, &address) == 0 && address >= function->start &&
+            address < function->end && dwarf_lineno(line, &number) == 0 && number > after &&
+            (!first || number < first) &&
+            dwarf_linesrc(line, NULL, NULL) == dwarf_linesrc(opening, NULL, NULL))
+            first = number;
+    }
+    return first;
+}
+
 static void find_frames(struct symbols *symbols, uint64_t address, run_stack *stack)
 {
     struct run_module *module = symbols->module;
@@ -321,7 +342,9 @@ static void find_frames(struct symbols *symbols, uint64_t address, run_stack *st
         set_place(symbols, &frame, &unit, dwarf_linesrc(line, NULL, NULL), number);
         if (function) {
             Dwarf_Die die = function->die;
-            if (!opening)
+            if (opening)
+                frame.body_line = first_line_after(&unit, function, line);
+            else
                 push_inlined(symbols, &unit, &die, address, 0, &frame, stack);
             frame.function = function->name;
         }

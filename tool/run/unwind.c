@@ -4,8 +4,10 @@
 
 #include <dwarf.h>
 #include <string.h>
+#include <sys/uio.h>
 
 enum { RBX = 3, RBP = 6, RSP = 7, RIP = 16, CFA = REGISTERS, MAX_STEPS = 256 };
+enum { LIVE_STACK_BYTES = 1 << 18, FRESH_NS = 5000000, MOST_FAILED_SEARCHES = 4 };
 
 /* A register or the frame's address, plus an offset; perhaps what is stored there. */
 struct formula {
@@ -65,30 +67,36 @@ static const struct unwind_rule *rule_at(struct arena *arena, struct code code)
     return rule;
 }
 
+/* A part of a stack. */
+struct stack_copy {
+    uint64_t start, size;
+    const unsigned char *bytes;
+};
+
 static bool evaluate(const struct formula *formula, const uint64_t *registers,
-                     const struct sample *sample, uint64_t *value)
+                     const struct stack_copy *stack, uint64_t *value)
 {
     if (!formula->known)
         return false;
-    uint64_t address = registers[formula->base] + formula->offset;
-    uint64_t inside = address - sample->registers[RSP], size = MIN(sample->stack_size, STACK_BYTES);
+    uint64_t address = registers[formula->base] + formula->offset, inside = address - stack->start;
     if (!formula->load)
         *value = address;
-    else if (inside < size && size - inside >= sizeof *value)
-        memcpy(value, sample->stack + inside, sizeof *value);
+    else if (inside < stack->size && stack->size - inside >= sizeof *value)
+        memcpy(value, stack->bytes + inside, sizeof *value);
     else
         return false;
     return true;
 }
 
-static bool step(const struct unwind_rule *rule, uint64_t *registers, const struct sample *sample)
+static bool step(const struct unwind_rule *rule, uint64_t *registers,
+                 const struct stack_copy *stack)
 {
-    if (!evaluate(&rule->cfa, registers, sample, &registers[CFA]))
+    if (!evaluate(&rule->cfa, registers, stack, &registers[CFA]))
         return false;
     uint64_t values[COUNT_OF(restored)];
     for (int i = 0; i < COUNT_OF(restored); i++) {
         values[i] = registers[restored[i]];
-        if (!evaluate(&rule->registers[i], registers, sample, &values[i]) && restored[i] == RIP)
+        if (!evaluate(&rule->registers[i], registers, stack, &values[i]) && restored[i] == RIP)
             return false;
     }
     for (int i = 0; i < COUNT_OF(restored); i++)
@@ -119,22 +127,87 @@ static bool among(const struct code *frames, int count, struct code code)
     return false;
 }
 
-int unwind(struct recording *recording, struct watched_process *process,
-           const struct sample *sample, struct code frames[MAX_FRAMES])
+struct walk {
+    struct recording *recording;
+    struct watched_process *process;
+    uint64_t moment;
+    struct stack_copy stack;
+    struct code *frames;
+    int depth;
+};
+
+/* Adds the callers of `code`. Returns whether it came to the program's own code and then to the
+   thread's first frame. */
+static bool walk_from(struct walk *walk, struct code code, uint64_t *registers)
 {
-    uint64_t registers[REGISTERS + 1] = {0};
-    memcpy(registers, sample->registers, sizeof sample->registers);
-    struct code code = process_locate(recording, process, registers[RIP], sample->moment);
-    int depth = 0;
-    frames[depth++] = code;
-    for (int steps = 0; code.image && depth < MAX_FRAMES && steps < MAX_STEPS; steps++) {
-        if (!step(rule_at(recording->arena, code), registers, sample))
-            break;
-        code = process_locate(recording, process, registers[RIP] - 1, sample->moment);
+    bool in_program = false;
+    for (int steps = 0; code.image && walk->depth < MAX_FRAMES && steps < MAX_STEPS; steps++) {
+        const struct unwind_rule *rule = rule_at(walk->recording->arena, code);
+        in_program |= code.image == walk->process->image;
+        if (!step(rule, registers, &walk->stack))
+            return in_program && rule->cfa.known && !rule->registers[COUNT_OF(restored) - 1].known;
+        code = process_locate(walk->recording, walk->process, registers[RIP] - 1, walk->moment);
         if (!code.image || !follows_call(code))
             break;
-        if (!among(frames, depth, code)) /* recursion would make endless distinct stacks */
-            frames[depth++] = code;
+        if (!among(walk->frames, walk->depth, code)) /* recursion would make endless new stacks */
+            walk->frames[walk->depth++] = code;
     }
-    return depth;
+    return false;
+}
+
+/* Numerical kernels have huge frames and no frame information. A thread that was in one a moment
+   ago is most likely still in the same call, so its live stack is searched for a return address in
+   the library from which the whole stack unwinds. */
+static bool search_live_stack(struct walk *walk, const struct sample *sample)
+{
+    static uint64_t words[LIVE_STACK_BYTES / sizeof(uint64_t)];
+    uint64_t start = sample->registers[RSP] & -sizeof *words;
+    ssize_t size = process_vm_readv(sample->tid, &(struct iovec){words, sizeof words}, 1,
+                                    &(struct iovec){(void *)start, sizeof words}, 1, 0);
+    walk->stack = (struct stack_copy){start, MAX(size, 0), (const unsigned char *)words};
+    struct code leaf = walk->frames[0];
+    uint64_t bias = sample->registers[RIP] - leaf.address;
+    size_t file_size = 0;
+    elf_rawfile(leaf.image->elf, &file_size);
+    for (size_t i = 0; i < walk->stack.size / sizeof *words; i++) {
+        struct code code = {leaf.image, words[i] - 1 - bias};
+        if (code.address >= file_size || !follows_call(code))
+            continue;
+        uint64_t registers[REGISTERS + 1] = {[RSP] = start + (i + 1) * sizeof *words};
+        walk->depth = 1;
+        if (walk_from(walk, code, registers)) {
+            /* Only the call into the library is sure: the frames below it may be left over. */
+            int inside = 1;
+            while (inside + 1 < walk->depth && walk->frames[inside + 1].image == leaf.image)
+                inside++;
+            walk->depth -= inside - 1;
+            memmove(walk->frames + 1, walk->frames + inside, (walk->depth - 1) * sizeof code);
+            return true;
+        }
+    }
+    walk->depth = 1;
+    return false;
+}
+
+int unwind(struct recording *recording, struct watched_thread *thread, const struct sample *sample,
+           struct code frames[MAX_FRAMES])
+{
+    struct stack_copy stack = {sample->registers[RSP], MIN(sample->stack_size, STACK_BYTES),
+                               sample->stack};
+    struct walk walk = {recording, thread->process, sample->moment, stack, frames, 1};
+    uint64_t registers[REGISTERS + 1] = {0};
+    memcpy(registers, sample->registers, sizeof sample->registers);
+    frames[0] = process_locate(recording, thread->process, registers[RIP], sample->moment);
+    walk_from(&walk, frames[0], registers);
+
+    struct image *leaf = frames[0].image;
+    bool lost = leaf && leaf != thread->process->image && frames[walk.depth - 1].image == leaf &&
+                walk.depth <= 2;
+    if (lost && sample->moment + FRESH_NS > recording->now &&
+        thread->searched_at != recording->polls && thread->failed_searches < MOST_FAILED_SEARCHES) {
+        thread->searched_at = recording->polls;
+        thread->failed_searches =
+            search_live_stack(&walk, sample) ? 0 : thread->failed_searches + 1;
+    }
+    return walk.depth;
 }

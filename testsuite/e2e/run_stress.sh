@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# shellcheck source=testsuite/run_lib.sh
+. "$TOP/testsuite/run_lib.sh"
+
+test_hard_programs_run_as_without_us() {
+    build stress
+    for sampler in $(samplers); do
+        for program in fork dlopen cancel robust sigprof sigurg errno c11 threads; do
+            assert_equal "$program $(record --sampler="$sampler" ./stress "$program")" "$program ok"
+            assert_json r.json '.run | .complete and .exit_status == 0'
+            [[ $program != fork ]] || assert_json r.json '[.run.threads[].pid] | unique | length == 31'
+        done
+        # The last program has 10,000 threads.
+        assert_json r.json ".run | ([.threads[].count] | add == 10001) and (.threads | length < 300)
+            and any(.locks[]; .line == $(line_of stress counts) and .acquired == 10000)"
+    done
+}
+
+test_a_program_that_dies_leaves_an_incomplete_profile() {
+    build stress
+    ulimit -c 0
+    for death in crash:139 killed:137 _exit:0; do
+        assert_status "${death#*:}" record ./stress "${death%:*}"
+        assert_json r.json ".run | (.complete | not) and .exit_status == ${death#*:} and
+            any(.notes[]; contains(\"incomplete\")) and
+            (.threads[0].run_s | . > 0.1 and . < 0.16) and
+            any(.functions[]; .line == $(line_of stress dies) and .run_s > 0.06)"
+    done
+}
+
+test_the_users_own_preload_sees_its_calls() {
+    build preload -fPIC -shared
+    build loader
+    assert_equal "$(LD_PRELOAD=$PWD/preload "$PARADVISE" run --quiet -o p ./loader)" 1
+}
+
+test_a_signal_reaches_the_program_once() {
+    build stress
+    set -m # gives each job a process group, and leaves SIGINT alone
+    for group in - ''; do
+        rm -f started
+        "$PARADVISE" run --quiet -o p ./stress interrupts >output &
+        until [[ -e started ]]; do sleep 0.01; done
+        kill -INT -- "$group$!"
+        wait $!
+        assert_equal "$(<output)" ok
+    done
+}
