@@ -4,6 +4,7 @@
 #include "rules/analysis/source.h"
 #include "rules/analysis/verdict.h"
 #include "rules/analysis/work.h"
+#include "rules/fix_details.h"
 #include "rules/rule.h"
 #include "rules/vec/scalar_loop.h"
 
@@ -191,6 +192,8 @@ struct unit_check *check_unit(struct unit *unit, const char *rules)
     for (const struct rule *const *rule = all_rules; *rule; rule++)
         if ((*rule)->check_unit)
             (*rule)->check_unit(check);
+    if (unit->details)
+        fix_details_add(check);
 
     fill_table(check);
     select_findings(check, rules);

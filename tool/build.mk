@@ -7,7 +7,7 @@ TARGETS += $(B)/bin/paradvise
 GLIB_FLAGS := $(call system_includes,glib-2.0)
 $(call for,tool/): FLAGS += $(GLIB_FLAGS)
 
--include $(filter-out tool/fix/%,$(wildcard tool/*/build.mk))
+-include $(wildcard tool/*/build.mk)
 
 $(B)/bin/paradvise: $(TOOL_OBJECTS) $(RULES_OBJECTS)
 	@mkdir -p $(@D)

@@ -379,3 +379,65 @@ enum answer nest_can_interchange(struct nest *nest, struct loop *inner)
             return ANSWER_UNKNOWN;
     return ANSWER_YES;
 }
+
+static void test_in_order(struct analysis *analysis, struct access *a, struct access *b,
+                          const struct formula *order, bool carried)
+{
+    struct overlap overlap = {0};
+    bool apart = a->object == b->object && accesses_plainly_apart(analysis->nest, a, b);
+    if (apart || may_meet(analysis->nest, a, b, order, &overlap) == ANSWER_NO) {
+        list_each (assumption, overlap.assumptions)
+            add_assumed(analysis, a, b, *assumption);
+        return;
+    }
+    struct dependence dependence = between(a, b, DEPENDENCE_POSSIBLE);
+    dependence.carried = carried;
+    add_found(analysis, dependence);
+}
+
+struct dependences accesses_dependences(struct nest *nest, struct access *a, struct access *b)
+{
+    struct arena *arena = nest->arena;
+    struct dependences result = {0};
+    struct analysis analysis = {.nest = nest, .arena = arena, .result = &result};
+    test_pair(&analysis, a, b);
+    struct dependence within = between(a, b, DEPENDENCE_POSSIBLE);
+    within.carried = false;
+    if (!objects_are_kin(a->object, b->object)) {
+        if (result.list.count && result.list.items[0].certainty == DEPENDENCE_POSSIBLE) {
+            result.list.items[0] = within;
+            add_found(&analysis, between(a, b, DEPENDENCE_POSSIBLE));
+            add_found(&analysis, between(b, a, DEPENDENCE_POSSIBLE));
+        }
+    } else if (a->object != b->object || nest->loop->children.count ||
+               !poly_is_constant(poly_sub(arena, a->offset, b->offset), NULL)) {
+        if (a != b)
+            test_in_order(&analysis, a, b,
+                          formula_equal(arena, iterations_apart(nest), poly_constant(arena, 0)),
+                          false);
+    } else if (a != b && accesses_meet_in_iteration(nest, a, b) != ANSWER_NO) {
+        add_found(&analysis, within);
+    }
+    return result;
+}
+
+struct dependences accesses_reversed(struct nest *nest, struct loop *inner, struct access *a,
+                                     struct access *b)
+{
+    struct arena *arena = nest->arena;
+    struct dependences result = {0};
+    struct analysis analysis = {.nest = nest, .arena = arena, .result = &result};
+    const struct poly *index = rising_index(nest, inner);
+    if (!objects_are_kin(a->object, b->object))
+        test_different_objects(&analysis, a, b);
+    else if (!index)
+        add_found(&analysis, between(a, b, DEPENDENCE_POSSIBLE));
+    else
+        test_in_order(
+            &analysis, a, b,
+            formula_and(arena,
+                        formula_above(arena, iterations_apart(nest), poly_constant(arena, 0)),
+                        formula_above(arena, index, second_run(nest, index))),
+            true);
+    return result;
+}

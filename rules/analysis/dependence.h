@@ -55,4 +55,13 @@ enum answer accesses_meet_in_iteration(struct nest *nest, struct access *a, stru
    rest on the assumptions among nest_dependences(). */
 enum answer nest_can_interchange(struct nest *nest, struct loop *inner);
 
+/* For those who move statements: every dependence between two accesses, where `a` is not the later
+   one, with none left out as a repeat and with those within one iteration. */
+struct dependences accesses_dependences(struct nest *nest, struct access *a, struct access *b);
+
+/* The same for the dependences that would be reversed if the nest's loop and `inner`, which holds
+   both accesses, changed places. */
+struct dependences accesses_reversed(struct nest *nest, struct loop *inner, struct access *a,
+                                     struct access *b);
+
 #endif

@@ -1,0 +1,126 @@
+# shellcheck shell=bash
+# The patches of `paradvise fix`: each kind is made, is graded rightly, and keeps the results.
+
+FLAGS=(-O3 -march=x86-64-v3 -fopenmp -pthread)
+
+# needs_gcc_12: which loops a compiler leaves scalar depends on its version.
+needs_gcc_12() {
+    [[ $("$GCC" -dumpversion) == 12* ]] || skip "the loops are chosen for GCC 12"
+}
+
+# fix_case CASE GRADE TEXT...: the case gets a patch of that grade, and then holds each TEXT.
+fix_case() {
+    local file text
+    file=$(basename "$1")
+    cp "$TOP/testsuite/cases/$1" .
+    assert_status 0 "$PARADVISE" fix --apply "$file" -- "${FLAGS[@]}"
+    if [[ $2 == unsafe ]]; then
+        assert_has "$OUTPUT" "needs --unsafe"
+        assert_status 0 "$PARADVISE" fix --apply --unsafe "$file" -- "${FLAGS[@]}"
+        assert_has "$OUTPUT" "(unsafe: "
+    fi
+    for text in "${@:3}"; do assert_has "$(cat "$file")" "$text"; done
+}
+
+# check_rewrites FILE: testsuite/data/fix/rewrites.c, under that name.
+check_rewrites() {
+    local line title compiler
+    compiler=$(compiler_for "$1")
+    cp "$DATA/fix/rewrites.c" "$1"
+    "$compiler" "${FLAGS[@]}" "$1" -o before
+    assert_status 0 "$PARADVISE" fix --apply --rules='vec-*' "$1" -- "${FLAGS[@]}" -Wall -Werror
+    while IFS=: read -r line title; do
+        assert_has "$OUTPUT" "$1:$line: proved: $title"
+    done < <(grep -n '/\* patch: ' "$DATA/fix/rewrites.c" | sed 's/:.*patch: /:/; s/ \*\///')
+    assert_has "$OUTPUT" "10 patches proved"
+    assert_equal "$(grep -c '/\* patch: ' "$1")" 10
+    "$compiler" "${FLAGS[@]}" "$1" -o after
+    cmp <(./before) <(./after)
+}
+
+test_each_rewrite_in_c() {
+    needs_gcc_12
+    check_rewrites loops.c
+}
+
+test_each_rewrite_in_cxx() {
+    needs_gcc_12
+    check_rewrites loops.cpp
+}
+
+test_safe_patches_change_no_bit() {
+    needs_gcc_12
+    "$DATA/fix/property" 1 60 -O3 -march=x86-64-v3 -fopenmp-simd >summary
+    (($(grep -c ': proved: ' summary) >= 10)) || fail "too few patches to tell: $(cat summary)"
+}
+
+test_small_edits_for_vectors() {
+    needs_gcc_12
+    fix_case vec/alias_too_many_pointers.c unsafe "float *restrict front" "/* Assumes that 'front'"
+    fix_case vec/trip_count_bound_in_struct.c unsafe "const int i_end = s->length;"
+    fix_case vec/index_type_unsigned_offset.c unsafe "for (unsigned long i = 0;"
+    fix_case vec/fp_reduction_energy.c unsafe "omp simd reduction(+:total)" "rounding may change"
+    fix_case vec/control_flow_soft_limiter.c unsafe "out[i] = pick_float(in[i] > knee, "
+    assert_has "$OUTPUT" "flag: the flag -fno-trapping-math vectorizes it"
+}
+
+test_small_edits_for_threads() {
+    fix_case share/false_sharing_worker_structs.c safe "struct __attribute__((aligned(64))) worker"
+    fix_case share/false_sharing_omp_slots.c unsafe "subtotal[me] = own_subtotal;" "omp barrier"
+    fix_case thread/sched_policy_ignored.c unsafe "(&attr, PTHREAD_EXPLICIT_SCHED);"
+}
+
+test_overlap_and_fusion_make_a_rewrite_unsafe() {
+    needs_gcc_12
+    cat >k.c <<'EOF'
+void pointers(float *a, float *b, int n)
+{
+    for (int i = 0; i < n; i++) {
+        a[i] += 1;
+        b[i] += a[i + 1];
+    }
+}
+void products(float *restrict a, float *restrict b, float *restrict c, int n)
+{
+    float last = 0;
+    for (int i = 0; i < n; i++) {
+        float product = b[i] * c[i];
+        a[i] = product + last;
+        last = product;
+    }
+}
+EOF
+    assert_status 0 "$PARADVISE" fix --rules='vec-*' k.c -- "${FLAGS[@]}"
+    assert_has "$OUTPUT" "0 patches proved, 2 more to try with --unsafe"
+    assert_status 0 "$PARADVISE" fix --rules='vec-*' k.c -- "${FLAGS[@]}" -ffp-contract=off
+    assert_has "$OUTPUT" "k.c:11: proved"
+    assert_status 0 "$PARADVISE" fix --rules='vec-*' --unsafe k.c -- "${FLAGS[@]}"
+    assert_has "$OUTPUT" "+    /* Assumes that '"
+    assert_has "$OUTPUT" "+    /* Rounding may change"
+}
+
+test_macros_and_directives_are_left_alone() {
+    needs_gcc_12
+    cat >k.c <<'EOF'
+float a[999], b[999];
+#define BOTH(i) a[i] += 1; b[i] += a[i + 1]
+#define EACH(i) for (int i = 0; i < n; i++)
+void in_macro(int n)
+{
+    for (int i = 0; i < n; i++) { BOTH(i); }
+    EACH(i) { a[i] += 1; b[i] += a[i + 1]; }
+    for (int i = 0; i < n; i++) {
+        a[i] += 1;
+#ifdef TRACE
+        b[i] = a[i];
+#endif
+        b[i] += a[i + 1];
+    }
+}
+EOF
+    assert_status 0 "$PARADVISE" fix --unsafe --rules='vec-*' k.c -- "${FLAGS[@]}"
+    assert_has "$OUTPUT" "k.c:6: left alone: its text comes from a macro"
+    assert_has "$OUTPUT" "k.c:7: left alone: its text comes from a macro"
+    assert_has "$OUTPUT" "k.c:8: left alone: it holds a preprocessor directive"
+    assert_has "$OUTPUT" "0 patches proved"
+}

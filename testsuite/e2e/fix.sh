@@ -1,0 +1,148 @@
+# shellcheck shell=bash
+# `paradvise fix` as a command: what it writes, what it refuses, and its trial runs.
+
+FLAGS=(-O3 -march=x86-64-v3 -fopenmp)
+
+# write_kernel FILE: a loop that needs its statements reordered, which is safe.
+write_kernel() {
+    cat >"$1" <<'EOF'
+float a[999], b[999], c[999];
+
+void kernel(int n)
+{
+	for (int i = 0; i < n; i++)
+	{
+		/* échelle */
+		a[i] *= c[i];
+		b[i] += a[i + 1]; // the old value
+	}
+}
+EOF
+}
+
+test_prints_a_diff_and_writes_nothing() {
+    write_kernel "my loop.c"
+    cp "my loop.c" original
+    "$PARADVISE" fix "my loop.c" -- "${FLAGS[@]}" -MD -o stray.o >changes 2>summary
+    assert_equal "$(ls -A)" $'changes\nmy loop.c\noriginal\nsummary'
+    cmp "my loop.c" original
+    assert_has "$(cat summary)" "my loop.c:5: proved: reorder the statements [paradvise:vec-dependence]"
+    patch -s -p1 <changes
+    assert_has "$(cat "my loop.c")" \
+        $'\t{\n\t\tb[i] += a[i + 1]; // the old value\n\t\t/* échelle */\n\t\ta[i] *= c[i];\n\t}\n}'
+}
+
+test_apply_keeps_mode_link_and_line_ends_and_is_done_once() {
+    write_kernel unix.c
+    sed 's/$/\r/' unix.c >dos.c
+    chmod 640 dos.c
+    ln -s dos.c link.c
+    assert_status 0 "$PARADVISE" fix --apply unix.c link.c dos.c -- "${FLAGS[@]}"
+    assert_has "$OUTPUT" "2 patches proved and applied"
+    [[ -L link.c ]] || fail "the link was replaced"
+    assert_equal "$(stat -c %a dos.c)" 640
+    sed 's/$/\r/' unix.c | cmp - dos.c
+    assert_status 0 "$PARADVISE" fix --apply --unsafe dos.c -- "${FLAGS[@]}"
+    assert_equal "$OUTPUT" "0 patches proved and applied"
+}
+
+test_takes_flags_from_the_database() {
+    mkdir -p src/include build
+    write_kernel src/kernel.c
+    sed -i '1i #include "near.h"\n#include <far.h>' src/kernel.c
+    touch src/near.h src/include/far.h
+    jq -n --arg gcc "$GCC" --arg here "$PWD/build" '[{directory: $here, file: "../src/kernel.c",
+        command: "\($gcc) -O3 -I ../src/include -MF k.d -MD -o k.o -c ../src/kernel.c"}]' \
+        >build/compile_commands.json
+    assert_status 0 "$PARADVISE" fix -p build src/kernel.c
+    assert_has "$OUTPUT" "+++ b/src/kernel.c"
+    assert_equal "$(ls build)" compile_commands.json
+    write_kernel other.c
+    assert_status 2 "$PARADVISE" fix -p build other.c
+    assert_has "$OUTPUT" "has no command for it"
+    echo '[{' >build/compile_commands.json
+    assert_status 2 "$PARADVISE" fix -p build other.c
+    assert_has "$OUTPUT" "cannot read build/compile_commands.json"
+}
+
+test_refuses_bad_usage() {
+    write_kernel k.c
+    touch k.h
+    printf 'int a;\0' >binary.c
+    local case
+    for case in "-- -O3|needs a source file" "k.c|either '-p DIR' or '-- FLAGS'" \
+        "--run=true k.c --|go together" "--rules=vex-* k.c --|vex-*" "--fast k.c --|unknown option" \
+        "--timeout=soon k.c --|number of seconds" "gone.c --|No such file" "k.h --|headers are not" \
+        "binary.c --|not text" ". --|not a regular file" "--profile=k.c k.c --|not a profile"; do
+        read -ra words <<<"${case%|*}"
+        assert_status 2 "$PARADVISE" fix "${words[@]}"
+        assert_has "$OUTPUT" "${case#*|}"
+    done
+}
+
+test_a_broken_file_is_left_and_the_others_are_fixed() {
+    write_kernel good.c
+    write_kernel broken.c
+    echo 'int oops(' >>broken.c
+    cp broken.c original
+    assert_status 2 "$PARADVISE" fix --apply broken.c good.c -- "${FLAGS[@]}"
+    assert_has "$OUTPUT" "broken.c is left untouched: it does not compile: broken.c:"
+    assert_has "$OUTPUT" "good.c:5: proved"
+    cmp broken.c original
+}
+
+# A run is slow while the file is unpatched, so that the verdict does not depend on the machine.
+SLOW_UNTIL_PATCHED='sed -n 7p k.c | grep -q chelle && sleep 0.25; echo same'
+
+test_a_trial_keeps_what_is_faster_and_works_in_a_copy() {
+    write_kernel k.c
+    assert_status 0 "$PARADVISE" fix --apply --build='touch built' --run="$SLOW_UNTIL_PATCHED" k.c \
+        -- "${FLAGS[@]}"
+    assert_has "$OUTPUT" "times as fast, with the same output"
+    assert_equal "$(ls -A)" k.c
+}
+
+test_a_trial_drops_what_is_slower_or_different() {
+    write_kernel k.c
+    cp k.c original
+    local case
+    for case in "cat k.c|the program's output changes" "cmp k.c original|exited with status 1" \
+        "cmp -s k.c original || sleep 0.3|not measurably faster"; do
+        assert_status 0 "$PARADVISE" fix --apply --build=true --run="${case%|*}" k.c -- "${FLAGS[@]}"
+        assert_has "$OUTPUT" "k.c:5: dropped: reorder the statements: "
+        assert_has "$OUTPUT" "${case##*|}"
+        cmp k.c original
+    done
+}
+
+test_reports_commands_that_are_bad_from_the_start() {
+    write_kernel k.c
+    local case
+    for case in "echo no input >&2; exit 3|the run command exited with status 3: no input" \
+        "date +%N|output varies" "sleep 100|did not finish within 1 s" 'kill -SEGV $$|was killed'; do
+        assert_status 2 "$PARADVISE" fix --timeout=1 --build=true --run="${case%|*}" k.c -- -O3
+        assert_has "$OUTPUT" "before any patch, "
+        assert_has "$OUTPUT" "${case#*|}"
+    done
+    assert_status 2 "$PARADVISE" fix --build=false --run=true k.c -- -O3
+    assert_has "$OUTPUT" "the build command exited with status 1"
+}
+
+test_a_file_that_changes_meanwhile_is_left() {
+    write_kernel k.c
+    assert_status 2 "$PARADVISE" fix --apply --build="echo '// new' >>'$PWD/k.c'" \
+        --run="$SLOW_UNTIL_PATCHED" k.c -- "${FLAGS[@]}"
+    assert_has "$OUTPUT" "k.c is left untouched: it changed while"
+    assert_has "$(sed -n 7p k.c)" chelle
+    assert_equal "$(ls -A)" k.c
+}
+
+test_an_interrupt_leaves_no_scratch_folder() {
+    mkdir project temporary
+    cd project || return
+    write_kernel k.c
+    # shellcheck disable=SC2016 # the build command's shell expands it
+    TMPDIR=$PWD/../temporary assert_status 143 "$PARADVISE" fix --build='kill $PPID; sleep 100' \
+        --run=true k.c -- -O3
+    assert_equal "$(ls -A ../temporary)" ""
+}

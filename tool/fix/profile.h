@@ -1,0 +1,18 @@
+/* What a profile says each finding is worth. */
+#ifndef PARADVISE_FIX_PROFILE_H
+#define PARADVISE_FIX_PROFILE_H
+
+#include "rules/base/arena.h"
+
+struct profile {
+    LIST(struct worth) findings;
+};
+
+/* Null, or why the profile cannot be read. */
+const char *profile_read(struct arena *arena, const char *folder, struct profile *profile);
+
+/* The best predicted gain on that line, or in the whole file for line 0. It is 0 if there is none.
+ */
+double profile_gain(const struct profile *profile, const char *path, int line);
+
+#endif

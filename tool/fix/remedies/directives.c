@@ -1,0 +1,127 @@
+/* Patches that add or change whole lines, and so need only the places that the plugin gives. */
+#include "tool/fix/remedies/remedies.h"
+
+#include <glib.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* From the first word of the line that the detail names to the line's end; empty without one. */
+static struct range line_in_detail(const struct site *site, const char *key)
+{
+    const char *line = detail_get(&site->finding->details, key);
+    if (!line)
+        return (struct range){0};
+    int begin = text_offset(site->text, (struct place){.line = (int)strtol(line, NULL, 10)});
+    return (struct range){begin, text_line_stop(site->text, begin)};
+}
+
+static bool is_of(const struct site *site, const char *family)
+{
+    return g_str_has_prefix(site->finding->rule, family);
+}
+
+static void add_caveats(struct site *site, struct patch *patch, const char *lines)
+{
+    const struct finding *finding = site->finding;
+    const char *rounding = detail_get(&finding->details, "rounding");
+    list_each (text, finding->assumes)
+        text_list_add(site->arena, &patch->assumes, *text);
+    if (rounding ? strcmp(rounding, "no") != 0 : strstr(lines, "reduction(") != NULL)
+        list_push(site->arena, patch->cautions,
+                  "Combines the terms in another order, so rounding may change, and so may the "
+                  "result for NaNs and signed zeros.");
+    if (finding->defect)
+        list_push(site->arena, patch->cautions,
+                  "Changes what the program does: the settings now take effect, and may need "
+                  "privileges.");
+}
+
+static bool openmp_is_on(struct site *site, const char *lines)
+{
+    const struct recipe *recipe = site->version->recipe;
+    if (strstr(lines, "omp simd") || strstr(lines, "omp declare simd"))
+        return recipe->openmp_simd || site_refuse(site, "it needs the flag -fopenmp-simd");
+    return !strstr(lines, "omp ") || recipe->openmp ||
+           site_refuse(site, "it needs the flag -fopenmp");
+}
+
+/* Returns the lines as one, or null if they cannot go where they should. */
+static const char *insert_fixits(struct site *site, struct patch *patch)
+{
+    text_list lines = {0};
+    list_each (fixit, site->finding->fixits) {
+        int offset = text_offset(site->text, fixit->place);
+        if (!recipe_owns(site->version->recipe, fixit->place))
+            return NULL;
+        if (!site->finding->defect && site->syntax && !text_starts_line(site->text, offset)) {
+            site_refuse(site, "it does not begin its line");
+            return NULL;
+        }
+        char *text = g_strchomp(arena_copy(site->arena, fixit->text));
+        patch_insert(site, patch, text_line_start(site->text, offset),
+                     arena_format(site->arena, "%s\n", text));
+        list_push(site->arena, lines, text + strspn(text, " \t"));
+        patch->comment_at = offset;
+    }
+    return text_list_join(site->arena, &lines, " ");
+}
+
+void offer_directive(struct site *site)
+{
+    const char *pragma = detail_get(&site->finding->details, "pragma");
+    struct range replaced = line_in_detail(site, "replaces_line");
+    struct range removed = line_in_detail(site, "removes_line");
+    enum promise promise = is_of(site, "vec-") ? PROMISE_VECTOR : PROMISE_SILENCE;
+    if (pragma && !replaced.end && promise == PROMISE_SILENCE)
+        promise = PROMISE_PARALLEL;
+    struct patch *patch = patch_create(site, promise, "follow the advice");
+    const char *lines = pragma;
+    if (site->finding->fixits.count) {
+        lines = insert_fixits(site, patch);
+    } else if (pragma && replaced.end) {
+        patch_replace(site, patch, replaced, pragma);
+        patch->comment_at = replaced.begin;
+    } else if (pragma) {
+        patch_insert_lines(site, patch, site->offset, pragma);
+    }
+    bool moves = patch->comment_at < patch->claim.begin && promise == PROMISE_PARALLEL;
+    if (!lines || (moves && !removed.end) || !openmp_is_on(site, lines))
+        return;
+    if (removed.end) {
+        struct place next = {.line = text_line(site->text, removed.end) + 1};
+        patch_replace(site, patch,
+                      (struct range){text_line_start(site->text, removed.begin),
+                                     text_line_start(site->text, text_offset(site->text, next))},
+                      "");
+    }
+    patch->claim.begin = MIN(patch->claim.begin, patch->comment_at);
+    patch_insert(site, patch, promise == PROMISE_PARALLEL ? patch->comment_at : site->offset, MARK);
+    patch->title = arena_format(site->arena, "%s '%s'", replaced.end ? "change to" : "add",
+                                pragma ? pragma : lines);
+    add_caveats(site, patch, lines);
+    patch_offer(site, patch);
+}
+
+/* For overlaps that no declaration can rule out, such as those of pointers in a structure. */
+void offer_ivdep(struct site *site)
+{
+    const struct recipe *recipe = site->version->recipe;
+    struct evidence evidence =
+        evidence_read(site->text, version_loop_at(site->version, site->offset));
+    list_each (conflict, evidence.conflicts)
+        if (conflict->carried)
+            return;
+    if (evidence.opaque || evidence.premises.count == 0 ||
+        !text_starts_line(site->text, site->offset))
+        return;
+    const char *directive = site->syntax ? "#pragma GCC ivdep" : "!GCC$ ivdep";
+    struct patch *patch = patch_create(site, PROMISE_VECTOR, "add '%s'", directive);
+    if (recipe->fixed_form)
+        patch_insert(site, patch, text_line_start(site->text, site->offset), "!GCC$ ivdep\n");
+    else
+        patch_insert_lines(site, patch, site->offset, directive);
+    patch_mark(site, patch);
+    list_each (premise, evidence.premises)
+        text_list_add(site->arena, &patch->assumes, premise->text);
+    patch_offer(site, patch);
+}

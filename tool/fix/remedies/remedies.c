@@ -1,0 +1,91 @@
+/* The table of remedies. Those that come first are tried first: exact and small before the rest. */
+#include "tool/fix/remedies/remedies.h"
+
+#include "rules/rule.h"
+
+enum needs { NEEDS_PLACES, NEEDS_SYNTAX, NEEDS_LOOP };
+
+/* One blocker can be named in several ways, so most rewrites answer several rules. */
+#define CARRIED "vec-dependence,vec-stride,vec-control-flow,vec-fp-reduction,vec-other"
+
+static const struct remedy {
+    const char *rules;
+    enum needs needs;
+    void (*offer)(struct site *site);
+} remedies[] = {
+    {"*", NEEDS_PLACES, offer_directive},
+    {"share-false", NEEDS_SYNTAX, offer_alignment},
+    {"share-false", NEEDS_SYNTAX, offer_thread_accumulator},
+    {"share-false", NEEDS_SYNTAX, offer_padded_slots},
+    {"vec-alias,vec-trip-count", NEEDS_LOOP, offer_hoisting},
+    {"vec-alias", NEEDS_LOOP, offer_restrict},
+    {"vec-index-type,vec-trip-count", NEEDS_LOOP, offer_wider_index},
+    {"vec-call,vec-math-errno", NEEDS_LOOP, offer_vector_function},
+    {"vec-*", NEEDS_LOOP, offer_reroll},
+    {"vec-*", NEEDS_LOOP, offer_interchange},
+    {CARRIED, NEEDS_LOOP, offer_two_passes},
+    {CARRIED, NEEDS_LOOP, offer_distribution},
+    {CARRIED, NEEDS_LOOP, offer_substitution},
+    {CARRIED, NEEDS_LOOP, offer_preload},
+    {CARRIED, NEEDS_LOOP, offer_splitting},
+    {CARRIED, NEEDS_LOOP, offer_expansion},
+    {CARRIED, NEEDS_LOOP, offer_partial_distribution},
+    {CARRIED ",vec-alias", NEEDS_LOOP, offer_simd_accumulator},
+    {"vec-control-flow", NEEDS_LOOP, offer_selects},
+    {"vec-control-flow", NEEDS_LOOP, offer_speculation},
+    {"vec-alias", NEEDS_PLACES, offer_ivdep},
+    {CARRIED, NEEDS_LOOP, offer_no_trapping}, /* last, as it also extends the offers so far */
+};
+
+const char *name_stem(const struct node *expression)
+{
+    for_each_node (node, expression)
+        if (node->declared &&
+            (node->kind == CXCursor_DeclRefExpr || node->kind == CXCursor_MemberRefExpr))
+            return node->declared->name;
+    return "value";
+}
+
+int above_comments(const struct site *site, int offset)
+{
+    const struct token *tokens = site->syntax->tokens.items;
+    for (int i = syntax_token_index(site->syntax, offset) - 1;
+         i >= 0 && tokens[i].is_comment && text_starts_line(site->text, tokens[i].range.begin) &&
+         text_line(site->text, tokens[i].range.end) + 1 >= text_line(site->text, offset);
+         i--)
+        offset = tokens[i].range.begin;
+    return offset;
+}
+
+static void find_loop(struct site *site)
+{
+    struct node *node = syntax_node_at(site->syntax, site->offset);
+    if (node->range.begin == site->offset)
+        site->loop = for_loop_read(site, node);
+}
+
+static void grade(struct site *site, struct patch *patch)
+{
+    if (patch->promise == PROMISE_VECTOR && site->loop && patch->cautions.count == 0 &&
+        fusion_may_change(site, syntax_node_at(site->syntax, patch->claim.begin)))
+        text_list_add(site->arena, &patch->cautions,
+                      "Rounding may change, as GCC may fuse other products with sums here.");
+    if (!patch_is_safe(patch))
+        patch_add_comment(site, patch);
+}
+
+void remedies_offer(struct site *site)
+{
+    if (site->syntax && syntax_node_at(site->syntax, site->offset)->in_macro) {
+        site_refuse(site, "its text comes from a macro");
+        return;
+    }
+    if (site->syntax)
+        find_loop(site);
+    enum needs has = site->loop ? NEEDS_LOOP : (site->syntax ? NEEDS_SYNTAX : NEEDS_PLACES);
+    for (int i = 0; i < COUNT_OF(remedies); i++)
+        if (remedies[i].needs <= has && rule_list_selects(remedies[i].rules, site->finding->rule))
+            remedies[i].offer(site);
+    list_each (patch, site->offers)
+        grade(site, *patch);
+}
