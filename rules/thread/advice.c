@@ -10,9 +10,12 @@ void check_events(struct unit_check *check, enum event_kind kind,
                   void (*check_event)(struct event *event))
 {
     struct flows *flows = flows_of(check);
-    list_each (event, flows->calls)
-        if ((*event)->kind == kind && !flows_exhausted(flows))
-            check_event(*event);
+    list_each (event, flows->calls) {
+        if ((*event)->kind != kind || flows_exhausted(flows))
+            continue;
+        flows->steps += (*event)->flow->events.count; /* most rules scan them once */
+        check_event(*event);
+    }
 }
 
 /* The function whose text holds the event. */

@@ -121,7 +121,8 @@ static void add_thread_call(struct flow *flow, struct value *call, const struct 
 static bool is_contained(const struct value *call)
 {
     const struct function *callee = call->function;
-    if (!callee || !callee->system || callee->blocks.count || callee->owner)
+    if (!callee || !callee->system || callee->owner ||
+        (callee->blocks.count && !library_find(callee)))
         return false;
     for (int i = 0; i < call->operand_count; i++)
         if (value_unconverted(call->operands[i])->op == OP_FUNCTION)
@@ -155,7 +156,7 @@ static void add_contained_call(struct flow *flow, struct value *call)
         struct value *argument = call->operands[i];
         if (!is_address(argument) || (library && library->kind == LIBRARY_FREE))
             continue;
-        bool reads = (size_t)i < strlen(uses) && uses[i] == 'r';
+        bool reads = call->function->is_pure || ((size_t)i < strlen(uses) && uses[i] == 'r');
         bool writes = (size_t)i < strlen(uses) && uses[i] == 'w';
         const struct type *target = value_unconverted(argument)->type->target;
         int64_t size = bytes > 0 ? bytes : extent_of(argument);
@@ -174,6 +175,8 @@ static void add_call(struct flow *flow, struct value *call)
     struct thread_start *start = thread_start_at(flow->flows->threads, call);
     const struct thread_call *known = thread_call_find(call);
     const struct function *callee = call->function;
+    if (callee && callee->system && strstr(callee->name, "object_size"))
+        return; /* asked by _FORTIFY_SOURCE, and answered by the compiler */
     if (start) {
         add_start(flow, call, start);
     } else if (known) {

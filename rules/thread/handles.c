@@ -129,11 +129,13 @@ static bool join_belongs_to(const struct event *join, const struct event *start)
 /* A thread object moves by a call, and a future by inlined loads and stores. */
 static bool handle_moves(const struct event *start)
 {
+    if (!flow_owns(start->flow, start->spot.object))
+        return true;
     list_each (event, start->flow->events)
         if ((*event)->kind == EVENT_WRITE &&
             objects_same((*event)->spot.object, start->spot.object))
             return true;
-    return !flow_owns(start->flow, start->spot.object);
+    return false;
 }
 
 struct event *start_joined_at_once(const struct event *start)

@@ -57,6 +57,8 @@ static const struct event *first_of_team(event_list starts, struct cpu_set set,
 {
     list_each (start, starts)
         list_each (other, starts) {
+            if (flows_exhausted(call->flow->flows))
+                return NULL;
             struct loop *loop = event_loop(*start);
             if ((*start != *other ||
                  (loop && (!loop_contains(loop, call->block) || cpu_is_fixed(set, loop)))) &&

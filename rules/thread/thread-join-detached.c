@@ -112,12 +112,45 @@ static struct event *handle_detached_by(const struct event *at, int copies)
     return all_detached_by(origins, copies);
 }
 
+/* Whether two events, each in a counted loop of its own, go through the same handles. */
+static bool sweeps_match(const struct event *a, const struct event *b)
+{
+    struct nest *nest = a->flow->nest;
+    struct loop *first = a->block->loop, *second = b->block->loop;
+    if (first == second || !first->parent || first->parent != second->parent)
+        return false;
+    const struct bound *one = nest_bound(nest, first), *other = nest_bound(nest, second);
+    struct spot moved = a->spot;
+    moved.offset = poly_substitute(nest->arena, moved.offset, nest_counter(nest, first),
+                                   poly_symbol(nest->arena, nest_counter(nest, second)));
+    return one && other && one->trips && poly_equal(one->trips, other->trips) &&
+           spots_same(moved, b->spot);
+}
+
+/* The detach of an earlier loop over the handles that the join's loop goes through, or null. */
+static struct event *detached_by_loop(const struct event *join)
+{
+    for (int i = join->index - 1; i >= 0; i--) {
+        struct event *event = join->flow->events.items[i];
+        struct loop *loop = event->block->loop;
+        if (event->kind == EVENT_DETACH && event->live && sweeps_match(event, join) &&
+            loop_always_runs(loop, event->block) && block_dominates(loop->header, join->block))
+            return event;
+        if (event->kind == EVENT_START || event->kind == EVENT_ASK ||
+            may_change(event, join, false))
+            return NULL;
+    }
+    return NULL;
+}
+
 static void check_join(struct event *join)
 {
     bool is_object = *join->value->function->scope;
     const struct event *read = is_object ? NULL : read_of(join, 0);
     const struct event *at = read && read->block != join->block ? read : join;
     struct event *cause = join->spot.object ? handle_detached_by(at, MAX_COPIES) : NULL;
+    if (!cause)
+        cause = detached_by_loop(join);
     if (!cause)
         return;
     struct finding *finding =

@@ -85,13 +85,21 @@ static bool needs_release(const struct event *start)
            (!flow_of(flows, routine) || can_end(routine));
 }
 
-/* The few threads that main() starts go when the process does. */
+static enum verdict judge_nothing(const struct event *event, const void *context)
+{
+    (void)event;
+    (void)context;
+    return WALK_ON;
+}
+
+/* The few threads that main() starts, or a function that never returns, go with the process. */
 static bool ends_with_process(const struct event *start)
 {
     struct unit *unit = start->flow->flows->check->unit;
     struct loop *loop = event_loop(start);
     bool known = true;
-    if (!function_is(start->flow->function, "", "main"))
+    if (!function_is(start->flow->function, "", "main") &&
+        walk_after(start, judge_nothing, NULL).open)
         return false;
     return !loop || (loop_trips(unit, loop, &known) <= HARMLESS_THREADS && known) ||
            (!known && !loop->parent->parent && nest_bound(start->flow->nest, loop) &&

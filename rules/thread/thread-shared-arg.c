@@ -128,9 +128,11 @@ static bool report_overwrite(const struct handed *handed, const struct event *wr
     if (!spots_apart(handed->address->spot, write->spot, &bytes.offset) || bytes.offset < 0)
         return false;
     enum answer reads = thread_reads(bytes, &read);
-    /* Unseen code surely reads a lone scalar, or what is filled in just before it starts. */
+    /* Unseen code surely reads a lone scalar, or what is filled in just before it starts; but a
+     * struct that holds the handles is the pool that all threads are meant to share. */
     bool is_scalar = object->kind == OBJECT_VARIABLE && object->variable->type->kind < TYPE_ARRAY;
-    bool prepared = write->index < start->index || !event_loop(start);
+    bool is_pool = objects_same(start->spot.object, object);
+    bool prepared = !is_pool && (write->index < start->index || !event_loop(start));
     if (reads == ANSWER_NO || (reads == ANSWER_UNKNOWN && !is_scalar && !prepared))
         return false;
     const char *name = event_spelling(write);

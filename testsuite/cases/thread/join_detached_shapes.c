@@ -64,3 +64,11 @@ void with_c11(void)
     thrd_detach(id);
     thrd_join(id, NULL); /* expect: thread-join-detached */
 }
+
+void by_an_earlier_loop(pthread_t *ids, int count)
+{
+    for (int t = 0; t < count; t++)
+        pthread_detach(ids[t]);
+    for (int t = 0; t < count; t++)
+        pthread_join(ids[t], NULL); /* expect: thread-join-detached */
+}

@@ -37,3 +37,11 @@ void all_but_the_first(void)
     for (int t = 1; t < 4; t++)
         pthread_join(id[t], NULL); /* forbid: thread- */
 }
+
+void the_other_half(pthread_t id[8])
+{
+    for (int t = 0; t < 4; t++)
+        pthread_detach(id[t]);
+    for (int t = 4; t < 8; t++)
+        pthread_join(id[t], NULL); /* forbid: thread- */
+}

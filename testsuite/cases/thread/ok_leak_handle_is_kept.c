@@ -79,6 +79,14 @@ void never_ends(void)
     pthread_create(&id, NULL, for_ever, NULL); /* forbid: thread- */
 }
 
+void never_returns(void)
+{
+    pthread_t id;
+
+    pthread_create(&id, NULL, work, NULL); /* forbid: thread- */
+    exit(prepare());
+}
+
 int main(void)
 {
     pthread_t id[4];

@@ -83,3 +83,11 @@ void joined_in_between(void)
     pthread_create(&id, NULL, work, &part); /* forbid: thread- */
     pthread_join(id, NULL);
 }
+
+void counts_its_threads(struct pool *pool)
+{
+    for (int t = 0; t < 8; t++) {
+        pool->started = t + 1;
+        pthread_create(&pool->ids[t], NULL, work, pool); /* forbid: thread- */
+    }
+}
