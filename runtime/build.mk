@@ -7,7 +7,8 @@ RUNTIME_LDFLAGS := -shared -pthread -Wl,-z,now,-z,defs,-z,nodelete,-Bsymbolic
 TARGETS += $(RUNTIME)
 
 # Exceptions and cancellation unwind through the wrappers.
-$(call for,runtime/): FLAGS += -fasynchronous-unwind-tables -ftls-model=initial-exec -fno-plt
+RUNTIME_FLAGS := -fasynchronous-unwind-tables -ftls-model=initial-exec -fno-plt
+$(call for,runtime/): FLAGS += $(RUNTIME_FLAGS)
 
 link_adapter = $(CC) $(CFLAGS) $(LDFLAGS) $(RUNTIME_LDFLAGS) $^ -o $@
 

@@ -16,6 +16,9 @@
 
 /* Holds "COOKIE:PATH". */
 #define SHARED_VARIABLE "PARADVISE_SHARED"
+/* The folder of the run, where the ranks of a job sign the roll of runtime/ranks.h. */
+#define FOLDER_VARIABLE "PARADVISE_FOLDER"
+#define ROLL_SUFFIX ".roll"
 
 enum {
     MAX_PROCESSES = 8192,
@@ -86,6 +89,12 @@ struct counts {
     uint64_t count, bytes, total_ns, wait_ns;
 };
 
+/* A stretch of work that led up to a call between ranks. */
+struct lead {
+    uint64_t ns, ended;
+    uint16_t after;
+};
+
 /* The calls of one function from one place. */
 struct site {
     _Atomic uint32_t process;
@@ -99,6 +108,8 @@ struct site {
     const void *call;
     struct counts counts; /* without what the threads' tallies still hold */
     uint64_t uneven_ns;
+    uint64_t lead_ns;
+    struct lead vote; /* for the site that most of lead_ns came after */
 };
 
 /* A thread's own counts for a site, so that counting shares no cache line. */
@@ -188,6 +199,7 @@ struct shared {
     _Atomic bool timer_stopped; /* the program claimed the timer's signal */
     _Atomic uint32_t process_count, lane_count, site_count, object_count, detail_count;
     _Atomic uint32_t table_count, event_count, text_size;
+    _Atomic uint32_t saves_wanted, saves_done; /* checkpoints that the program asks for */
     _Atomic uint64_t table_size, lost[LOSSES];
 
     _Alignas(128) _Atomic uint8_t thread_lives[MAX_THREADS];

@@ -5,6 +5,7 @@
 #define PARADVISE_RUN_H
 
 #include "rules/model/finding.h"
+#include "runtime/role.h"
 
 #include <sched.h>
 
@@ -110,12 +111,15 @@ struct run_site {
     enum thread_state cause; /* of its waits; STATE_RUNNING if it never waits */
     bool listed;             /* it belongs in the report's table of calls */
     run_stack stack;
-    int peer; /* the other rank, or -1 */
+    enum role role;
+    int peer; /* the other rank, or -1. In a collective call, a number for the set of ranks */
     struct run_site
         *blamed; /* if set, the entry holds just the waits that this other site caused */
     uint64_t count, bytes;
     double total_s, wait_s;
-    double uneven_s; /* at a barrier: the time that even work would have saved */
+    double uneven_s;             /* at a barrier: the time that even work would have saved */
+    double lead_s;               /* the work and sleep that came just before its actions */
+    struct run_site *lead_after; /* the site that most of that came after; null if none */
 };
 
 /* The samples of one thread with one stack. */

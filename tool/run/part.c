@@ -170,8 +170,24 @@ static void read_site(struct part *part, json_t *object)
     site->total_s = seconds_at(part, object, "total_ns");
     site->wait_s = seconds_at(part, object, "wait_ns");
     site->uneven_s = seconds_at(part, object, "uneven_ns");
+    if (json_object_get(object, "role")) {
+        site->role = (enum role)number_at(part, object, "role", 0, INT8_MAX);
+        site->lead_s = seconds_at(part, object, "lead_ns");
+    }
     list_push(part->loading->scratch, part->sites, site);
     list_push(part->arena, part->run->sites, site);
+}
+
+/* A lead may come after a site that is listed later. */
+static void link_leads(struct part *part)
+{
+    json_t *sites = json_object_get(part->root, "sites");
+    for (int i = 0; i < part->sites.count; i++) {
+        json_t *after = json_object_get(json_array_get(sites, i), "lead_after");
+        if (after)
+            part->sites.items[i]->lead_after =
+                ITEM(part, part->sites, after, SEVERAL, "lead_after");
+    }
 }
 
 static void read_timeline(struct part *part, struct run_thread *thread, json_t *states)
@@ -428,6 +444,7 @@ const char *part_read(struct loading *loading, const char *path)
         add_cpus_to_host(&part);
     read_each(&part, "samples", read_sample);
     read_each(&part, "lines", read_line);
+    link_leads(&part);
     json_t *processes = json_object_get(part.root, "processes");
     for (int i = 0; i < part.processes.count && !part.fault; i++)
         read_path(&part, part.processes.items[i],

@@ -82,15 +82,19 @@ static json_t *json_of_site(struct saving *saving, const struct site *site, stru
     for (; depth < SITE_FRAMES && site->addresses[depth]; depth++)
         frames[depth] =
             process_locate(recording, process, site->addresses[depth] - 1, site->created);
-    return json_pack(
+    json_t *object = json_pack(
         "{si so ss sb so si si sI sI sI sI sI}", "process", process->number, "name",
         json_text(shared_text(recording->shared, site->name)), "cause",
         thread_state_name(site->cause % ACTIVITIES), "listed", site->listed, "stack",
-        json_of_stack(saving, frames, depth), "peer", site->peer, "blamed",
+        json_of_stack(saving, frames, depth), "peer", packed_peer(site->peer), "blamed",
         site_number(saving, site->blamed), "count", amount(site->counts.count + held.count),
         "bytes", amount(site->counts.bytes + held.bytes), "total_ns",
         amount(site->counts.total_ns + held.total_ns), "wait_ns",
         amount(site->counts.wait_ns + held.wait_ns), "uneven_ns", amount(site->uneven_ns));
+    if (packed_role(site->peer))
+        json_object_update_new(object, json_pack("{si sI}", "role", packed_role(site->peer),
+                                                 "lead_ns", amount(site->lead_ns)));
+    return object;
 }
 
 static json_t *json_of_sites(struct saving *saving)
@@ -108,6 +112,10 @@ static json_t *json_of_sites(struct saving *saving)
             json_array_append_new(array, json_of_site(saving, &shared->sites[i], held[i]));
             saving->site_numbers[i] = ++saved;
         }
+    for (int i = 1; i < count; i++)
+        if (saving->site_numbers[i] && shared->sites[i].lead_ns)
+            json_object_set_new(json_array_get(array, site_number(saving, i)), "lead_after",
+                                json_integer(site_number(saving, shared->sites[i].vote.after)));
     return array;
 }
 
