@@ -121,8 +121,7 @@ static void add_thread_call(struct flow *flow, struct value *call, const struct 
 static bool is_contained(const struct value *call)
 {
     const struct function *callee = call->function;
-    if (!callee || !callee->system || callee->owner ||
-        (callee->blocks.count && !library_find(callee)))
+    if (!callee || !callee->system || callee->owner)
         return false;
     for (int i = 0; i < call->operand_count; i++)
         if (value_unconverted(call->operands[i])->op == OP_FUNCTION)
