@@ -5,6 +5,7 @@
 #include "rules/thread/advice.h"
 #include "rules/thread/attributes.h"
 #include "rules/thread/handles.h"
+#include "rules/thread/routines.h"
 
 #define RULE "thread-affinity"
 
@@ -15,8 +16,8 @@ static bool is_pin(const struct event *event)
     return event->kind == EVENT_PIN;
 }
 
-static struct finding *report(const struct event *call, struct cpu_set set,
-                              const struct event *start, const char *how)
+static struct finding *report_crowd(const struct event *call, struct cpu_set set,
+                                    const struct event *start, const char *how)
 {
     struct unit *unit = call->flow->flows->check->unit;
     struct flow *routine = flow_of(call->flow->flows, start->start->routine);
@@ -40,15 +41,6 @@ static bool keeps_mask(const struct event *start)
             return false;
     return start->start->routine &&
            !flows_search(start->flow->flows, start->start->routine, is_pin, &complete);
-}
-
-static void assume_mask_stays(struct finding *finding, const struct event *start)
-{
-    struct flows *flows = start->flow->flows;
-    if (!flow_of(flows, start->start->routine))
-        advice_assume(
-            finding, start,
-            arena_format(flows->arena, "%s does not set its own affinity", routine_name(start)));
 }
 
 /* One of the starts whose thread is still running when another of them, or itself, comes. */
@@ -100,8 +92,8 @@ static void check_setter(struct event *setter)
     if (!start)
         return;
     struct finding *finding =
-        report(setter, set, start, "these attributes bind all their threads to");
-    assume_mask_stays(finding, start);
+        report_crowd(setter, set, start, "these attributes bind all their threads to");
+    habit_assume_absent(finding, start, HABIT_SETS_AFFINITY);
     advice_note(finding, setter, "set another CPU before each start, or leave the affinity alone");
 }
 
@@ -135,8 +127,9 @@ static void check_heirs(const struct event *pin, struct cpu_set set)
     const struct event *start = first_of_team(starts, set, pin);
     if (!start)
         return;
-    struct finding *finding = report(pin, set, start, "the threads that start after this inherit");
-    assume_mask_stays(finding, start);
+    struct finding *finding =
+        report_crowd(pin, set, start, "the threads that start after this inherit");
+    habit_assume_absent(finding, start, HABIT_SETS_AFFINITY);
     advice_note(finding, pin,
                 "bind this thread after it has started the others, or give them their own masks");
 }
@@ -165,7 +158,7 @@ static void check_routine(const struct event *pin, struct cpu_set set)
     if (!start || !cpu_is_fixed(set, NULL) || !always_pins(pin))
         return;
     struct finding *finding =
-        report(pin, set, start, "all threads of this routine bind themselves to");
+        report_crowd(pin, set, start, "all threads of this routine bind themselves to");
     advice_note(finding, pin,
                 "derive the CPU from the thread's argument, or leave the affinity alone");
 }
@@ -183,7 +176,8 @@ static void check_each_worker(const struct event *pin, struct cpu_set set)
         bool each = loop_contains(loop, start->block) ||
                     (start->index < pin->index && !event_is_fixed_in(pin, loop));
         if (each && start_precedes(start, start)) {
-            struct finding *finding = report(pin, set, start, "this loop binds all its threads to");
+            struct finding *finding =
+                report_crowd(pin, set, start, "this loop binds all its threads to");
             advice_note(finding, pin, "give each thread its own CPU, or leave the affinity alone");
             return;
         }
@@ -193,6 +187,8 @@ static void check_each_worker(const struct event *pin, struct cpu_set set)
 static void check_pin(struct event *pin)
 {
     struct cpu_set set = event_cpu_set(pin);
+    if (event_targets_self(pin))
+        habit_record(pin, HABIT_SETS_AFFINITY);
     if (check_empty(pin, set) || set.count != CPUS_ONE)
         return;
     if (event_targets_self(pin)) {
@@ -209,8 +205,14 @@ static void check(struct unit_check *unit)
     check_events(unit, EVENT_PIN, check_pin);
 }
 
+static void check_program(struct report *report)
+{
+    habit_withdraw_findings(report, HABIT_SETS_AFFINITY);
+}
+
 const struct rule rule_thread_affinity = {
     .id = "thread-affinity",
     .summary = "threads that are all bound to the same CPU",
     .check_unit = check,
+    .check_program = check_program,
 };

@@ -5,6 +5,7 @@
 #include "rules/thread/advice.h"
 #include "rules/thread/attributes.h"
 #include "rules/thread/handles.h"
+#include "rules/thread/routines.h"
 #include "rules/thread/success.h"
 
 #define RULE "thread-leak"
@@ -166,13 +167,10 @@ static bool is_skipped(const struct event *start, event_list releases)
 
 static void explain(struct finding *finding, const struct event *start, const char *remedy)
 {
-    struct flows *flows = start->flow->flows;
     advice_note(finding, start,
                 "a joinable thread keeps its stack after it ends, until starting another fails%s",
                 start->start->kind == START_POSIX ? " with EAGAIN" : "");
-    if (!flow_of(flows, start->start->routine))
-        advice_assume(finding, start,
-                      arena_format(flows->arena, "%s does not detach itself", routine_name(start)));
+    habit_assume_absent(finding, start, HABIT_DETACHES);
     advice_note(finding, start, "%s, or detach it with '%s'", remedy,
                 start->start->kind == START_POSIX ? "pthread_detach" : "thrd_detach");
 }
@@ -235,13 +233,26 @@ static void check_start(struct event *start)
         check_handle(start);
 }
 
+static void record_detach(struct event *detach)
+{
+    if (event_targets_self(detach))
+        habit_record(detach, HABIT_DETACHES);
+}
+
 static void check(struct unit_check *unit)
 {
+    check_events(unit, EVENT_DETACH, record_detach);
     check_events(unit, EVENT_START, check_start);
+}
+
+static void check_program(struct report *report)
+{
+    habit_withdraw_findings(report, HABIT_DETACHES);
 }
 
 const struct rule rule_thread_leak = {
     .id = "thread-leak",
     .summary = "a joinable thread that is never joined or detached",
     .check_unit = check,
+    .check_program = check_program,
 };

@@ -29,3 +29,25 @@ test_thread_sched_ignored_offers_its_line_only_where_a_statement_fits() {
     assert_has "$output" "[paradvise:thread-sched-ignored]"
     assert_lacks "$output" "fix-it:"
 }
+
+test_thread_advice_is_withdrawn_when_another_unit_contradicts_it() {
+    cat >routines.c <<'EOF'
+#define _GNU_SOURCE
+#include <pthread.h>
+#include <sched.h>
+extern cpu_set_t masks[8];
+void *answer(void *request) { pthread_detach(pthread_self()); return request; }
+void *crunch(void *part) { sched_setaffinity(0, sizeof *masks, masks + (long)part); return part; }
+EOF
+    local file
+    for file in routines.c "$CASES"/{leak_and_join_detached,affinity_inherited_from_creator}.c; do
+        with_plugin "$file" -fplugin-arg-paradvise-quiet -fPIC -c
+    done
+    "$GCC" -shared routines.o -o libroutines.so
+
+    "$PARADVISE" report --format=json -o alone.json leak*.o affinity*.o
+    assert_json alone.json \
+        '[.findings[].rule] | sort == ["thread-affinity", "thread-join-detached", "thread-leak"]'
+    "$PARADVISE" report --format=json -o whole.json leak*.o affinity*.o libroutines.so
+    assert_json whole.json '[.findings[].rule] == ["thread-join-detached"]'
+}
