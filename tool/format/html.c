@@ -18,23 +18,15 @@ struct page {
 };
 
 /* Without "<", data can neither end its script element nor start a comment. */
-static int append_without_markup(const char *bytes, size_t size, void *out)
-{
-    for (const char *angle; (angle = memchr(bytes, '<', size)); bytes = angle + 1) {
-        fwrite_unlocked(bytes, 1, angle - bytes, out);
-        fputs("\\u003c", out);
-        size -= angle + 1 - bytes;
-    }
-    fwrite_unlocked(bytes, 1, size, out);
-    return 0;
-}
-
 static void print_after(const struct page *page, const char *lead, json_t *value)
 {
-    fputs(lead, page->out);
-    json_dump_callback(value, append_without_markup, page->out,
-                       JSON_COMPACT | JSON_REAL_PRECISION(6));
+    g_autofree char *text = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(6));
     json_decref(value);
+    fputs(lead, page->out);
+    for (char *rest = text; rest;) {
+        fputs(strsep(&rest, "<"), page->out);
+        fputs(rest ? "\\u003c" : "", page->out);
+    }
 }
 
 /* Says which of the page's files an item's place is in. */

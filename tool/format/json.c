@@ -117,14 +117,10 @@ json_t *json_of_summary(struct report *report)
     return object;
 }
 
-static int append(const char *bytes, size_t size, void *out)
-{
-    return fwrite_unlocked(bytes, 1, size, out) == size ? 0 : -1;
-}
-
 static void print(FILE *out, const json_t *value)
 {
-    json_dump_callback(value, append, out, JSON_ENCODE_ANY | JSON_REAL_PRECISION(10));
+    g_autofree char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(10));
+    fputs(text, out);
 }
 
 void json_print_members(FILE *out, json_t *object)

@@ -35,14 +35,14 @@ static const unsigned loop_rounds[] = {BY(PATH) | BY(FUNCTION) | BY(CODE) | BY(V
                                        BY(PATH) | BY(FUNCTION) | BY(CODE),
                                        BY(FUNCTION) | BY(CODE) | BY(VERDICT),
                                        BY(FUNCTION) | BY(CODE),
-                                       BY(PATH) | BY(CODE) | BY(VERDICT),
                                        BY(PATH) | BY(FUNCTION) | BY(DEPTH) | BY(VERDICT),
-                                       BY(PATH) | BY(FUNCTION) | BY(DEPTH),
                                        BY(PATH) | BY(FUNCTION) | BY(VERDICT),
+                                       BY(PATH) | BY(FUNCTION) | BY(DEPTH),
                                        BY(PATH) | BY(FUNCTION),
+                                       BY(PATH) | BY(CODE) | BY(VERDICT),
+                                       BY(PATH) | BY(CODE),
                                        BY(FUNCTION) | BY(DEPTH) | BY(VERDICT),
-                                       BY(FUNCTION) | BY(DEPTH),
-                                       BY(PATH) | BY(CODE)};
+                                       BY(FUNCTION) | BY(DEPTH)};
 
 const char *message_gist(struct arena *arena, const char *message)
 {
