@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.18)
+project(filter C)
+if(WITH_PACKAGE)
+  find_package(paradvise 0.1 REQUIRED)
+  paradvise_enable(OPTIONS all)
+endif()
+add_library(filter STATIC filter.c)
+target_compile_options(filter PRIVATE -O3)
