@@ -75,6 +75,7 @@ const facts::shape *shape_of(tree type)
         return nullptr;
     auto *shape = make_fact<facts::shape>();
     shape->rank = array->rank;
+    shape->assumed_size = !array->upper_bounds[array->rank - 1];
     shape->offset = constant_or_zero(array->offset);
     for (int i = 0; i < array->rank; i++)
         shape->strides[i] = constant_or_zero(array->strides[i]);
@@ -168,6 +169,13 @@ facts::function *describe_function(tree declaration)
     return described;
 }
 
+tree note_target(tree *part, int *, void *holder)
+{
+    if (VAR_P(*part) && DECL_NAME(*part))
+        append(static_cast<facts::variable *>(holder)->targets, name_of(*part));
+    return NULL_TREE;
+}
+
 /* A complete constructor or destructor is often only another name for the base one. */
 tree behind_aliases(tree declaration)
 {
@@ -257,6 +265,7 @@ facts::variable *describe_variable(tree declaration)
                             : TREE_PUBLIC(declaration)       ? facts::STORAGE_GLOBAL
                                                              : facts::STORAGE_STATIC;
         variable->read_only = TREE_READONLY(declaration);
+        walk_tree(&DECL_INITIAL(declaration), note_target, variable, nullptr);
         /* Naming a function's static variable would number it, and so change the object. */
         variable->symbol = TREE_PUBLIC(declaration) ? symbol_of(declaration) : variable->name;
     }

@@ -483,6 +483,10 @@ void translator::call(gcall *call)
 
     value *made = emit(facts::OP_CALL, type_of(by_address ? void_type_node : type), operands);
     made->function = callee ? function_of(callee) : nullptr;
+    /* A variable-length array `w` lives behind a pointer called "w.1". */
+    if (target && DECL_P(target) && DECL_NAME(target) && gimple_call_alloca_for_var_p(call))
+        made->name =
+            facts::arena_copy_n(unit_facts.arena, name_of(target), strcspn(name_of(target), "."));
     if (target && !by_address)
         store(target, made);
     int flags = gimple_call_flags(call);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* LONG_LOOP is what "long enough" means. A loop with inner loops keeps only the first few
-   dependences of an object that is already known to carry some. */
+   dependences of an object that is already known to carry some, beyond those at one place. */
 enum {
     MOST_ACCESSES = 1500,
     MOST_EXACT_TESTS = 3000,
@@ -35,7 +35,7 @@ static const struct formula *both(struct arena *arena, const struct overlap *ove
 
 static bool has_extents(const struct access *access)
 {
-    const struct value *part = access->offset ? access->pointer : NULL;
+    const struct value *part = access->offset ? value_plain(access->pointer) : NULL;
     for (; part && (part->op == OP_ELEMENT || part->op == OP_FIELD); part = part->operands[0])
         if (part->op == OP_ELEMENT &&
             (part->operand_count == 4 || (part->array->shape && part->array->shape->strides[1])))
@@ -86,6 +86,16 @@ static const char *condition_text(struct unit *unit, const struct assumption *as
                         spell_poly(unit, poly_sub(arena, large, condition)));
 }
 
+/* "'a'", or "the rows of 'a'" for a pointer that changes from one iteration to the next. */
+static const char *memory_text(struct unit *unit, const struct object *object)
+{
+    const struct object *rows = object;
+    while (rows->holder && rows->base->varies)
+        rows = rows->holder;
+    return arena_format(unit->arena, rows == object ? "'%s'" : "the rows of '%s'",
+                        spell_object(unit, rows));
+}
+
 static const char *rows_text(struct unit *unit, const struct object *object)
 {
     while (object->holder->holder && poly_is_constant(object->holder_offset, NULL))
@@ -111,10 +121,19 @@ static void add_assumed(struct analysis *analysis, struct access *a, struct acce
     list_push(analysis->arena, analysis->result->list, dependence);
 }
 
+bool dependence_is_at_one_place(const struct dependence *dependence)
+{
+    const struct access *a = dependence->source, *b = dependence->sink;
+    return a->object == b->object && !a->object->base->varies && a->offset &&
+           !poly_varies(a->offset) && !poly_varies(a->size) && poly_equal(a->offset, b->offset) &&
+           poly_equal(a->size, b->size);
+}
+
 static void add_found(struct analysis *analysis, struct dependence dependence)
 {
     void **count = map_at(analysis->arena, &analysis->counts, (uintptr_t)dependence.source->object);
-    *count = (void *)((uintptr_t)*count + 1);
+    if (!dependence_is_at_one_place(&dependence))
+        *count = (void *)((uintptr_t)*count + 1);
     list_push(analysis->arena, analysis->result->list, dependence);
 }
 
@@ -169,6 +188,7 @@ static void test_exactly(struct analysis *analysis, struct access *source, struc
         return;
     }
     struct dependence dependence = between(source, sink, DEPENDENCE_POSSIBLE);
+    dependence.on_sizes = !overlap.irregular && source->offset && sink->offset;
     bool is_exact = answer == ANSWER_YES && !overlap.irregular && !overlap.approximate;
     if (is_exact && (!overlap.parametric || meets_for_all_parameters(nest, &overlap, &condition)) &&
         solver_minimum(nest->unit, both(arena, &overlap), apart, &dependence.distance,
@@ -207,8 +227,10 @@ static bool test_in_step(struct analysis *analysis, struct access *a, struct acc
         return false;
     const struct bound *bound = nest_bound(nest, nest->loop);
     int64_t distance = step ? gap / step : 1;
-    if (bound && poly_is_constant(bound->span, NULL) &&
-        (!poly_is_constant(bound->trips, &trips) || trips <= llabs(distance)))
+    /* Over a long distance, the bounds or the declared lengths may well keep them apart. */
+    if (bound && poly_is_constant(bound->span, NULL)
+            ? !poly_is_constant(bound->trips, &trips) || trips <= llabs(distance)
+            : llabs(distance) >= NARROWEST_ROW / 2)
         return false;
     for (int turn = 0; turn < (step || a == b ? 1 : 2); turn++) {
         bool forward = (distance > 0) != turn;
@@ -241,8 +263,9 @@ static void test_different_objects(struct analysis *analysis, struct access *a, 
         dependence.doubt =
             arena_format(analysis->arena, "'%s' and '%s' may be the same memory", written, other);
     } else {
-        dependence.assumption.text =
-            arena_format(analysis->arena, "'%s' and '%s' do not overlap", written, other);
+        dependence.assumption.text = arena_format(analysis->arena, "%s and %s do not overlap",
+                                                  memory_text(unit, dependence.source->object),
+                                                  memory_text(unit, dependence.sink->object));
     }
     list_push(analysis->arena, analysis->result->list, dependence);
 }
@@ -255,7 +278,7 @@ static void test_pair(struct analysis *analysis, struct access *a, struct access
         return;
     }
     bool has_enough =
-        nest->loop->children.count &&
+        nest->loop->children.count && a->object == b->object &&
         (uintptr_t)map_get(&analysis->counts, (uintptr_t)a->object) >= ENOUGH_PER_OBJECT;
     if (has_enough || (a->object == b->object && accesses_plainly_apart(nest, a, b)) ||
         test_in_step(analysis, a, b))

@@ -34,6 +34,7 @@ struct dependence {
     bool carried;     /* between different iterations of the nest's loop; else within one */
     int64_t distance; /* the least number of iterations apart, where proved */
     bool uniform;     /* it is always that distance */
+    bool on_sizes;    /* it might be absent for some values of the bounds and parameters */
     struct assumption assumption;
     const char *doubt; /* "the subscript comes from 'slot[i]'" */
 };
@@ -47,6 +48,9 @@ struct dependences {
 
 /* The dependences that the nest's loop carries, leaving out fresh objects and `nest->opaque`. */
 const struct dependences *nest_dependences(struct nest *nest);
+
+/* Whether both accesses are to the same bytes in every iteration, as they are for a scalar. */
+bool dependence_is_at_one_place(const struct dependence *dependence);
 
 /* Whether the two may touch the same bytes within one iteration. */
 enum answer accesses_meet_in_iteration(struct nest *nest, struct access *a, struct access *b);

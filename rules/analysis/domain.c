@@ -367,8 +367,8 @@ void domain_add_extents(struct domain *domain, const struct access *access, bool
     struct nest *nest = domain->nest;
     if (access->value->op == OP_CALL)
         return;
-    for (struct value *part = access->pointer; part->op == OP_ELEMENT || part->op == OP_FIELD;
-         part = part->operands[0]) {
+    for (struct value *part = value_plain(access->pointer);
+         part->op == OP_ELEMENT || part->op == OP_FIELD; part = part->operands[0]) {
         if (part->op == OP_ELEMENT && part->array->shape)
             add_fortran_extents(domain, access, part, second);
         else if (part->op == OP_ELEMENT && part->operand_count == 4)

@@ -1,6 +1,7 @@
 #include "rules/analysis/effects.h"
 
 #include "rules/analysis/access.h"
+#include "rules/analysis/library.h"
 
 static void add_global(struct arena *arena, struct effects *effects, const struct access *access)
 {
@@ -22,7 +23,7 @@ static void add_effect(struct arena *arena, struct effects *effects, const struc
         add_global(arena, effects, access);
     else if (object->kind != OBJECT_VARIABLE && object->kind != OBJECT_HEAP && !effects->unknown)
         effects->unknown = access->value;
-    if (access->value->is_volatile && !effects->unknown)
+    if ((access->value->is_volatile || access->value->is_atomic) && !effects->unknown)
         effects->unknown = access->value;
 }
 
@@ -42,9 +43,11 @@ const struct effects *effects_of(struct unit *unit, struct function *function)
     struct effects *effects = arena_new(unit->arena, struct effects);
     list_each (call, nest->opaque)
         if (!effects->unknown &&
-            !((*call)->op == OP_CALL && (*call)->function && (*call)->function->is_noreturn))
+            !((*call)->op == OP_CALL && library_reports_failure((*call)->function)))
             effects->unknown = *call;
     list_each (access, nest->accesses)
         add_effect(unit->arena, effects, *access);
+    if (!effects->unknown && function->constructs.count)
+        effects->unknown = function->constructs.items[0]->begin;
     return function->effects = effects;
 }

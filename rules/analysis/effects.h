@@ -13,8 +13,8 @@ struct global_effect {
 struct effects {
     uint64_t reads, writes; /* a bit for each argument that is read or written through */
     LIST(struct global_effect) globals;
-    /* Null if that is all. Otherwise the call, asm or access through a loaded pointer, here or in
-       a callee, that does more. */
+    /* Null if that is all. Otherwise the call, asm, construct or access through a loaded pointer,
+       here or in a callee, that does more. */
     struct value *unknown;
 };
 

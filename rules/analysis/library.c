@@ -78,6 +78,7 @@ static const struct row others[] = {
     {"std", "__ostream_insert endl flush", KIND(LIBRARY_IO, 500)},
     {"",
      "rand random drand48 lrand48 mrand48 srand srandom strtok localtime gmtime time clock "
+     "__errno_location "
      "_gfortran_random_* _gfortran_arandom_* _gfortran_rand",
      KIND(LIBRARY_STATE, 30)},
     {"", "pthread_* thrd_* mtx_* cnd_* sem_* omp_* GOMP_* sched_* __atomic_* __sync_*",
@@ -140,4 +141,12 @@ const struct library_function *library_find(const struct function *function)
         cache->library_searched = true;
     }
     return function ? function->library : NULL;
+}
+
+bool library_reports_failure(const struct function *function)
+{
+    static const char names[] = "abort trap unreachable __*assert*fail* _gfortran_runtime_error* "
+                                "_gfortran_os_error* _gfortran_error_stop* __throw_bad_alloc "
+                                "*_throw_bad_array_new_length __throw_length_error";
+    return function && lists(names, function->name, strlen(function->name));
 }

@@ -27,4 +27,8 @@ struct library_function {
 /* Null for a function that the table does not describe, or that the user defined. */
 const struct library_function *library_find(const struct function *function);
 
+/* Whether only a broken program, or one that is out of memory, calls it: a failed assertion or
+   bounds check. Unlike exit() or a throw, it may come from any thread and at any time. */
+bool library_reports_failure(const struct function *function);
+
 #endif

@@ -321,13 +321,29 @@ static bool names_stride(const struct nest *nest, const struct value *value)
     return member && (strcmp(member, "stride") == 0 || strcmp(member, "span") == 0);
 }
 
+static bool is_only_loaded(const struct value *pointer)
+{
+    list_each (user, pointer->users)
+        if ((*user)->op != OP_LOAD && !((*user)->op == OP_ASSIGN && is_only_loaded(*user)))
+            return false;
+    return true;
+}
+
+/* A Fortran argument that the procedure only reads has one value throughout. */
+static bool loads_fixed_argument(const struct nest *nest, const struct value *load)
+{
+    const struct value *pointer = value_plain(load->operands[0]);
+    return nest->unit->language == LANGUAGE_FORTRAN && pointer->op == OP_PARAMETER &&
+           pointer->type->is_restrict && is_only_loaded(pointer);
+}
+
 /* The value as a function of its operands, or null if it is more than that. */
 static const struct poly *derived(struct nest *nest, struct value *value)
 {
     const void *identity = value->op == OP_OPAQUE ? value->name : NULL;
     if (value->op == OP_LOAD) {
         bool is_near =
-            loop_defines(nest->loop, value) ||
+            loop_defines(nest->loop, value) || loads_fixed_argument(nest, value) ||
             (value->id >= nest->settled_from && value->block == nest->loop->header->dominator);
         if (!is_near || value->is_volatile || value->is_atomic || nest->distrusts_loads ||
             map_get(&nest->unstable, value->id))

@@ -109,6 +109,46 @@ static bool never(struct overlap *overlap, const struct formula *formula)
                nest->unit, formula_and(nest->arena, overlap->domain.formula, formula)) == ANSWER_NO;
 }
 
+/* What the function itself sets a Fortran stride to, by a declaration or an ALLOCATE; or null. */
+static const struct poly *stride_as_set(struct nest *nest, const struct symbol *stride)
+{
+    struct value *value = stride->value, *set = NULL;
+    if (value->op != OP_LOAD) {
+        set = value_plain(value);
+        return set->op == OP_MAX ? nest_poly(nest, value_plain(set->operands[0])) : NULL;
+    }
+    const struct poly *place = nest_poly(nest, value->operands[0]);
+    for_each_value (store, nest->loop->function->blocks)
+        if (store->op == OP_STORE && store->id < value->id && store->operands[0]->op == OP_FIELD &&
+            store->operands[0]->name == value->operands[0]->name &&
+            poly_equal(nest_poly(nest, store->operands[0]), place))
+            set = store->operands[1];
+    return set ? nest_poly(nest, set) : NULL;
+}
+
+/* Fortran forbids a subscript to reach into the next column. Returns the true stride if this one
+   does so whatever the sizes are, or else null. */
+static const struct poly *overrun_stride(struct overlap *overlap, const struct poly *stride,
+                                         const struct poly *columns)
+{
+    struct nest *nest = overlap->domain.nest;
+    const struct symbol *symbol = poly_as_symbol(stride);
+    const struct poly *length = symbol && poly_constant_term(columns) && degree_of(columns) == 1
+                                    ? stride_as_set(nest, symbol)
+                                    : NULL;
+    if (!length || poly_has(length, symbol))
+        return NULL;
+    struct domain domain = overlap->domain;
+    domain_define(&domain, length);
+    const struct poly *condition;
+    const struct formula *roomy = formula_above(nest->arena, length, poly_constant(nest->arena, 1));
+    if (solver_avoidable(nest->unit, formula_and(nest->arena, domain.formula, roomy),
+                         reaches(nest->arena, columns, length), &condition) != ANSWER_NO)
+        return NULL;
+    overlap->domain = domain;
+    return length;
+}
+
 /* Whether the rows can be taken not to run into each other, on a condition that can be stated. */
 static bool assume_apart(struct overlap *overlap, const struct poly *stride,
                          const struct poly *columns, const struct poly *length)
@@ -142,6 +182,10 @@ static const struct formula *is_zero(struct overlap *overlap, const struct poly 
     const struct poly *stride = difference ? find_stride(arena, difference) : NULL;
     const struct poly *rows = stride ? divide(arena, &columns, stride) : NULL;
     if (rows && rows->count && columns) {
+        const struct poly *overrun =
+            is_fortran_stride(stride) ? overrun_stride(overlap, stride, columns) : NULL;
+        if (overrun)
+            return is_zero(overlap, poly_add(arena, poly_mul(arena, rows, overrun), columns));
         if (is_fortran_stride(stride))
             return formula_and(arena, is_zero(overlap, rows), is_zero(overlap, columns));
         int64_t unit = poly_content(rows);

@@ -15,6 +15,7 @@ struct chain {
     struct arena *scratch;
     struct value *phi;
     struct map marks;
+    struct map deciders; /* the branch behind each merge of && or || */
     value_list values;
     struct scalar *scalar;
     bool mixed;    /* more than one kind of operation, or one that is no reduction */
@@ -39,6 +40,72 @@ static bool heads(const struct loop *loop, const struct value *value)
     return value->op == OP_PHI && value->block == loop->header;
 }
 
+static bool has_effect(const struct value *value)
+{
+    const struct library_function *known =
+        value->op == OP_CALL ? library_find(value->function) : NULL;
+    return value->op > OP_LOAD && !(known && known->kind == LIBRARY_MATH);
+}
+
+static bool only_computes_between(const struct block *fork, const struct block *join, bool branches)
+{
+    for (int id = fork->id + 1; id < join->id; id++) {
+        const struct block *block = fork->loop->function->blocks.items[id];
+        list_each (slot, block->values) {
+            const struct value *value = *slot;
+            if (has_effect(value) &&
+                !(branches && value->op == OP_BRANCH && block->loop == join->loop))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* The value whose truth the branch tests, and the successor that it takes if that is false. */
+static struct value *tested_truth(struct value *branch, int *if_false)
+{
+    struct test test = test_of(branch->operands[0], true);
+    int64_t number;
+    *if_false = test.op == OP_OPAQUE ? test.holds : test.op == OP_NE;
+    if (test.op == OP_OPAQUE)
+        return test.value;
+    bool with_zero =
+        test.op >= OP_EQ && value_is_constant(test.value->operands[1], &number) && !number;
+    return with_zero ? test.value->operands[0] : NULL;
+}
+
+/* `x && y` is a branch on x, and a phi that can be true only by way of its true side; `x || y` is
+   the reverse. Returns that phi and sets *op, if the branch decides nothing else; or null. */
+static struct value *short_circuit(struct value *branch, enum op *op)
+{
+    int if_false;
+    for (int side = 0; side < 2 && tested_truth(branch, &if_false); side++) {
+        const struct block *join = branch->block->successors.items[side];
+        const struct block *other = branch->block->successors.items[!side];
+        while (!join->values.count && join->successors.count == 1 &&
+               join->successors.items[0]->id > join->id)
+            join = join->successors.items[0];
+        struct value *merge = join->values.count ? join->values.items[0] : NULL;
+        bool decides = merge && merge->op == OP_PHI && join != join->loop->header &&
+                       other->predecessors.count == 1 &&
+                       (join->values.count == 1 || join->values.items[1]->op != OP_PHI) &&
+                       only_computes_between(join->dominator, join, true);
+        for (int i = 0; decides && i < merge->operand_count; i++) {
+            int64_t number;
+            decides = merge->operands[i]->op == OP_CONSTANT &&
+                      value_is_constant(merge->operands[i], &number) &&
+                      (number == (side != if_false) ||
+                       (number == (side == if_false) &&
+                        block_dominates(other, join->predecessors.items[i])));
+        }
+        if (decides) {
+            *op = side == if_false ? OP_AND : OP_OR;
+            return merge;
+        }
+    }
+    return NULL;
+}
+
 /* Marks what is computed from the source in one iteration, or in any number of them. */
 static void taint(struct chain *chain, struct value *source, bool across_iterations)
 {
@@ -52,6 +119,13 @@ static void taint(struct chain *chain, struct value *source, bool across_iterati
             if (loop_defines(loop, *user) && (across_iterations || !heads(loop, *user)) &&
                 add_mark(chain, *user, TAINTED))
                 list_push(chain->scratch, pending, *user);
+        enum op op;
+        struct value *merge =
+            chain->phi && value->op == OP_BRANCH ? short_circuit(value, &op) : NULL;
+        if (merge && add_mark(chain, merge, TAINTED)) {
+            *map_at(chain->scratch, &chain->deciders, merge->id) = value;
+            list_push(chain->scratch, pending, merge);
+        }
     }
 }
 
@@ -126,25 +200,13 @@ static bool same_value(struct nest *nest, struct value *a, struct value *b)
     return a == b || poly_equal(nest_poly(nest, a), nest_poly(nest, b));
 }
 
-static bool only_computes_between(const struct block *fork, const struct block *join)
-{
-    for (int id = fork->id + 1; id < join->id; id++) {
-        const struct block *block = fork->loop->function->blocks.items[id];
-        list_each (value, block->values)
-            if ((*value)->op > OP_LOAD &&
-                !((*value)->op == OP_CALL && library_find((*value)->function) &&
-                  library_find((*value)->function)->kind == LIBRARY_MATH))
-                return false;
-    }
-    return true;
-}
-
 /* Recognises `if (x > best) best = x` and `best = x > best ? x : best`. */
 static bool keeps_extreme(struct chain *chain, struct value *merge, int index)
 {
     struct test test;
     if (!choice_of(merge, index, &test) || test.op < OP_LT || test.op > OP_GE ||
-        (merge->op == OP_PHI && !only_computes_between(merge->block->dominator, merge->block)))
+        (merge->op == OP_PHI &&
+         !only_computes_between(merge->block->dominator, merge->block, false)))
         return false;
     struct value *kept = merge->operands[merge->op == OP_SELECT ? 3 - index : 1 - index];
     for (int side = 0; side < 2; side++) {
@@ -181,11 +243,37 @@ static bool tests_truth(struct value *value)
     return value->op == OP_NE && value_is_constant(value->operands[1], &number) && number == 0;
 }
 
+static void visit_short_circuit(struct chain *chain, struct value *merge, struct value *branch)
+{
+    enum op op = OP_OPAQUE;
+    int if_false;
+    short_circuit(branch, &op);
+    apply(chain, op, merge, NULL);
+    chain->scalar->logical = true;
+    struct value *tested = tested_truth(branch, &if_false);
+    for (struct value *step = branch; step != tested; step = step->operands[0])
+        add_mark(chain, step, GUARD);
+    follow(chain, tested);
+}
+
+/* Cutting a partial result short, or comparing it as another type, makes the order matter. */
+static bool distorts(const struct value *value, const struct type *whole, enum op op)
+{
+    const struct type *type = value->type;
+    return type_is_integer(type) && type_is_integer(whole) &&
+           (type->size < whole->size ||
+            ((op == OP_MIN || op == OP_MAX) && type->kind != whole->kind &&
+             (type->size == whole->size || type->kind == TYPE_UNSIGNED)));
+}
+
 static void visit(struct chain *chain, struct value *value)
 {
+    struct value *branch = map_get(&chain->deciders, value->id);
     if (value == chain->phi)
         return;
-    if (value->op == OP_PHI || value->op == OP_SELECT) {
+    if (branch) {
+        visit_short_circuit(chain, value, branch);
+    } else if (value->op == OP_PHI || value->op == OP_SELECT) {
         visit_merge(chain, value);
     } else if (value->op == OP_ASSIGN || value->op == OP_CONVERT || tests_truth(value)) {
         chain->mixed |= type_is_floating(value->type) != type_is_floating(value->operands[0]->type);
@@ -235,8 +323,9 @@ static enum scalar_kind judge(struct chain *chain, struct value *next)
         return !read ? SCALAR_LAST_VALUE : feeds_itself ? SCALAR_RECURRENCE : SCALAR_WRAP_AROUND;
     }
     list_each (value, chain->values)
-        chain->mixed |= !scalar->logical && ((*value)->type->kind == TYPE_BOOL) !=
-                                                (chain->phi->type->kind == TYPE_BOOL);
+        chain->mixed |= !scalar->logical && (((*value)->type->kind == TYPE_BOOL) !=
+                                                 (chain->phi->type->kind == TYPE_BOOL) ||
+                                             distorts(*value, chain->phi->type, scalar->op));
     return chain->mixed || chain->replaced ? SCALAR_RECURRENCE
            : read                          ? SCALAR_RUNNING
                                            : SCALAR_REDUCTION;
@@ -308,28 +397,82 @@ const struct scalars *nest_scalars(struct nest *nest)
     return scalars;
 }
 
-static struct value *through_sole_uses(struct value *value)
+static struct value *through_sole_uses(struct value *value, const struct type *whole)
 {
     while (value->users.count == 1 &&
            (value->op == OP_ASSIGN ||
-            (value->op == OP_CONVERT &&
+            (value->op == OP_CONVERT && !distorts(value, whole, OP_ADD) &&
              type_is_floating(value->type) == type_is_floating(value->operands[0]->type))))
         value = value->operands[0];
     return value;
+}
+
+static bool loads_from(struct nest *nest, const struct value *load, const struct value *store)
+{
+    return load->op == OP_LOAD && load->type->size == store->type->size &&
+           poly_equal(nest_poly_at(nest, load->operands[0], load->block),
+                      nest_poly_at(nest, store->operands[0], store->block));
+}
+
+/* Recognises `if (x > *best) *best = x`, where the test decides nothing else. */
+static struct value *find_beaten_value(struct nest *nest, struct value *store, enum op *op)
+{
+    const struct block *block = store->block, *fork = block->dominator;
+    struct value *branch = fork ? block_terminator(fork) : NULL;
+    if (!branch || branch->op != OP_BRANCH || block->predecessors.count != 1 ||
+        block->successors.count != 1)
+        return NULL;
+    bool is_first = block == fork->successors.items[0];
+    const struct block *join = block->successors.items[0],
+                       *other = fork->successors.items[is_first];
+    struct test test = test_of(branch->operands[0], is_first);
+    if (test.op < OP_LT || test.op > OP_GE ||
+        (other != join && (other->values.count || other->successors.count != 1 ||
+                           other->successors.items[0] != join)))
+        return NULL;
+    list_each (value, block->values)
+        if (*value != store && ((*value)->op == OP_ASSIGN || has_effect(*value)))
+            return NULL;
+    for (int side = 0; side < 2; side++) {
+        struct value *old = through_sole_uses(test.value->operands[!side], store->type);
+        if (old->users.count == 1 && loads_from(nest, old, store) &&
+            same_value(nest, test.value->operands[side], store->operands[1])) {
+            *op = (test.op == OP_GT || test.op == OP_GE) == !side ? OP_MAX : OP_MIN;
+            return old;
+        }
+    }
+    return NULL;
+}
+
+/* Recognises `*all = *all && x`, for a variable that can only be true or false. */
+static struct value *find_tested_value(struct nest *nest, struct value *store, enum op *op)
+{
+    struct value *merge = through_sole_uses(store->operands[1], store->type);
+    if (store->type->kind != TYPE_BOOL || merge->op != OP_PHI || merge->users.count != 1)
+        return NULL;
+    for (int id = merge->block->dominator->id; id < merge->block->id; id++) {
+        struct value *branch = block_terminator(nest->loop->function->blocks.items[id]);
+        int if_false;
+        struct value *old =
+            branch && branch->op == OP_BRANCH ? tested_truth(branch, &if_false) : NULL;
+        if (old && old->users.count == 1 && loads_from(nest, old, store) &&
+            short_circuit(branch, op) == merge)
+            return old;
+    }
+    return NULL;
 }
 
 /* Searches the operands of a tree of one operation for the load of the store's own address. */
 static struct value *find_old_value(struct nest *nest, const struct value *store,
                                     struct value *value, enum op op, int depth)
 {
-    value = through_sole_uses(value);
+    value = through_sole_uses(value, store->type);
     if (value->users.count != 1 || depth > 16)
         return NULL;
     if (value->op == OP_LOAD) {
-        bool same = value->type->size == store->type->size &&
-                    poly_equal(nest_poly_at(nest, value->operands[0], value->block),
-                               nest_poly_at(nest, store->operands[0], store->block));
-        return same && depth ? value : NULL;
+        return depth && value->block->loop == store->block->loop && loads_from(nest, value, store)
+                   ? value
+                   : NULL;
     }
     struct value *old = NULL;
     for (int i = 0; !old && combining_op(value) == op && i < (value->op == OP_SUB ? 1 : 2); i++)
@@ -341,6 +484,9 @@ struct value *store_accumulates(struct nest *nest, struct value *store, enum op 
 {
     if (store->op != OP_STORE || store->is_volatile)
         return NULL;
-    *op = combining_op(through_sole_uses(store->operands[1]));
-    return *op == OP_OPAQUE ? NULL : find_old_value(nest, store, store->operands[1], *op, 0);
+    *op = combining_op(through_sole_uses(store->operands[1], store->type));
+    struct value *old =
+        *op == OP_OPAQUE ? NULL : find_old_value(nest, store, store->operands[1], *op, 0);
+    old = old ? old : find_tested_value(nest, store, op);
+    return old ? old : find_beaten_value(nest, store, op);
 }

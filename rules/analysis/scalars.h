@@ -35,8 +35,8 @@ struct scalars {
    listed: only its OP_ASSIGNs show it. */
 const struct scalars *nest_scalars(struct nest *nest);
 
-/* If the store is `*p = *p OP term`, returns the load of `*p` and sets *op. The old value has no
-   other use, and the term does not depend on it. Otherwise null. */
+/* If the store is `*p = *p OP term`, or keeps an extreme there, returns the load of `*p` and sets
+ *op. The old value has no other use, and the term does not depend on it. Otherwise null. */
 struct value *store_accumulates(struct nest *nest, struct value *store, enum op *op);
 
 /* Whether `value` is computed from `source` within one iteration of the loop, through values. */

@@ -295,3 +295,21 @@ enum answer solver_avoidable(struct unit *unit, const struct formula *context,
     isl_set_free(runs);
     return answer;
 }
+
+bool solver_covers(struct unit *unit, const struct formula *cover, const struct poly *hidden,
+                   const struct formula *formula)
+{
+    struct question question;
+    if (!cover)
+        return solver_satisfiable(unit, formula) == ANSWER_NO;
+    if (!begin(&question, unit, formula, cover))
+        return false;
+    isl_set *covered = set_of(&question, cover), *all = set_of(&question, formula);
+    for (int i = 0; i < question.count; i++)
+        if (poly_has(hidden, question.unknowns[i].factors[0]))
+            covered = isl_set_eliminate(covered, isl_dim_set, i, 1);
+    bool covers = isl_set_is_subset(all, covered) == isl_bool_true;
+    isl_set_free(all);
+    isl_set_free(covered);
+    return covers;
+}

@@ -32,6 +32,11 @@ enum answer solver_minimum(struct unit *unit, const struct formula *formula,
 enum answer solver_avoidable(struct unit *unit, const struct formula *context,
                              const struct formula *trouble, const struct poly **condition);
 
+/* Whether it is proved that for each solution of `formula` there are values of the symbols of
+   `hidden` with which `cover` holds. Here a null cover is one that never holds. */
+bool solver_covers(struct unit *unit, const struct formula *cover, const struct poly *hidden,
+                   const struct formula *formula);
+
 /* Whether some question was left unanswered because the whole unit's budget was spent. */
 bool solver_exhausted(const struct unit *unit);
 

@@ -248,6 +248,8 @@ static const char *memory(struct speller speller, struct value *pointer)
     pointer = visible(pointer);
     if (pointer->op == OP_ADDRESS)
         return is_users(pointer->variable) ? pointer->variable->name : UNSPELLED;
+    if (pointer->op == OP_CALL && pointer->name)
+        return pointer->name;
     if (pointer->op == OP_FIELD)
         return member(speller, pointer);
     if (pointer->op == OP_ELEMENT) {
@@ -417,7 +419,7 @@ const char *spell_object(struct unit *unit, const struct object *object)
 {
     struct speller speller = speller_for(unit);
     struct value *pointer = object->pointer;
-    if (object->kind == OBJECT_VARIABLE)
+    if (object->kind == OBJECT_VARIABLE || (pointer->op == OP_CALL && pointer->name))
         return memory(speller, pointer);
     const char *text = container(speller, pointer);
     if (!text && !is_named(pointer))

@@ -33,6 +33,7 @@ struct shape {
     int rank;
     int64_t offset;      /* 0 unless it is a constant */
     int64_t strides[15]; /* in elements; 0 where not a constant */
+    bool assumed_size;   /* declared as a(*) */
 };
 
 struct type {
@@ -66,6 +67,7 @@ struct variable {
     struct block *scope; /* where a local's lifetime begins */
     bool escapes;        /* from body.h: a local's address is stored, or passed to a call */
     bool promoted;       /* from body.h: it lives in SSA values, not in memory */
+    text_list targets;   /* the variables, by name, that its static initializer points into */
 };
 
 enum op {
