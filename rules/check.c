@@ -5,6 +5,7 @@
 #include "rules/analysis/verdict.h"
 #include "rules/analysis/work.h"
 #include "rules/fix_details.h"
+#include "rules/par/parallel.h"
 #include "rules/rule.h"
 #include "rules/vec/scalar_loop.h"
 
@@ -189,6 +190,7 @@ struct unit_check *check_unit(struct unit *unit, const char *rules)
     prepare(check);
     verdicts_join(check);
     check_shared(check, vec_survey);
+    parallel_classify(check);
     for (const struct rule *const *rule = all_rules; *rule; rule++)
         if ((*rule)->check_unit)
             (*rule)->check_unit(check);

@@ -1,0 +1,18 @@
+# shellcheck shell=bash
+# Verdicts on 10,000 random nests, against the dependences that running them shows.
+# shellcheck source=testsuite/parallel.sh
+. "$TOP/testsuite/parallel.sh"
+
+for seed in {1..40}; do
+    judge_nests "$seed" 250 -O0 >>counts.txt
+    sed -n "s/^wrong/seed $seed: &/p" verdicts.txt
+    run_pasted_nests
+done
+awk '{ for (i = 1; i <= NF; i++) sum[i] += $i }
+    END {
+        printf "%d nests, with %d loops that ran\n", NR * 250, sum[1]
+        printf "dependent loops: %d, called parallel without the clause they need: %d\n", sum[2], sum[3]
+        printf "independent affine loops: %d, found: %d (%.1f%%)\n", sum[4], sum[5], 100 * sum[5] / sum[4]
+        print "with every directive pasted in, 3 threads gave the serial results"
+        exit sum[3] > 0
+    }' counts.txt

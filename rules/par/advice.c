@@ -1,0 +1,214 @@
+#include "rules/par/advice.h"
+
+#include "rules/analysis/threads.h"
+#include "rules/analysis/work.h"
+#include "rules/par/callers.h"
+#include "rules/par/directive.h"
+#include "rules/par/loop_text.h"
+#include "rules/par/naming.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    NOMINAL_SPEEDUP = 64,
+    ENOUGH_TRIPS = 8, /* with fewer, a loop further in keeps more cores busy */
+    COPY_WORK = 16    /* for each byte that every thread must clear or copy, and then combine */
+};
+
+static bool trips_are_known(struct unit *unit, struct loop *loop)
+{
+    bool known;
+    loop_trips(unit, loop, &known);
+    list_each (child, loop->children)
+        known =
+            known && (!nest_bound(nest_of(unit, *child), *child) || trips_are_known(unit, *child));
+    return known;
+}
+
+static double entry_work(struct unit *unit, struct loop *loop)
+{
+    return loop_trips(unit, loop, NULL) * loop_iteration_work(unit, loop);
+}
+
+double advice_entry_work(struct unit_check *check, struct loop *loop, bool *known)
+{
+    struct unit *unit = check->unit;
+    *known = trips_are_known(unit, loop);
+    const loop_list *copies = callers_copies(check, loop->source);
+    if (*known || loop->inlined || copies->count == 0 ||
+        !callers_all_inlined(check, loop->function))
+        return entry_work(unit, loop);
+    double most = 0;
+    *known = true;
+    list_each (copy, *copies)
+        if (!callers_all_inlined(check, (*copy)->function)) {
+            *known = *known && trips_are_known(unit, *copy);
+            most = fmax(most, entry_work(unit, *copy));
+        }
+    return most;
+}
+
+bool advice_in_threads(struct unit_check *check, struct function *function, struct block *block)
+{
+    for (const struct construct *around = block->construct; around; around = around->parent)
+        if (strcmp(around->kind, "simd") != 0 || around->begin->block->loop != block->loop->parent)
+            return true;
+    if (threads_running(threads_of(check), function, block))
+        return true;
+    return !check->unit->openmp && function->place.file &&
+           lines_hold_directive(check->unit, function->place.file, function->place.line,
+                                function->last_line);
+}
+
+static bool starts_team(const struct loop *loop)
+{
+    list_each (block, loop->blocks)
+        if (construct_find((*block)->construct, "parallel"))
+            return true;
+    return false;
+}
+
+/* Whether each thread must clear or fill a whole array before it can start. */
+static bool copies_arrays(const struct parallel_loop *loop)
+{
+    list_each (scoped, loop->scoped)
+        if (scoped->is_array && scoped->scope != SCOPE_PRIVATE)
+            return true;
+    return false;
+}
+
+/* The size of the array of which each thread has a copy; 0 if it is not fixed. */
+static int64_t copy_size(const struct scoped *scoped)
+{
+    const struct object *object = scoped->object;
+    return object->kind == OBJECT_VARIABLE ? object->variable->type->size : 0;
+}
+
+static double copying_work(const struct parallel_loop *loop)
+{
+    double bytes = 0;
+    list_each (scoped, loop->scoped)
+        if (scoped->is_array && scoped->scope != SCOPE_PRIVATE)
+            bytes += (double)copy_size(scoped);
+    return COPY_WORK * bytes;
+}
+
+/* The advice that the loop would get on its own; `loop` is null in it if there is none. */
+static struct advice consider(struct unit_check *check, struct loop *loop)
+{
+    const struct parallel_loop *parallel = loop->inlined ? NULL : parallel_of(check, loop->source);
+    if (!parallel || !parallel_is_legal(parallel) || starts_team(loop))
+        return (struct advice){0};
+    bool known;
+    double work = advice_entry_work(check, loop, &known) - copying_work(parallel);
+    double least = known ? TEAM_WORK : 0;
+    if (work <= least || loop_trips(check->unit, loop, NULL) < 2 ||
+        advice_in_threads(check, loop->function, loop->header))
+        return (struct advice){0};
+    struct advice advice = {parallel, .worthwhile = work >= WORTHWHILE_WORK};
+    list_each (scoped, parallel->scoped)
+        advice.reduces |= scoped->scope == SCOPE_REDUCTION;
+    return advice;
+}
+
+static bool has_better_inside(struct unit_check *check, struct loop *loop)
+{
+    list_each (child, loop->children) {
+        struct advice inner = consider(check, *child);
+        if (inner.worthwhile && !copies_arrays(inner.loop) &&
+            loop_trips(check->unit, *child, NULL) >= ENOUGH_TRIPS)
+            return true;
+    }
+    return false;
+}
+
+static void choose(struct unit_check *check, struct loop *loop, struct advice_list *chosen)
+{
+    struct advice advice = consider(check, loop);
+    bool second_best = advice.loop && (copies_arrays(advice.loop) ||
+                                       loop_trips(check->unit, loop, NULL) < ENOUGH_TRIPS);
+    if (advice.loop && !(second_best && has_better_inside(check, loop))) {
+        list_push(check->arena, chosen->list, advice);
+        return;
+    }
+    list_each (child, loop->children)
+        choose(check, *child, chosen);
+}
+
+/* Whether the loop's function is called, and only ever called, from loops that have advice. */
+static bool is_covered(struct unit_check *check, const struct map *advised,
+                       const struct source_loop *source)
+{
+    const loop_list *copies = callers_copies(check, source);
+    list_each (copy, *copies) {
+        const struct loop *around = (*copy)->parent;
+        while (around && !map_get(advised, (uintptr_t)around->source))
+            around = around->parent;
+        if (!around)
+            return false;
+    }
+    return copies->count > 0;
+}
+
+static void *build(struct unit_check *check)
+{
+    struct advice_list chosen = {0}, *kept = arena_new(check->arena, struct advice_list);
+    list_each (function, check->functions)
+        if ((*function)->root)
+            list_each (loop, (*function)->root->children)
+                choose(check, *loop, &chosen);
+    struct map advised = {0};
+    list_each (advice, chosen.list)
+        *map_at(check->arena, &advised, (uintptr_t)advice->loop->source) = advice;
+    list_each (advice, chosen.list)
+        if (!is_covered(check, &advised, advice->loop->source))
+            list_push(check->arena, kept->list, *advice);
+    return kept;
+}
+
+const struct advice_list *advice_of(struct unit_check *check)
+{
+    return check_shared(check, build);
+}
+
+static void note_rounding(struct arena *arena, struct finding *finding,
+                          const struct parallel_loop *loop)
+{
+    text_list rounded = {0};
+    list_each (scoped, loop->scoped)
+        if (scoped->rounds)
+            text_list_add(arena, &rounded, scoped->item);
+    detail_add(arena, &finding->details, "rounding", "%s", rounded.count ? "yes" : "no");
+    if (rounded.count)
+        finding_note(arena, finding, loop->source->place,
+                     "the terms of '%s' are then combined in another order, which changes rounding",
+                     text_list_join(arena, &rounded, "', '"));
+}
+
+void advice_prescribe(struct unit_check *check, struct finding *finding,
+                      const struct parallel_loop *loop)
+{
+    struct arena *arena = check->arena;
+    struct place place = loop->source->place;
+    finding->assumes = loop->assumes;
+    finding->scales = true;
+    finding->speedup = fmin(loop_trips(check->unit, loop->source->loop, NULL), NOMINAL_SPEEDUP);
+    note_rounding(arena, finding, loop);
+    list_each (scoped, loop->scoped)
+        if (scoped->is_array && !copy_size(scoped) && name_is_plain(scoped->item))
+            finding_note(arena, finding, place,
+                         "each thread gets a copy of '%s': if that is large, raise OMP_STACKSIZE",
+                         scoped->item);
+
+    const char *directive = directive_for_loop(loop);
+    const char *flag = check->unit->openmp ? "" : ", and build with -fopenmp";
+    if (loop->rewrite) {
+        finding_note(arena, finding, place, "%s; then put '%s' above the loop%s", loop->rewrite,
+                     directive, flag);
+        return;
+    }
+    finding_note(arena, finding, place, "put '%s' above this loop%s", directive, flag);
+    detail_add(arena, &finding->details, "pragma", "%s", directive);
+    directive_insert(check->unit, finding, place, directive);
+}

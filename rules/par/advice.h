@@ -1,0 +1,37 @@
+/* Which parallel loops are worth a directive: of each nest, the outermost one that repays a team of
+   threads and does not run in one already. */
+#ifndef PARADVISE_ADVICE_H
+#define PARADVISE_ADVICE_H
+
+#include "rules/par/parallel.h"
+
+/* In simple operations, for each time that a team is set to work. */
+enum {
+    TEAM_WORK = 20000,       /* below this, waking the team costs as much as it saves */
+    WORTHWHILE_WORK = 100000 /* from here on, the advice is shown without the option "all" */
+};
+
+struct advice {
+    const struct parallel_loop *loop;
+    bool reduces;
+    bool worthwhile;
+};
+
+struct advice_list {
+    LIST(struct advice) list;
+};
+
+const struct advice_list *advice_of(struct unit_check *check);
+
+/* The work of one entry to the loop, with the sizes that the unit's callers pass if they are the
+   only ones. *known tells whether no assumed trip count went into it. */
+double advice_entry_work(struct unit_check *check, struct loop *loop, bool *known);
+
+/* Whether the block runs in a team or a thread, or would if OpenMP were switched on. */
+bool advice_in_threads(struct unit_check *check, struct function *function, struct block *block);
+
+/* Completes a finding with the loop's directive: its assumptions, notes, fix-it and promise. */
+void advice_prescribe(struct unit_check *check, struct finding *finding,
+                      const struct parallel_loop *loop);
+
+#endif

@@ -1,0 +1,97 @@
+/* A parallel loop that is cut into equal blocks although its iterations grow or shrink. */
+#include "rules/par/advice.h"
+#include "rules/par/balance.h"
+#include "rules/par/loop_text.h"
+#include "rules/rule.h"
+
+#include <string.h>
+
+static bool has_equal_blocks(const struct construct *construct)
+{
+    const struct clause *schedule = construct_clause(construct, "schedule", NULL);
+    return !schedule || (strcmp(schedule->word, "static") == 0 && schedule->operand < 0);
+}
+
+/* Collapsing evens a triangle out. With `ordered`, or a `nowait` that the user wrote, the program
+   may rely on which thread gets which iteration. */
+static bool may_reschedule(const struct source_loop *loop, const char *directive)
+{
+    list_each (inner, loop->function->source_loops)
+        if (*inner != loop && (*inner)->construct == loop->construct)
+            return false;
+    bool combined = strcasestr(directive, "parallel");
+    return !construct_clause(loop->construct, "ordered", NULL) &&
+           (combined || !construct_clause(loop->construct, "nowait", NULL));
+}
+
+/* The user's directive with the new schedule; null unless it is one plain line. */
+static const char *rescheduled(struct arena *arena, const char *directive, const char *schedule)
+{
+    directive += strspn(directive, " \t");
+    if (!*directive || strpbrk(directive + 1, "\\&/!\""))
+        return NULL;
+    const char *old = strcasestr(directive, "schedule"), *end = old ? strchr(old, ')') : NULL;
+    if (!end)
+        return arena_format(arena, "%s schedule(%s)", directive, schedule);
+    return arena_format(arena, "%.*sschedule(%s%s", (int)(old - directive), directive, schedule,
+                        end);
+}
+
+/* The work-sharing directive of the loop: for `for simd`, the outer of the two. */
+static const struct construct *sharing_construct(const struct source_loop *loop)
+{
+    const struct construct *construct = loop->construct;
+    if (construct && construct->parent && strcmp(construct->kind, "simd") == 0 &&
+        construct->parent->place.line == construct->place.line)
+        construct = construct->parent;
+    return construct && strcmp(construct->kind, "for") == 0 ? construct : NULL;
+}
+
+static void check_loop(struct unit_check *check, struct source_loop *loop)
+{
+    struct arena *arena = check->arena;
+    const struct construct *construct = sharing_construct(loop);
+    if (!loop->loop || !construct || !has_equal_blocks(construct))
+        return;
+    struct nest *nest = nest_of(check->unit, loop->loop);
+    struct balance balance = loop_balance(nest);
+    const char *schedule = balance_schedule(nest, balance);
+    int line = directive_line_above(check->unit, loop->place);
+    const char *directive = line ? source_line(check->unit, loop->place.file, line) : "";
+    bool known;
+    double work = advice_entry_work(check, loop->loop, &known);
+    if (!schedule || work < TEAM_WORK || !may_reschedule(loop, directive))
+        return;
+
+    struct finding *finding = check_report_loop(
+        check, "par-imbalance", loop,
+        "threads get equal blocks of unequal iterations: the %s thread has about %.1f times its "
+        "share of the work",
+        balance.rises ? "last" : "first", balance.ratio);
+    finding->speedup = balance.ratio;
+    finding->scales = true;
+    finding->worthwhile = work >= WORTHWHILE_WORK;
+    if (balance.cause->source)
+        finding_note(arena, finding, balance.cause->source->place,
+                     "this loop gets %s with each iteration", balance.rises ? "longer" : "shorter");
+    finding_note(arena, finding, construct->place, "give the directive 'schedule(%s)'", schedule);
+    detail_add(arena, &finding->details, "schedule", "%s", schedule);
+    detail_add(arena, &finding->details, "rounding", "no");
+    const char *pragma = rescheduled(arena, directive, schedule);
+    if (pragma) {
+        detail_add(arena, &finding->details, "pragma", "%s", pragma);
+        detail_add(arena, &finding->details, "replaces_line", "%d", line);
+    }
+}
+
+static void check_loops(struct unit_check *check)
+{
+    list_each (loop, check->loops)
+        check_loop(check, *loop);
+}
+
+const struct rule rule_par_imbalance = {
+    .id = "par-imbalance",
+    .summary = "the threads of a parallel loop get unequal work",
+    .check_unit = check_loops,
+};

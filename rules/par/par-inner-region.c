@@ -1,0 +1,87 @@
+/* A team of threads that is woken and joined in every iteration of a serial loop, for little work.
+   A time loop around a large parallel sweep is as it should be, and is left alone. */
+#include "rules/analysis/work.h"
+#include "rules/par/advice.h"
+#include "rules/par/loop_text.h"
+#include "rules/rule.h"
+
+#include <math.h>
+
+enum { FEW_REGIONS = 16 };
+
+/* The innermost loop of the user's that is around the whole team, or null. */
+static struct source_loop *serial_loop_around(const struct source_loop *loop,
+                                              const struct construct *team)
+{
+    struct source_loop *outer = loop->parent;
+    while (outer && outer->loop && !loop_contains(outer->loop, team->begin->block))
+        outer = outer->parent;
+    return outer && outer->loop && !outer->loop->header->construct ? outer : NULL;
+}
+
+/* The outermost loop that is parallel, from this one out; or null. */
+static const struct parallel_loop *better_loop(struct unit_check *check, struct source_loop *outer)
+{
+    const struct parallel_loop *best = NULL;
+    for (; outer; outer = outer->parent) {
+        const struct parallel_loop *parallel = parallel_of(check, outer);
+        if (!parallel || !parallel_is_legal(parallel))
+            break;
+        if (loop_trips(check->unit, outer->loop, NULL) >= FEW_REGIONS)
+            best = parallel;
+    }
+    return best;
+}
+
+static void check_loop(struct unit_check *check, struct source_loop *loop)
+{
+    struct construct *team = construct_find(loop->construct, "parallel");
+    if (!loop->loop || !team || !team->begin || !team->begin->block || loop->collapsed > 0 ||
+        loop->entry.parallel != PARALLEL_ALREADY)
+        return;
+    struct source_loop *outer = serial_loop_around(loop, team);
+    if (!outer || construct_clause(team, "if", NULL) ||
+        block_frequency(check->unit, team->begin->block) < FEW_REGIONS)
+        return;
+    bool known;
+    double work = advice_entry_work(check, loop->loop, &known);
+    const struct parallel_loop *better = better_loop(check, outer);
+    bool whole_region = team->place.line == loop->construct->place.line;
+    if (!whole_region || work >= (better ? WORTHWHILE_WORK : known ? TEAM_WORK / 4 : 0))
+        return;
+
+    struct arena *arena = check->arena;
+    struct finding *finding =
+        check_report_loop(check, "par-inner-region", loop,
+                          "a team of threads is woken and joined for this short loop in every "
+                          "iteration of the loop at line %d",
+                          outer->place.line);
+    finding->worthwhile = true;
+    if (better) {
+        finding_note(arena, finding, team->place, "remove this directive");
+        advice_prescribe(check, finding, better);
+        finding->first_line = better->source->place.line;
+        finding->last_line = better->source->last_line;
+        int line = directive_line_above(check->unit, loop->place);
+        if (line)
+            detail_add(arena, &finding->details, "removes_line", "%d", line);
+        return;
+    }
+    finding->speedup = fmin(TEAM_WORK / (work + 1), 8);
+    finding_note(arena, finding, outer->place, "the directive cannot move out to this loop%s%s",
+                 outer->entry.reason ? ": " : "", outer->entry.reason ? outer->entry.reason : "");
+    finding_note(arena, finding, team->place,
+                 "remove this directive: one thread does so little work faster than a team");
+}
+
+static void check_loops(struct unit_check *check)
+{
+    list_each (loop, check->loops)
+        check_loop(check, *loop);
+}
+
+const struct rule rule_par_inner_region = {
+    .id = "par-inner-region",
+    .summary = "a team of threads is started for a short inner loop, again and again",
+    .check_unit = check_loops,
+};

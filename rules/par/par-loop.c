@@ -1,0 +1,23 @@
+/* A long loop that runs on one core although its iterations are independent. */
+#include "rules/par/advice.h"
+#include "rules/rule.h"
+
+static void check_loops(struct unit_check *check)
+{
+    list_each (advice, advice_of(check)->list) {
+        if (advice->reduces)
+            continue;
+        struct finding *finding =
+            check_report_loop(check, "par-loop", advice->loop->source,
+                              "loop runs on one core, but its iterations are independent%s",
+                              advice->loop->assumes.count ? " if the stated assumptions hold" : "");
+        finding->worthwhile = advice->worthwhile;
+        advice_prescribe(check, finding, advice->loop);
+    }
+}
+
+const struct rule rule_par_loop = {
+    .id = "par-loop",
+    .summary = "a loop with independent iterations runs on one core",
+    .check_unit = check_loops,
+};

@@ -1,0 +1,79 @@
+# shellcheck shell=bash
+# What the tests and the benchmarks of parallel loops share. They work in the current folder.
+
+export OMP_WAIT_POLICY=passive
+
+# loop_table OBJECT: one line for each loop, as "LINE<tab>PARALLEL<tab>CLAUSES".
+loop_table() {
+    "$PARADVISE" report --all --format=json "$1" |
+        jq -r '.loops[] | [.line, .parallel, .clauses // ""] | @tsv'
+}
+
+# paste_advice SOURCE FLAG...: prints the source with the fix-its of its par-* findings applied.
+paste_advice() {
+    advise "$@" -fplugin-arg-paradvise-rules='par-loop,par-reduction' \
+        -fdiagnostics-parseable-fixits >advice.txt || fail "$(cat advice.txt)"
+    awk 'FILENAME == ARGV[1] {
+            if (match($0, /^fix-it:.*":\{/)) {
+                line = substr($0, RLENGTH + 1) + 0
+                sub(/^.*\}:"/, "")
+                sub(/"$/, "")
+                gsub(/\\n/, "\n")
+                gsub(/\\t/, "\t")
+                above[line] = above[line] $0
+            }
+            next
+        }
+        { print above[FNR] $0 }' advice.txt "$1"
+}
+
+# same_results FILE FILE: lines of a name and a number agree, within rounding.
+same_results() {
+    paste "$1" "$2" | awk '
+        $1 != $3 || $2 ~ /nan|inf/ || $4 ~ /nan|inf/ || ($2 - $4) ^ 2 > 1e-22 * $2 ^ 2 {
+            print "differs: " $0
+            bad = 1
+        }
+        END { exit bad || NR == 0 }'
+}
+
+KERNELS=("$DATA"/kernels/{algebra.c,grids.c,particles.cpp,fields.f90})
+
+# outermost_lines SOURCE: the loops of a file of kernels that should be found.
+outermost_lines() { grep -nE '(/\*|//|!) outermost' "$1" | cut -d: -f1; }
+
+# advised_lines SOURCE FLAG...
+advised_lines() {
+    advise "$@" | awk -F: '/\[paradvise:par-(loop|reduction)\]$/ { print $2 }' | sort -un
+}
+
+# judge_nests SEED COUNT FLAG...: prints "LOOPS DEPENDENT WRONG INDEPENDENT FOUND", where the last
+# two count the loops of affine nests. It lists wrong and missed loops in verdicts.txt.
+judge_nests() {
+    "$TOOLS/random_nests" "$1" "$2" plain >plain.c
+    "$TOOLS/random_nests" "$1" "$2" traced >traced.c
+    [[ -f main.o ]] || "$GCC" -O2 -c "$DATA/nests/main.c"
+    "$GCC" -I"$DATA/nests" traced.c main.o -o traced
+    ./traced >trace.txt
+    with_plugin plain.c "${@:3}" -fplugin-arg-paradvise-quiet -c plain.c
+    loop_table plain.o >table.txt
+    awk -f "$DATA/nests/judge.awk" table.txt trace.txt plain.c
+}
+
+# run_pasted_nests: after judge_nests, gives every loop that was called parallel its directive, and
+# checks that three threads compute what the traced program did. A conditional lastprivate does not
+# see into a nested region, so nothing is pasted below one.
+run_pasted_nests() {
+    awk -F'\t' 'FILENAME == ARGV[1] {
+            if (!seen[$1]++ && $2 ~ /yes|assuming/) directive[$1] = "#pragma omp parallel for " $3
+            next
+        }
+        /^static/ { closed = 0 }
+        FNR in directive && /^for \((int )?[ijk] / && !closed {
+            print directive[FNR]
+            closed = directive[FNR] ~ /conditional/
+        }
+        { print }' table.txt plain.c >pasted.c
+    "$GCC" -fopenmp pasted.c main.o -o pasted
+    OMP_NUM_THREADS=3 ./pasted | diff <(grep ^nest trace.txt) - || fail "threads change a result"
+}
