@@ -165,7 +165,6 @@ struct thread {
     } held[HELD_LOCKS];
     void *timer;
     bool has_timer;
-    uintptr_t stack_low, stack_high;
     uint32_t next_event, events_left;
 
     _Atomic uint32_t phase_count;

@@ -136,7 +136,7 @@ void threads_restart_in_child(void)
 {
     thread_count = 0;
     memset((void *)shared_lanes, 0, sizeof shared_lanes);
-    adopt(true);
+    adopt(false);
 }
 
 static void *run_thread(void *slot)

@@ -12,6 +12,7 @@
 enum { TIMER_SIGNAL = SIGURG };
 
 static atomic_bool sampling;
+static _Thread_local uintptr_t stack_low, stack_high; /* a forked child keeps them */
 static struct sigaction inherited; /* what the program believes the signal's action to be */
 
 NEXT(sigaction);
@@ -43,7 +44,7 @@ static void take_sample(int number, siginfo_t *info, void *context)
     sample->ns = (info->si_overrun + 1ULL) * SAMPLE_PERIOD_NS;
     uintptr_t top = registers[REG_RSP];
     sample->stack_size =
-        top >= thread->stack_low ? least(excess(thread->stack_high, top), STACK_BYTES) : 0;
+        top >= stack_low ? least(excess(stack_high, top), STACK_BYTES) : 0;
     /* Not memcpy, which a sanitizer would check against its red zones. */
     void *to = sample->stack;
     size_t size = sample->stack_size;
@@ -64,7 +65,7 @@ void timer_install(void)
         shared->timer_stopped = true;
 }
 
-static void find_stack_bounds(struct thread *thread)
+static void find_stack_bounds(void)
 {
     pthread_attr_t attributes;
     void *low;
@@ -72,8 +73,8 @@ static void find_stack_bounds(struct thread *thread)
     if (pthread_getattr_np(pthread_self(), &attributes) != 0)
         return;
     if (pthread_attr_getstack(&attributes, &low, &size) == 0) {
-        thread->stack_low = (uintptr_t)low;
-        thread->stack_high = (uintptr_t)low + size;
+        stack_low = (uintptr_t)low;
+        stack_high = (uintptr_t)low + size;
     }
     pthread_attr_destroy(&attributes);
 }
@@ -83,7 +84,7 @@ void timer_start(struct thread *thread, bool find_stack)
     if (!sampling)
         return;
     if (find_stack)
-        find_stack_bounds(thread);
+        find_stack_bounds();
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = TIMER_SIGNAL};
     event._sigev_un._tid = thread->tid;
     thread->has_timer = timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &thread->timer) == 0;

@@ -4,6 +4,7 @@
 #include "tool/run/child.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -68,6 +69,14 @@ bool child_fork(struct child *child, char **command, char **environment)
 
 int child_release(struct child *child)
 {
+    /* A pipe must close when the program closes it. */
+    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+    for (int file = STDIN_FILENO; file <= STDOUT_FILENO; file++)
+        if (fcntl(file, F_GETFD) == 0) /* or else it was closed, and is now one of ours */
+            dup2(nothing, file);
+    if (nothing > STDOUT_FILENO)
+        close(nothing);
+
     int error = 0;
     send(child->channel, "", 1, MSG_NOSIGNAL);
     recv(child->channel, &error, sizeof error, 0);

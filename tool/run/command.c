@@ -206,6 +206,7 @@ static int launch(struct recording *recording, const struct folder *folder,
     if (!child_fork(&child, options->command, environment))
         return cannot_start(options, errno);
     recording->root = child.pid;
+    images_survive_truncation();
     if (strcmp(options->sampler, "timer") != 0)
         recording->perf = perf_open(recording->arena, child.pid);
     if (!recording->perf && strcmp(options->sampler, "perf") == 0)

@@ -3,9 +3,11 @@
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <gelf.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -51,6 +53,20 @@ static Elf *copy_vdso(struct arena *arena)
         return NULL;
     size_t size = header->e_shoff + header->e_shnum * header->e_shentsize;
     return elf_memory(memcpy(arena_alloc(arena, size), header, size), size);
+}
+
+static void map_zeros(int number, siginfo_t *info, void *context)
+{
+    (void)context;
+    void *page = (void *)((uintptr_t)info->si_addr & -4096);
+    if (info->si_code != BUS_ADRERR ||
+        mmap(page, 4096, PROT_READ, MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED)
+        signal(number, SIG_DFL);
+}
+
+void images_survive_truncation(void)
+{
+    sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = map_zeros, .sa_flags = SA_SIGINFO}, NULL);
 }
 
 struct image *image_open(struct arena *arena, const char *path)

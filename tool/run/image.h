@@ -19,6 +19,10 @@ struct image {
 struct image *image_open(struct arena *arena, const char *path);
 void image_close(struct image *image);
 
+/* Images are mapped, and the program may overwrite one that it has done with. After this call, what
+   is gone reads as zeros. */
+void images_survive_truncation(void);
+
 /* The bytes at an address, of which *size follow; null if the file has none there. */
 const unsigned char *elf_bytes_at(Elf *elf, uint64_t address, size_t *size);
 
