@@ -14,13 +14,15 @@ _Atomic uint32_t unload_count;
 void *next_resolve(struct next *next)
 {
     int saved_errno = errno;
-    next->function =
-        next->version ? dlvsym(RTLD_NEXT, next->name, next->version) : dlsym(RTLD_NEXT, next->name);
-    /* An adapter that is a library of its own comes before the core, so it is never found here. */
-    if (!next->function)
+    void *function = dlsym(RTLD_NEXT, next->name);
+    /* An old dlsym gives the oldest version. Asking by version at once would skip a sanitizer. */
+    if (next->version && function == dlvsym(RTLD_NEXT, next->name, "GLIBC_2.2.5"))
+        function = dlvsym(RTLD_NEXT, next->name, next->version);
+    if (!function || next->version)
         dlerror();
+    next->function = function;
     errno = saved_errno;
-    return next->function;
+    return function;
 }
 
 /* Looking a function up later could deadlock against a constructor that waits for this thread. */

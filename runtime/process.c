@@ -14,6 +14,9 @@
 #include <time.h>
 #include <unistd.h>
 
+/* ThreadSanitizer would report our hand-overs as races, so its programs are only sampled. */
+__attribute__((weak, visibility("default"))) void __tsan_init(void);
+
 struct shared *shared;
 uint32_t this_process;
 static int64_t clock_offset;
@@ -160,7 +163,7 @@ __attribute__((constructor)) void process_start(void)
     int saved_errno = errno;
     next_resolve_all();
     clock_offset = kernel_clock_offset();
-    shared = attach();
+    shared = __tsan_init ? NULL : attach();
     char program[PATH_MAX] = "";
     if (shared && readlink("/proc/self/exe", program, sizeof program - 1) >= 0 &&
         register_process(text_add(program))) {

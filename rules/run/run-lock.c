@@ -29,18 +29,20 @@ static bool is_overhead(const struct run_blame *lock, const struct run_sample *s
 
 /* How much longer the path is, where it passes through the lock, than any one thread's work there.
    It shows the lock's cost even if the threads took turns on a CPU, and so seldom waited. */
-static double chained_work(struct arena *arena, const sample_list *affected)
+static double chained_work(struct arena *arena, const struct run_blame *lock, const sample_list *affected)
 {
     struct map of_thread = {0};
-    double path_s = 0, most_s = 0;
+    double path_s = 0, most_s = 0, other_waits_s = 0;
     list_each (sample, *affected) {
         void **slot = map_at(arena, &of_thread, (uintptr_t)(*sample)->thread);
+        if (!*slot)
+            other_waits_s += (*sample)->thread->seconds[STATE_CONDITION];
         double *own_s = *slot ? *slot : (*slot = arena_new(arena, double));
         *own_s += (*sample)->seconds;
         most_s = fmax(most_s, *own_s);
         path_s += (*sample)->critical_s;
     }
-    return path_s > 1.25 * most_s ? path_s - most_s : 0;
+    return path_s > 1.25 * most_s && lock->wait_s > other_waits_s ? path_s - most_s : 0;
 }
 
 static double predict(struct report *report, const struct run_blame *lock, sample_list *affected)
@@ -64,7 +66,7 @@ static double predict(struct report *report, const struct run_blame *lock, sampl
        than they would have to. */
     double waited_s = lock->wait_s * fmin(1, run->model_s / run->wall_s);
     gain.path_s += fmax(fmax(stalled_s, waited_s / fmax(1, threads - 1)),
-                        chained_work(report->arena, affected));
+                        chained_work(report->arena, lock, affected));
     return gain_result(&gain);
 }
 
@@ -73,7 +75,7 @@ static void advise(struct report *report, const struct run_blame *lock)
     struct arena *arena = report->arena;
     sample_list affected = {0};
     double gain = predict(report, lock, &affected);
-    if (gain < WORTHWHILE_GAIN)
+    if (gain < least_gain_from_waits(report->run))
         return;
     samples_explain(&affected);
     struct finding *finding = finding_confirm(report, "share-lock-scope", lock->frame, gain);

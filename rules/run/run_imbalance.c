@@ -38,8 +38,7 @@ static void advise(struct report *report, const sample_list *samples, const stru
     list_each (sample, *samples) /* the work moves to other threads, so none is a floor */
         gain_relieve(&gain, (*sample)->thread, (*sample)->seconds);
     double result = gain_result(&gain);
-    /* A thread that lost its CPU to another program also keeps the others waiting. */
-    if (result < (report->run->disturbed ? 1.15 : WORTHWHILE_GAIN))
+    if (result < least_gain_from_waits(report->run))
         return;
     samples_explain(samples);
     group_list lines = samples_group(arena, samples, BY_LINE);

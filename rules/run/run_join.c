@@ -11,6 +11,7 @@ static const double CONFIRMING_SHARE = 0.02, NOTABLE_SHARE = 0.05;
 /* What a rule's remedy acts on, where that is not simply the code in its lines. */
 enum reach {
     REACH_LINES,
+    REACH_LOOP_BODY, /* without the loops inside it, or inside what it calls */
     REACH_OWN_CHECK, /* samples in its lines prove nothing; another step may confirm it */
     REACH_LOCK_CALLS,
     REACH_SPINNING,
@@ -32,7 +33,7 @@ static enum reach reach_of(const struct finding *finding)
     for (int i = 0; i < COUNT_OF(reaches); i++)
         if (strcmp(finding->rule, reaches[i].rule) == 0)
             return reaches[i].reach;
-    return REACH_LINES;
+    return strncmp(finding->rule, "vec-", strlen("vec-")) == 0 ? REACH_LOOP_BODY : REACH_LINES;
 }
 
 static const char *last_component(const char *name)
@@ -148,7 +149,7 @@ const char *duration_text(struct arena *arena, double seconds)
 struct joining {
     struct report *report;
     struct arena *scratch;
-    struct map by_source, by_function, most_work;
+    struct map by_source, by_function, most_work, in_loop;
 };
 
 static void index_stack(struct joining *joining, struct run_sample *sample, const run_stack *stack)
@@ -186,9 +187,38 @@ static bool calls(const struct run_frame *frame, const char *part)
     return frame->callee && strcasestr(frame->callee, part);
 }
 
-static bool reaches(struct report *report, const struct finding *finding, enum reach reach,
+static bool in_real_loop(struct joining *joining, const struct run_frame *frame)
+{
+    uintptr_t *answer = (uintptr_t *)map_at(joining->scratch, &joining->in_loop, frame_key(frame, BY_LINE));
+    for (int i = 0; !*answer && i < joining->report->loops.count; i++) {
+        const struct loop_entry *loop = joining->report->loops.items[i];
+        if (loop->fate != FATE_UNROLLED && loop->fate != FATE_REMOVED &&
+            frame_within(joining->report, frame, loop->place, loop->place.line, loop->last_line))
+            *answer = 1 + true;
+    }
+    *answer = *answer ? *answer : 1 + false;
+    return *answer - 1;
+}
+
+/* Whether the time that a loop spends in a call is a matter of that loop. */
+static bool is_loops_own(struct joining *joining, const struct finding *finding,
+                         const struct run_sample *sample)
+{
+    if (frame_in_finding(joining->report, sample_frame(sample), finding))
+        return true;
+    list_each (frame, sample->stack) {
+        if (frame_in_finding(joining->report, frame, finding))
+            break;
+        if (in_real_loop(joining, frame))
+            return false;
+    }
+    return true;
+}
+
+static bool reaches(struct joining *joining, const struct finding *finding, enum reach reach,
                     const struct run_sample *sample)
 {
+    struct report *report = joining->report;
     if (reach == REACH_THREADS_STARTED)
         return sample->state == STATE_RUNNING &&
                frame_of(report, &sample->thread->created, finding);
@@ -202,6 +232,8 @@ static bool reaches(struct report *report, const struct finding *finding, enum r
         return sample->state == STATE_RUNNING && frame_is_locking(frame);
     case REACH_THREAD_CALLS:
         return calls(frame, "thread");
+    case REACH_LOOP_BODY:
+        return sample->state == STATE_RUNNING && is_loops_own(joining, finding, sample);
     case REACH_SPINNING:
         return true;
     default:
@@ -255,7 +287,7 @@ static void judge(struct joining *joining, struct finding *finding)
     bool removes = reach == REACH_LOCK_CALLS || reach == REACH_THREAD_CALLS;
     list_each (entry, *candidates) {
         struct run_sample *sample = *entry;
-        if (!reaches(report, finding, reach, sample))
+        if (!reaches(joining, finding, reach, sample))
             continue;
         run_s += part * sample->seconds;
         cost_s += part * (reach == REACH_SPINNING ? sample->seconds : sample_cost(sample));

@@ -17,6 +17,12 @@ void join_hidden_locks(struct report *report);
 /* Less than this is not worth a finding of its own. */
 #define WORTHWHILE_GAIN 1.03
 
+/* On a busy machine, a thread that has lost its CPU also keeps the others waiting. */
+static inline double least_gain_from_waits(const struct run *run)
+{
+    return run->disturbed ? 1.15 : WORTHWHILE_GAIN;
+}
+
 /* Whether the frame lies in those lines of the place's file. */
 bool frame_within(struct report *report, const struct run_frame *frame, struct place place,
                   int first_line, int last_line);

@@ -46,3 +46,19 @@ test_a_signal_reaches_the_program_once() {
         assert_equal "$(<output)" ok
     done
 }
+
+test_sanitizers_have_nothing_to_say_of_us() {
+    for sanitizer in address thread; do
+        build paths -fsanitize="$sanitizer"
+        ./paths || continue # some kernels' layout of memory does not suit them
+        assert_status 0 record ./paths waits
+        assert_equal "$OUTPUT" ""
+    done
+}
+
+test_a_pipe_closes_when_the_program_closes_it() {
+    "$PARADVISE" run --quiet -o p sh -c 'exec >&-; until [ -e closed ]; do sleep 0.01; done' |
+        { cat && touch closed; }
+    "$PARADVISE" report --format=json -o r.json p
+    assert_json r.json '.run | .complete and .exit_status == 0'
+}

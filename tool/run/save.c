@@ -283,10 +283,21 @@ static json_t *json_of_lines(struct saving *saving)
     return array;
 }
 
+/* _exit is the normal end of dash, and of a forked child. */
+static bool ended_well(const struct watched_process *process)
+{
+    return !process || !process->shared || process->shared->complete || process->replaced ||
+           process->parent || g_str_has_suffix(process->program, "/dash");
+}
+
 bool recording_complete(const struct recording *recording)
 {
-    const struct watched_process *root = map_get(&recording->process_of_pid, recording->root);
-    return recording->exited && (!root || !root->shared || root->shared->complete);
+    const struct watched_process *busiest = NULL;
+    list_each (process, recording->processes)
+        if (!busiest || (*process)->path.running_ns > busiest->path.running_ns)
+            busiest = *process;
+    return recording->exited && ended_well(busiest) &&
+           ended_well(map_get(&recording->process_of_pid, recording->root));
 }
 
 static json_t *json_of_part(struct saving *saving)

@@ -4,7 +4,7 @@
 #include "tool/run/folder.h"
 #include "tool/run/recording.h"
 
-/* Whether the program ran to its own end, through exit(). */
+/* Whether the program, and the process that did most of its work, left through exit(). */
 bool recording_complete(const struct recording *recording);
 
 /* Writes what has been recorded so far. Returns 0 or an error number. */

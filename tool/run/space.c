@@ -102,7 +102,7 @@ struct watched_process *process_adopt(struct recording *recording, pid_t pid)
     g_autofree char *link = g_strdup_printf("/proc/%d/exe", pid);
     g_autofree char *program = g_file_read_link(link, NULL);
     g_autofree char *maps = read_maps(pid);
-    if (!program || !*maps || strstr(maps, "/libparadvise.so"))
+    if (!program || !*maps || (strstr(maps, "/libparadvise.so") && !strstr(maps, "/libtsan.so")))
         return NULL;
     struct watched_process *known = map_get(&recording->process_of_pid, pid);
     if (known && !known->shared && strcmp(known->program, program) == 0)
