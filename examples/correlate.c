@@ -1,5 +1,5 @@
-/* Matches a pattern against chosen places of a signal, on every core. Each sum adds its terms one at a time. The
-   transform that checks the signal has more loops, but runs only on request. */
+/* Matches a pattern against chosen places of a signal, on every core. Each sum adds its terms one
+   at a time. The transform that checks the signal has more loops, but runs only on request. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -169,7 +169,8 @@ __attribute__((constructor)) void process_start(void)
         register_process(text_add(program))) {
         record_settings();
         objects_record();
-        timer_install();
+        if (shared->timer_sampling)
+            timer_install();
         threads_start();
         pthread_atfork(NULL, NULL, restart_in_child);
     } else {

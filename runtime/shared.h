@@ -139,6 +139,7 @@ struct thread {
     _Alignas(128) uint32_t process;
     int32_t tid;
     uint16_t lane;
+    bool shares_lane;
     uint16_t created; /* the site that started it */
     uint64_t started;
     char name[16];  /* at its end */
@@ -164,7 +165,7 @@ struct thread {
         uint16_t site;
     } held[HELD_LOCKS];
     void *timer;
-    bool has_timer;
+    bool has_timer, timed; /* `timed`: its samples come from the timer, whatever the sampler */
     uint32_t next_event, events_left;
 
     _Atomic uint32_t phase_count;
@@ -178,6 +179,7 @@ struct sample {
     int32_t pid, tid;
     uint64_t moment, ns;
     uint64_t registers[REGISTERS];
+    bool from_timer;
     bool in_kernel; /* the registers are those with which it entered */
     uint32_t stack_size;
     unsigned char stack[STACK_BYTES];

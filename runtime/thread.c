@@ -52,6 +52,9 @@ static struct thread *claim(const void *routine)
     memset(thread, 0, offsetof(struct thread, history.stretches));
     thread->process = this_process;
     thread->lane = lane;
+    thread->shares_lane = routine && thread_count >= OWN_LANES;
+    if (thread->shares_lane)
+        timer_install();
     thread->started = moment_now();
     return thread;
 }

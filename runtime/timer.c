@@ -1,4 +1,5 @@
-/* The sampler for machines that deny perf events. Each thread has a timer on its own CPU time,
+/* The sampler for machines that deny perf events, and for crowds of threads, which may each end
+   before perf's first period does. Each thread has a timer on its own CPU time,
    which never interrupts a sleep. The handler only copies the registers and the top of the stack
    for the launcher to unwind. The signal is SIGURG: it is ignored by default, so one that outlives
    our handler does no harm, and SIGPROF stays the program's. */
@@ -12,6 +13,8 @@
 enum { TIMER_SIGNAL = SIGURG };
 
 static atomic_bool sampling;
+static uint64_t tick_ns;
+static _Thread_local bool sampled_before;
 static _Thread_local uintptr_t stack_low, stack_high; /* a forked child keeps them */
 static struct sigaction inherited; /* what the program believes the signal's action to be */
 
@@ -42,9 +45,11 @@ static void take_sample(int number, siginfo_t *info, void *context)
     sample->tid = thread->tid;
     sample->moment = moment_now();
     sample->ns = (info->si_overrun + 1ULL) * SAMPLE_PERIOD_NS;
+    if (!sampled_before && sample->ns < tick_ns) /* it stands for short threads that no tick met */
+        sample->ns = tick_ns;
+    sampled_before = true;
     uintptr_t top = registers[REG_RSP];
-    sample->stack_size =
-        top >= stack_low ? least(excess(stack_high, top), STACK_BYTES) : 0;
+    sample->stack_size = top >= stack_low ? least(excess(stack_high, top), STACK_BYTES) : 0;
     /* Not memcpy, which a sanitizer would check against its red zones. */
     void *to = sample->stack;
     size_t size = sample->stack_size;
@@ -54,14 +59,18 @@ static void take_sample(int number, siginfo_t *info, void *context)
 
 void timer_install(void)
 {
-    if (!shared->timer_sampling || REAL(sigaction)(TIMER_SIGNAL, NULL, &inherited) != 0)
+    static atomic_bool tried;
+    if (atomic_exchange(&tried, true) || REAL(sigaction)(TIMER_SIGNAL, NULL, &inherited) != 0)
         return;
+    struct timespec tick;
+    clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
+    tick_ns = tick.tv_nsec;
     struct sigaction action = {.sa_sigaction = take_sample,
                                .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
     sigfillset(&action.sa_mask);
     sampling = (inherited.sa_handler == SIG_DFL || inherited.sa_handler == SIG_IGN) &&
                REAL(sigaction)(TIMER_SIGNAL, &action, NULL) == 0;
-    if (!sampling)
+    if (!sampling && shared->timer_sampling)
         shared->timer_stopped = true;
 }
 
@@ -81,7 +90,7 @@ static void find_stack_bounds(void)
 
 void timer_start(struct thread *thread, bool find_stack)
 {
-    if (!sampling)
+    if (!sampling || !(shared->timer_sampling || thread->shares_lane))
         return;
     if (find_stack)
         find_stack_bounds();
@@ -90,6 +99,7 @@ void timer_start(struct thread *thread, bool find_stack)
     thread->has_timer = timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &thread->timer) == 0;
     if (!thread->has_timer)
         return;
+    thread->timed = true;
     sigset_t ours;
     sigemptyset(&ours);
     sigaddset(&ours, TIMER_SIGNAL);

@@ -29,7 +29,8 @@ static bool is_overhead(const struct run_blame *lock, const struct run_sample *s
 
 /* How much longer the path is, where it passes through the lock, than any one thread's work there.
    It shows the lock's cost even if the threads took turns on a CPU, and so seldom waited. */
-static double chained_work(struct arena *arena, const struct run_blame *lock, const sample_list *affected)
+static double chained_work(struct arena *arena, const struct run_blame *lock,
+                           const sample_list *affected)
 {
     struct map of_thread = {0};
     double path_s = 0, most_s = 0, other_waits_s = 0;

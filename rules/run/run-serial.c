@@ -40,6 +40,9 @@ static void advise(struct report *report, const struct sample_group *function)
     if (serial_s < NOTABLE_SHARE * run->model_s || result < WORTHWHILE_GAIN)
         return;
 
+    const struct run_module *module = function->frame->module;
+    if (!function->frame->user && (!module || module_is_runtime(module)))
+        return; /* there is nothing to point at */
     const struct loop_entry *binding = binding_loop(report, hottest);
     const struct loop_entry *loop = loop_around(report, function->frame, false);
     struct run_frame frame = *function->frame;

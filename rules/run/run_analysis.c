@@ -158,6 +158,26 @@ static void count_cpus(struct arena *arena, struct run *run)
     }
 }
 
+/* Brief threads often end unsampled. Those that share an entry did alike, and their time is known.
+ */
+static void scale_brief_threads(struct arena *arena, struct run *run)
+{
+    struct map sampled = {0};
+    list_each (sample, run->samples) {
+        void **slot = map_at(arena, &sampled, (uintptr_t)sample->thread);
+        *(double *)(*slot ? *slot : (*slot = arena_new(arena, double))) += sample->seconds;
+    }
+    list_each (sample, run->samples) {
+        const struct run_thread *thread = sample->thread;
+        double scale =
+            thread->seconds[STATE_RUNNING] / *(double *)map_get(&sampled, (uintptr_t)thread);
+        if (thread->count > 1 && scale > 1) {
+            sample->seconds *= fmin(scale, 4);
+            sample->serial_s *= fmin(scale, 4);
+        }
+    }
+}
+
 static void add_notes(struct arena *arena, struct run *run)
 {
     if (!run->complete)
@@ -167,6 +187,13 @@ static void add_notes(struct arena *arena, struct run *run)
         text_list_add(arena, &run->notes,
                       "the run was too short to judge; give the program at least half a second of "
                       "typical work");
+    double sampled_s = 0;
+    list_each (sample, run->samples)
+        sampled_s += sample->seconds;
+    if (!run->too_short && run->work_s > run->model_s / 4 && sampled_s < run->work_s / 2)
+        text_list_add(arena, &run->notes,
+                      "most of the CPU time was not sampled, as happens in the kernel and in very "
+                      "short threads; a cold finding may not be cold");
     if (run->disturbed)
         text_list_add(
             arena, &run->notes,
@@ -195,6 +222,7 @@ static void add_notes(struct arena *arena, struct run *run)
 void run_analyse(struct arena *arena, struct run *run)
 {
     count_cpus(arena, run);
+    scale_brief_threads(arena, run);
     run_find_callers(arena, run);
     run_trace_path(arena, run);
     run_build_tables(arena, run);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 static const double CONFIRMING_SHARE = 0.02, NOTABLE_SHARE = 0.05;
+static const double LONGEST_THREAD_START_S = 40e-6;
 
 /* What a rule's remedy acts on, where that is not simply the code in its lines. */
 enum reach {
@@ -189,7 +190,8 @@ static bool calls(const struct run_frame *frame, const char *part)
 
 static bool in_real_loop(struct joining *joining, const struct run_frame *frame)
 {
-    uintptr_t *answer = (uintptr_t *)map_at(joining->scratch, &joining->in_loop, frame_key(frame, BY_LINE));
+    uintptr_t *answer =
+        (uintptr_t *)map_at(joining->scratch, &joining->in_loop, frame_key(frame, BY_LINE));
     for (int i = 0; !*answer && i < joining->report->loops.count; i++) {
         const struct loop_entry *loop = joining->report->loops.items[i];
         if (loop->fate != FATE_UNROLLED && loop->fate != FATE_REMOVED &&
@@ -254,15 +256,15 @@ static double part_by_work(struct joining *joining, const struct finding *findin
     return most->work > 0 ? finding->work / most->work : 1;
 }
 
-/* Starting a thread also costs the time until it runs, and its end: the path's stalls. */
+/* Much of what starting and ending a thread costs is in the kernel, or in waking up. */
 static double thread_start_stalls(struct report *report, const struct finding *finding)
 {
-    double seconds = 0;
-    list_each (stretch, report->run->path)
-        if (stretch->blocked && stretch->after && stretch->after->cause == STATE_JOIN &&
-            frame_of(report, &stretch->after->stack, finding))
-            seconds += stretch->seconds;
-    return seconds;
+    double stalled_s = 0, starts = 0;
+    list_each (thread, report->run->threads) {
+        stalled_s += (*thread)->stalled_s;
+        starts += frame_of(report, &(*thread)->created, finding) ? (*thread)->count : 0;
+    }
+    return fmin(stalled_s, starts * LONGEST_THREAD_START_S);
 }
 
 static void judge(struct joining *joining, struct finding *finding)

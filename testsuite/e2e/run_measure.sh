@@ -114,3 +114,9 @@ test_debian_compressors_give_the_same_output() {
         assert_json r.json 'all(.findings[]; .rule != "lib-serial")'
     done
 }
+
+test_threads_shorter_than_a_period_are_sampled() {
+    build paths
+    record ./paths brief
+    assert_json r.json 'any(.run.functions[]; .name == "brief")'
+}

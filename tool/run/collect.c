@@ -127,7 +127,7 @@ static void add_store(struct recording *recording, const struct watched_thread *
 void collect_sample(struct recording *recording, const struct sample *sample)
 {
     struct watched_thread *thread = thread_of_sample(recording, sample);
-    if (!thread)
+    if (!thread || (thread->slot->timed && !sample->from_timer))
         return;
     struct phase phase;
     bool known = find_phase(thread->slot, sample->moment, &phase);
@@ -157,6 +157,7 @@ void collect_timer_samples(struct recording *recording)
     struct shared *shared = recording->shared;
     for (int i = 0; i < QUEUED_SAMPLES; i++)
         if (shared->sample_lives[i] == LIFE_ENDED) {
+            shared->samples[i].from_timer = true;
             collect_sample(recording, &shared->samples[i]);
             shared->sample_lives[i] = LIFE_FREE;
         }

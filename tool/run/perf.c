@@ -30,6 +30,7 @@ struct ring {
 
 struct perf {
     LIST(struct ring) rings;
+    int anchor;
 };
 
 static bool map_ring(struct ring *ring)
@@ -72,6 +73,14 @@ struct perf *perf_open(struct arena *arena, pid_t pid)
         event.sample_regs_user |= 1ULL << registers[i].perf;
 
     struct perf *perf = arena_new(arena, struct perf);
+    /* The kernel swaps the events of tasks whose events are all inherited, so a short thread would
+       take its creator's half-spent period to the grave. One that is not inherited prevents it. */
+    perf->anchor = open_event(&(struct perf_event_attr){.size = sizeof event,
+                                                        .type = PERF_TYPE_SOFTWARE,
+                                                        .config = PERF_COUNT_SW_DUMMY,
+                                                        .exclude_kernel = true,
+                                                        .exclude_hv = true},
+                              pid, -1);
     for (int cpu = 0, cpus = (int)sysconf(_SC_NPROCESSORS_CONF); cpu < cpus; cpu++) {
         struct ring ring = {.file = open_event(&event, pid, cpu)};
         if (ring.file < 0 && errno == ENODEV) /* the CPU is offline */
@@ -83,11 +92,12 @@ struct perf *perf_open(struct arena *arena, pid_t pid)
         }
         list_push(arena, perf->rings, ring);
     }
-    return perf->rings.count ? perf : NULL;
+    return perf;
 }
 
 void perf_close(struct perf *perf)
 {
+    close(perf->anchor);
     list_each (ring, perf->rings) {
         munmap(ring->control, ring->size + PAGE);
         close(ring->file);

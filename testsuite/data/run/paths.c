@@ -123,6 +123,12 @@ static void uneven(void)
         pthread_join(threads[i], NULL);
 }
 
+static void *brief(void *unused)
+{
+    WORK(0.0005);
+    return unused;
+}
+
 int main(int argc, char **argv)
 {
     const char *name = argc > 1 ? argv[1] : "";
@@ -134,6 +140,9 @@ int main(int argc, char **argv)
         watchers();
     else if (strcmp(name, "uneven") == 0)
         uneven();
+    else if (strcmp(name, "brief") == 0)
+        for (int i = 0; i < 800; i++)
+            pthread_join(start(brief), NULL);
     else
         first(NULL);
     return 0;
