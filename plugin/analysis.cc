@@ -180,6 +180,7 @@ std::string analyse_unit(bool link_time, const std::string &earlier_records)
     facts::analysis_result result = {};
     const char *trouble =
         gathering_failed() ? "it crashed while reading the code" : run_child(request, result);
+    prepare_to_print();
     if (trouble)
         print_note(facts::arena_format(
             unit_facts.arena, "paradvise: analysis failed for %s (%s); the object is not affected",

@@ -2,6 +2,8 @@
    work. They are warnings that -Werror leaves alone. */
 #include "plugin/plugin.h"
 
+#include "tree-diagnostic.h"
+
 namespace
 {
 
@@ -29,6 +31,13 @@ bool warn(rich_location *where, const std::string &text)
 }
 
 } // namespace
+
+/* gfortran would spread the position and the message over several lines. */
+void prepare_to_print()
+{
+    if (lang_GNU_Fortran())
+        tree_diagnostics_defaults(global_dc);
+}
 
 void print_finding(const facts::finding &finding)
 {

@@ -67,6 +67,7 @@ void watch_pragmas();
 std::string analyse_unit(bool link_time, const std::string &earlier_records);
 
 /* diagnostics.cc */
+void prepare_to_print();
 void print_finding(const facts::finding &finding);
 void print_warning(const char *text);
 void print_note(const char *text);

@@ -195,6 +195,16 @@ static bool held_by_flags(struct scalar_loop *loop)
                           : !loop->flags->vectorize;
 }
 
+/* GCC sees only a call of its runtime there, and the loop is not one that vectors are for. */
+static bool holds_directive(const struct loop *loop)
+{
+    list_each (block, loop->blocks)
+        if ((*block)->construct != loop->header->construct &&
+            !construct_find((*block)->construct, "simd"))
+            return true;
+    return false;
+}
+
 static void survey_loop(struct unit_check *check, struct vec_survey *survey,
                         struct source_loop *source)
 {
@@ -226,7 +236,8 @@ void *vec_survey(struct unit_check *check)
     struct vec_survey *survey = arena_new(check->arena, struct vec_survey);
     list_each (function, check->functions)
         list_each (source, (*function)->source_loops)
-            if ((*source)->loop && (*source)->place.file && !(*function)->irregular)
+            if ((*source)->loop && (*source)->place.file && !(*function)->irregular &&
+                !holds_directive((*source)->loop))
                 survey_loop(check, survey, *source);
     return survey;
 }

@@ -1,0 +1,14 @@
+void send(volatile int *port, const int *word, int n)
+{
+    for (int i = 0; i < n; i++) /* first: vec-volatile "'*port' is volatile" "written" */
+        *port = word[i];
+}
+
+extern volatile float live_gain;
+
+void amplify(float *sample, int n)
+{
+    const float gain = live_gain;
+    for (int i = 0; i < n; i++) /* forbid: vec- */
+        sample[i] *= gain;
+}
