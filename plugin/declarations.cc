@@ -254,9 +254,11 @@ facts::variable *describe_variable(tree declaration)
     if (variable->name)
         variable->place = place_of(DECL_SOURCE_LOCATION(declaration));
     variable->align = DECL_ALIGN_UNIT(declaration);
-    variable->artificial = !variable->name || strchr(variable->name, '.') ||
-                           (DECL_ARTIFICIAL(declaration) && strcmp(variable->name, "this") != 0);
     variable->is_parameter = TREE_CODE(declaration) == PARM_DECL;
+    /* GCC counts `this` and an assumed-shape argument as its own, but the user writes them. */
+    variable->artificial =
+        !variable->name || strchr(variable->name, '.') ||
+        (DECL_ARTIFICIAL(declaration) && !(variable->is_parameter && *variable->name != '_'));
     variable->is_volatile = TREE_THIS_VOLATILE(declaration);
     variable->address_taken = TREE_ADDRESSABLE(declaration);
     variable->defined = !DECL_EXTERNAL(declaration);

@@ -34,7 +34,8 @@ void on_unknown_pragma(cpp_reader *reader, location_t location)
 
 void on_pragmas_registered(void *, void *)
 {
-    cpp_define(parse_in, "__PARADVISE__=1");
+    if (!cpp_get_options(parse_in)->preprocessed)
+        cpp_define_unused(parse_in, "__PARADVISE__=1");
     /* With -E the callback prints the pragma, for the compile that follows. */
     if (flag_preprocess_only)
         return;

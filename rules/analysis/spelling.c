@@ -80,8 +80,10 @@ static void collect(struct speller speller, struct sum *sum, struct value *value
             (int64_t)((uint64_t)factor *
                       (uint64_t)(value->type->size == 4 ? (int32_t)value->number : value->number));
     } else if (is_open && (value->op == OP_ADD || value->op == OP_SUB) && !stride) {
-        collect(speller, sum, left, factor, NULL);
-        collect(speller, sum, right, value->op == OP_ADD ? factor : -factor, NULL);
+        /* GCC moves a variable to the front of a sum; people write the product there. */
+        bool turns = value->op == OP_ADD && visible(right)->op == OP_MUL && is_named(visible(left));
+        collect(speller, sum, turns ? right : left, factor, NULL);
+        collect(speller, sum, turns ? left : right, value->op == OP_ADD ? factor : -factor, NULL);
     } else if (is_open && value->op == OP_MUL && !stride && visible(right)->op == OP_CONSTANT &&
                llabs(factor) < INT32_MAX && llabs(visible(right)->number) < INT32_MAX) {
         collect(speller, sum, left, factor * visible(right)->number, NULL);
@@ -157,11 +159,11 @@ static int by_stride(const void *left, const void *right)
                                   : !b->stride - !a->stride;
 }
 
-static const char *fortran_subscripts(struct speller speller, struct value *element)
+static const char *fortran_subscripts(struct speller speller, struct value *index,
+                                      const struct shape *shape)
 {
-    const struct shape *shape = element->array->shape;
     struct sum flat = {0}, dimensions[MOST_RANK] = {0};
-    collect(speller, &flat, element->operands[1], 1, NULL);
+    collect(speller, &flat, index, 1, NULL);
     flat.constant -= shape ? shape->offset : 0;
     int rank = 1;
     while (shape && rank < shape->rank && rank < MOST_RANK && shape->strides[rank])
@@ -255,7 +257,8 @@ static const char *memory(struct speller speller, struct value *pointer)
     if (pointer->op == OP_ELEMENT) {
         const char *array = memory(speller, pointer->operands[0]);
         return indexed(speller, array,
-                       speller.fortran ? fortran_subscripts(speller, pointer)
+                       speller.fortran ? fortran_subscripts(speller, pointer->operands[1],
+                                                            pointer->array->shape)
                                        : subscript(speller, pointer->operands[1], 1));
     }
     if (pointer->op == OP_ADD) {
@@ -266,6 +269,12 @@ static const char *memory(struct speller speller, struct value *pointer)
                 : base->op == OP_ADDRESS || base->op == OP_FIELD ? memory(speller, base)
                                                                  : expression(speller, base, TIGHT);
         struct value *bytes = visible(pointer->operands[1]);
+        if (speller.fortran && bytes->op == OP_MUL) {
+            /* An array with a descriptor: index * size, where the size may be a member. */
+            bool index_is_second = has_role(bytes->operands[0], "span");
+            return indexed(speller, array,
+                           fortran_subscripts(speller, bytes->operands[index_is_second], NULL));
+        }
         if (target && !target->size && bytes->op == OP_MUL && target->kind == TYPE_ARRAY) {
             /* A row of a variable-length array: (index * length) * size, or index * size. */
             while (bytes->op == OP_MUL)

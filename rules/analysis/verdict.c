@@ -187,6 +187,56 @@ static void leave_pending(struct arena *arena, struct source_loop *loop)
         }
 }
 
+static uint64_t mixed(uint64_t hash, uint64_t part)
+{
+    const uint64_t pair[] = {hash, part};
+    return hash_bytes(pair, sizeof pair);
+}
+
+/* Equal for functions that differ only in their places and in the names of their locals. */
+static uint64_t code_hash(const struct function *function)
+{
+    uint64_t hash = function->source_loops.count;
+    for_each_value (value, function->blocks) {
+        hash = mixed(hash, value->op ^ value->type->kind << 8 ^ value->type->size << 16);
+        hash = mixed(hash,
+                     value->op == OP_CALL ? (uintptr_t)value->function : (uint64_t)value->number);
+        for (int i = 0; i < value->operand_count; i++) {
+            const struct value *operand = value->operands[i];
+            bool is_global =
+                operand->op == OP_ADDRESS && operand->variable->storage != STORAGE_LOCAL;
+            hash = mixed(hash, operand->block ? (uint64_t)operand->id
+                               : is_global    ? (uintptr_t)operand->variable
+                                              : (uint64_t)operand->number);
+        }
+    }
+    return hash;
+}
+
+static bool has_copies(const struct function *function)
+{
+    list_each (loop, function->source_loops)
+        if ((*loop)->copies.count)
+            return true;
+    return false;
+}
+
+/* GCC compiles identical functions once, so the others share that one's verdicts. */
+static void share_with_twins(struct unit_check *check)
+{
+    struct map compiled = {0};
+    list_each (function, check->functions)
+        if (has_copies(*function))
+            *map_at(check->arena, &compiled, code_hash(*function)) = *function;
+    list_each (slot, check->functions) {
+        struct function *function = *slot;
+        bool has_vanished = function->source_loops.count && !has_copies(function);
+        const struct function *twin = has_vanished ? map_get(&compiled, code_hash(function)) : NULL;
+        for (int i = 0; twin && i < function->source_loops.count; i++)
+            function->source_loops.items[i]->copies = twin->source_loops.items[i]->copies;
+    }
+}
+
 void verdicts_join(struct unit_check *check)
 {
     struct unit *unit = check->unit;
@@ -196,6 +246,7 @@ void verdicts_join(struct unit_check *check)
             index_loop(&index, *loop);
     list_each (copy, unit->copies)
         attach(&index, *copy);
+    share_with_twins(check);
     list_each (remnant, unit->remnants) {
         struct key key = key_of(
             &index, (struct place){.file = remnant->place.file, .line = remnant->place.line});

@@ -3,6 +3,7 @@
 #include "rules/check.h"
 #include "rules/rule.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -40,6 +41,27 @@ static void scan_fortran(struct unit_check *check, struct ignored *ignored)
     }
 }
 
+/* Under -fopenmp-simd GCC knows these directives, and drops them without a trace. A file that tests
+   _OPENMP may have left them out on purpose. */
+static void scan_dropped(struct unit_check *check, struct ignored *ignored)
+{
+    const char *file = check->unit->source;
+    const struct source_text *source = source_read(check->unit, file);
+    if (!source)
+        return;
+    list_each (line, source->lines)
+        if (strstr(*line, "_OPENMP"))
+            return;
+    for (int number = 1; number <= source->lines.count; number++) {
+        const char *line = source->lines.items[number - 1];
+        int end = 0;
+        sscanf(line, " # pragma omp parallel%n", &end);
+        if (end)
+            add(check, ignored, (struct place){file, number, (int)strspn(line, " \t") + 1, 0},
+                "parallel");
+    }
+}
+
 static void check(struct unit_check *check)
 {
     struct unit *unit = check->unit;
@@ -48,6 +70,8 @@ static void check(struct unit_check *check)
         return;
     if (unit->language == LANGUAGE_FORTRAN)
         scan_fortran(check, &ignored);
+    else if (unit->openmp_simd)
+        scan_dropped(check, &ignored);
     list_each (pragma, unit->pragmas)
         if (strcmp(pragma->family, "omp") == 0)
             add(check, &ignored, pragma->place, pragma->word);

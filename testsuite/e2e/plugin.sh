@@ -119,7 +119,7 @@ C
     cp x.c x.cpp
     local file output
     for file in x.c x.cpp; do
-        output=$(plain "$file" -Wall -Werror -fopenmp)
+        output=$(plain "$file" -Wall -Wunused-macros -Werror -fopenmp)
         assert_equal "$(grep warning: <<<"$output" | cut -d: -f2)" 24
     done
     assert_equal "$(plain x.c -fopenmp -save-temps | grep warning: | cut -d: -f2)" 24
@@ -221,7 +221,7 @@ test_crash_in_the_analysis_leaves_the_object() {
 test_function_past_the_limit_is_not_analysed() {
     {
         echo 'void huge(volatile int *p, int n) { for (int i = 0; i < n; i++) { return;'
-        yes '*p = *p + *p + *p + *p + *p + *p + *p + *p + *p + *p;' | head -n 11000
+        printf '*p = *p + *p + *p + *p + *p + *p + *p + *p + *p + *p + %d;\n' $(seq 11000)
         echo '} }'
     } >x.c
     ulimit -v 4000000 -t 60

@@ -4,8 +4,8 @@ float a[N], b[N], c[N], d[N];
 void recurrences(int n, float decay)
 {
     for (int i = 1; i < n; i++) { /* first: vec-dependence "'a[i - 1]' from the one before" "distance 1" "true recurrence" "is independent" */
-        a[i] += decay * a[i - 1];
-        d[i] = b[i] * c[i];
+        d[i] += b[i] * c[i];
+        a[i] += decay * a[i - 1] + d[i];
     }
 }
 

@@ -4,7 +4,7 @@ double grid[N][N], other[N][N];
 void legal(int n)
 {
     for (int j = 0; j < n; j++)
-        for (int i = 1; i <= j; i++) /* first: vec-stride "jumps 512 elements" "interchange is legal" */
+        for (int i = j + 1; i < n; i++) /* first: vec-stride "jumps 512 elements" "interchange is legal" */
             grid[i][j] = grid[i - 1][j] * other[i][j];
 }
 
