@@ -88,3 +88,15 @@ const struct bound *nest_bound(struct nest *nest, struct loop *loop)
         *map_at(nest->arena, &nest->bounds, loop->header->id) = (void *)bound;
     return bound;
 }
+
+const struct poly *nest_rising_index(struct nest *nest, struct loop *loop)
+{
+    const struct bound *bound = nest_bound(nest, loop);
+    for (int i = 0; bound && i < 2; i++) {
+        const struct poly *index = nest_poly(nest, bound->test->operands[i]);
+        int64_t step;
+        if (poly_is_constant(nest_step(nest, index, loop), &step) && step)
+            return poly_scale(nest->arena, index, step > 0 ? 1 : -1);
+    }
+    return NULL;
+}

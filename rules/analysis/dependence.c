@@ -358,24 +358,11 @@ enum answer accesses_meet_in_iteration(struct nest *nest, struct access *a, stru
                          formula_equal(arena, iterations_apart(nest), poly_constant(arena, 0)));
 }
 
-/* The loop's index, made to rise; a counter alone would hide a lower bound that moves. */
-static const struct poly *rising_index(struct nest *nest, struct loop *loop)
-{
-    const struct bound *bound = nest_bound(nest, loop);
-    for (int i = 0; bound && i < 2; i++) {
-        const struct poly *index = nest_poly(nest, bound->test->operands[i]);
-        int64_t step;
-        if (poly_is_constant(nest_step(nest, index, loop), &step) && step)
-            return poly_scale(nest->arena, index, step > 0 ? 1 : -1);
-    }
-    return NULL;
-}
-
 enum answer nest_can_interchange(struct nest *nest, struct loop *inner)
 {
     struct arena *arena = nest->arena;
     const struct dependences *dependences = nest_dependences(nest);
-    const struct poly *index = rising_index(nest, inner);
+    const struct poly *index = nest_rising_index(nest, inner);
     if (!index || dependences->incomplete || nest->opaque.count)
         return ANSWER_UNKNOWN;
     list_each (access, nest->accesses)
@@ -450,7 +437,7 @@ struct dependences accesses_reversed(struct nest *nest, struct loop *inner, stru
     struct arena *arena = nest->arena;
     struct dependences result = {0};
     struct analysis analysis = {.nest = nest, .arena = arena, .result = &result};
-    const struct poly *index = rising_index(nest, inner);
+    const struct poly *index = nest_rising_index(nest, inner);
     if (!objects_are_kin(a->object, b->object))
         test_different_objects(&analysis, a, b);
     else if (!index)

@@ -76,4 +76,8 @@ const struct poly *nest_step(struct nest *nest, const struct poly *poly, struct 
    may have other exits too. */
 const struct bound *nest_bound(struct nest *nest, struct loop *loop);
 
+/* The loop's index, negated if it falls; or null. Unlike the counter, it shows a lower bound that
+   moves with an outer loop. */
+const struct poly *nest_rising_index(struct nest *nest, struct loop *loop);
+
 #endif

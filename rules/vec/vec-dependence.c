@@ -94,6 +94,29 @@ static struct finding *report_pair(struct scalar_loop *loop, const struct depend
     return finding;
 }
 
+/* The store that ends the access's statement, or null. */
+static struct value *statement_of(struct scalar_loop *loop, const struct access *access)
+{
+    list_each (store, loop->nest->accesses)
+        if ((*store)->writes && value_depends_on(loop->nest, (*store)->value, access->value))
+            return (*store)->value;
+    return NULL;
+}
+
+/* Whether the source's statement can go before the sink's: nothing in that one leads to it. */
+static bool can_reorder(struct scalar_loop *loop, const struct dependence *dependence)
+{
+    struct value *later = statement_of(loop, dependence->source),
+                 *earlier = statement_of(loop, dependence->sink);
+    if (!later || !earlier)
+        return false;
+    list_each (part, loop->nest->accesses)
+        if (value_depends_on(loop->nest, earlier, (*part)->value) &&
+            flow_reaches(loop->nest, (*part)->value, later, FLOW_AND_ORDER))
+            return false;
+    return true;
+}
+
 static void report_removable(struct scalar_loop *loop, const struct dependence *dependence)
 {
     struct arena *arena = loop->arena;
@@ -111,7 +134,7 @@ static void report_removable(struct scalar_loop *loop, const struct dependence *
         finding_note(
             arena, finding, finding->place,
             "split the loop where the two subscripts cross: within each part they never meet");
-    else if (!flow_reaches(loop->nest, sink->value, source->value, FLOW_AND_ORDER))
+    else if (can_reorder(loop, dependence))
         finding_note(arena, finding, source->value->place,
                      "reorder the statements so that this one comes before line %d, or give it a "
                      "loop of its own first",
@@ -149,7 +172,6 @@ static bool check_memory(struct scalar_loop *loop, bool wants_recurrence)
         bool is_plain = splits || dependence->uniform ||
                         (access_is_fixed(dependence->source) && access_is_fixed(dependence->sink));
         bool is_recurrence = !splits && dependence->kind == DEPENDENCE_FLOW &&
-                             examined <= MOST_EXAMINED &&
                              flow_reaches(loop->nest, dependence->sink->value,
                                           dependence->source->value, FLOW_OF_DATA);
         if (is_recurrence && wants_recurrence) {

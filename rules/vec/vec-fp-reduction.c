@@ -112,9 +112,8 @@ static void add_remedy(struct scalar_loop *loop, struct finding *finding,
     } else if (clauses) {
         const char *pragma = arena_format(arena, "%s simd %s", sentinel, clauses);
         finding->assumes = assumes;
-        finding_note(arena, finding, finding->place, "%s%s%sallow another order with '%s'%s; %s",
-                     assumes.count ? "if " : "", text_list_join(arena, &assumes, " and "),
-                     assumes.count ? ", " : "", pragma, flag, cost);
+        finding_note(arena, finding, finding->place, "allow another order with '%s'%s; %s", pragma,
+                     flag, cost);
         add_pragma_fixit(loop, finding, pragma);
         detail_add(arena, &finding->details, "rounding", "yes");
     } else if (loop->source->implicit && loop->unit->language == LANGUAGE_CXX) {

@@ -20,6 +20,21 @@ static bool is_leading_stride(const struct symbol *symbol)
     return value && (value->op == OP_PHI || (value->op == OP_LOAD && dimension == 0));
 }
 
+/* The step along a loop while the index of the access's own loop stays where it is. */
+static const struct poly *step_along(struct nest *nest, const struct access *access,
+                                     struct loop *loop)
+{
+    struct loop *own = access->value->block->loop;
+    const struct poly *step = nest_step(nest, access->offset, loop),
+                      *index = own != loop ? nest_rising_index(nest, own) : NULL;
+    int64_t own_step;
+    if (!index || !poly_is_constant(nest_step(nest, index, own), &own_step))
+        return step;
+    const struct poly *shift =
+        poly_mul(nest->arena, nest_step(nest, access->offset, own), nest_step(nest, index, loop));
+    return poly_sub(nest->arena, step, poly_divide_exactly(nest->arena, shift, own_step));
+}
+
 static enum walk walk_of(struct nest *nest, const struct access *access, struct loop *loop,
                          const struct poly **step)
 {
@@ -29,7 +44,7 @@ static enum walk walk_of(struct nest *nest, const struct access *access, struct 
     if (nest_varies_in(nest, poly_symbol(nest->arena, access->object->base), loop))
         return access->object->fresh ? WALK_FIXED : WALK_FAR;
     int64_t bytes, size = access->value->type->size;
-    *step = nest_step(nest, access->offset, loop);
+    *step = step_along(nest, access, loop);
     if (poly_is_constant(*step, &bytes))
         return !bytes                               ? WALK_FIXED
                : llabs(bytes) <= size               ? WALK_CONSECUTIVE
@@ -103,9 +118,8 @@ static void advise_interchange(struct scalar_loop *loop, struct finding *finding
                 text_list_add(loop->arena, &finding->assumes, dependence->assumption.text);
         finding_note(loop->arena, finding, place,
                      "interchange it with this loop, which walks memory in order; the interchange "
-                     "is legal%s%s",
-                     finding->assumes.count ? " if " : "",
-                     text_list_join(loop->arena, &finding->assumes, " and "));
+                     "is legal%s",
+                     finding->assumes.count ? " under the stated assumptions" : "");
     }
 }
 

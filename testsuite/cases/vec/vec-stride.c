@@ -19,7 +19,7 @@ void product(int n, double *c, const double *a, const double *b)
 {
     for (int i = 0; i < n; i++)
         for (int j = 0; j < n; j++)
-            for (int k = 0; k < n; k++) /* first: vec-stride "'b[k * n + j]' jumps 'n' elements" "legal if 'c' and 'a' do not overlap" */
+            for (int k = 0; k < n; k++) /* first: vec-stride "'b[k * n + j]' jumps 'n' elements" "interchange is legal under" "'c' and 'a' do not overlap" */
                 c[i * n + j] += a[i * n + k] * b[k * n + j];
 }
 
