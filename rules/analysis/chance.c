@@ -85,6 +85,8 @@ static double chance_of(struct value *test, bool holds, const struct loop *loop)
     double remainder = chance_of_remainder(a);
     if (remainder)
         return equal ? remainder : 1 - remainder;
+    if (!equal && !value_is_constant(b, NULL) && a->type->kind != TYPE_POINTER)
+        return RARELY; /* a check of a result against what was expected */
     return equal && (is_state(a, loop, 0) || is_state(b, loop, 0)) ? RARELY : UNSURE;
 }
 

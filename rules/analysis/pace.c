@@ -55,17 +55,6 @@ static bool left_to_one_thread(struct frame *frame, const struct block *block)
     return false;
 }
 
-static void survey(struct pace *pace, const struct loop *loop)
-{
-    for_each_value (value, loop->blocks) {
-        bool is_barrier = value->op == OP_CONSTRUCT && value->block->loop == loop &&
-                          strcmp(value->block->construct->kind, "single") == 0;
-        pace->waits |= is_barrier || role_blocks(call_role(value));
-        if (!pace->opaque && call_is_opaque(value))
-            pace->opaque = value;
-    }
-}
-
 /* The library's slow paths, such as the growth of a vector, are seldom taken. */
 static bool is_slow_path(struct threads *threads, const struct block *block,
                          const struct loop *loop)
@@ -74,30 +63,64 @@ static bool is_slow_path(struct threads *threads, const struct block *block,
            block_chance(threads, block, loop) < CHANCE_OFTEN;
 }
 
-/* One iteration as it usually goes. A chain of output calls is one piece of output. */
-static double usual_work(struct threads *threads, struct loop *loop)
+/* One iteration of a loop as it usually goes. */
+struct round {
+    double work;
+    bool waits, writes_output;
+    struct value *opaque;
+};
+
+/* A chain of output calls is one piece of output. */
+static double usual_work(struct threads *threads, struct round *round, const struct value *value)
+{
+    const struct function *callee = value->op == OP_CALL ? value->function : NULL;
+    if (callee && callee->system &&
+        (strncmp(callee->name, "ia32_", 5) == 0 ||
+         is_slow_path(threads, value->block, value->block->loop)))
+        return 0;
+    const struct library_function *known = library_find(callee);
+    if (known && known->kind == LIBRARY_IO) {
+        if (round->writes_output)
+            return FURTHER_OUTPUT;
+        round->writes_output = true;
+    }
+    return value_work(threads->check->unit, value);
+}
+
+static const struct round *round_of(struct threads *threads, struct loop *loop)
 {
     struct unit *unit = threads->check->unit;
-    double work = 1;
-    int outputs = 0;
+    void **slot = map_at(unit->arena, &threads->rounds, (uintptr_t)loop);
+    if (*slot)
+        return *slot;
+    struct round *round = *slot = arena_new(unit->arena, struct round);
+    round->work = 1;
     for_each_value (value, loop->blocks) {
         if (value->block->loop != loop)
             continue;
-        const struct function *callee = value->op == OP_CALL ? value->function : NULL;
-        const struct library_function *known = library_find(callee);
-        if (callee && callee->system && is_slow_path(threads, value->block, loop))
-            continue;
-        if (known ? known->kind == LIBRARY_IO && outputs++
-                  : callee && strncmp(callee->name, "ia32_", 5) == 0)
-            work += known ? FURTHER_OUTPUT : 1;
-        else
-            work += value_work(unit, value);
+        round->work += usual_work(threads, round, value);
+        round->waits |=
+            role_blocks(call_role(value)) ||
+            (value->op == OP_CONSTRUCT && strcmp(value->block->construct->kind, "single") == 0);
+        if (!round->opaque && call_is_opaque(value))
+            round->opaque = value;
     }
-    list_each (inner, loop->children)
-        if (!is_slow_path(threads, (*inner)->header, loop))
-            work += (loop_retried_exchange(*inner) ? 1 : loop_trips(unit, *inner, NULL)) *
-                    usual_work(threads, *inner);
-    return work;
+    list_each (child, loop->children) {
+        const struct round *inner = round_of(threads, *child);
+        round->waits |= inner->waits;
+        round->opaque = round->opaque ? round->opaque : inner->opaque;
+        if (!is_slow_path(threads, (*child)->header, loop))
+            round->work +=
+                inner->work * (loop_retried_exchange(*child) ? 1 : loop_trips(unit, *child, NULL));
+    }
+    return round;
+}
+
+static void set_period(struct pace *pace, const struct round *round)
+{
+    pace->period = round->work / pace->repeats;
+    pace->waits = round->waits;
+    pace->opaque = round->opaque;
 }
 
 /* Whether the whole loop lies in the code that the frame's threads run. */
@@ -114,16 +137,17 @@ struct pace pace_of(struct frame *frame, struct block *block)
     for (;; block = frame->call->block, frame = frame->caller) {
         for (struct loop *loop = block->loop; frame_repeats(frame, loop); loop = loop->parent) {
             pace.counted = nest_bound(nest_of(unit, loop), loop);
-            if (!pace.counted && loop_retried_exchange(loop))
+            /* A directive's loop always has a count. If that cannot be read, it may be small. */
+            if (!pace.counted &&
+                (loop_retried_exchange(loop) || (loop->source && loop->source->construct)))
                 continue;
             double trips = pace.counted ? loop_trips(unit, loop, NULL) : ASSUMED_TRIPS;
             if (pace.repeats * trips >= HOT_REPEATS) {
                 pace.loop = loop;
                 pace.frame = frame;
                 pace.chance *= block_chance(threads, block, loop);
-                pace.period = usual_work(threads, loop) / pace.repeats;
+                set_period(&pace, round_of(threads, loop));
                 pace.repeats *= trips;
-                survey(&pace, loop);
                 return pace;
             }
             pace.repeats *= trips > 1 ? trips : 1;
@@ -132,9 +156,7 @@ struct pace pace_of(struct frame *frame, struct block *block)
         if (!frame->caller)
             break;
     }
-    if (frame->start->kind == START_ELSEWHERE) {
-        pace.period = usual_work(threads, frame->function->root) / pace.repeats;
-        survey(&pace, frame->function->root);
-    }
+    if (frame->start->kind == START_ELSEWHERE)
+        set_period(&pace, round_of(threads, frame->function->root));
     return pace;
 }

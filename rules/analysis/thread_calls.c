@@ -1,10 +1,10 @@
-/* The table behind thread_calls.h. Its names are shell patterns, tried in order. */
+/* The table behind thread_calls.h. Its rows are tried in order. */
 #include "rules/analysis/thread_calls.h"
 
 #include <fnmatch.h>
 #include <string.h>
 
-/* A row is tried only for names that begin with its family, which keeps other calls cheap. */
+/* A name is the family, followed by what the pattern `rest` matches. */
 static const struct {
     const char *scope, *family, *rest;
     enum call_role role;
@@ -75,23 +75,28 @@ static const struct {
     {"std::this_thread", "yield", "", ROLE_PAUSE},
 };
 
-enum call_role call_role(const struct value *value)
+static enum call_role search(const struct function *callee)
 {
-    if (value->op != OP_CALL || !value->function)
-        return ROLE_NONE;
-    const struct function *callee = value->function;
     if (callee->blocks.count && !callee->system)
         return ROLE_NONE;
     for (int i = 0; i < COUNT_OF(roles); i++) {
-        if (*roles[i].family && *roles[i].family != *callee->name)
-            continue;
         size_t length = strlen(roles[i].family);
         if (strncmp(callee->name, roles[i].family, length) == 0 &&
             strcmp(callee->scope, roles[i].scope) == 0 &&
             fnmatch(roles[i].rest, callee->name + length, FNM_EXTMATCH) == 0)
-            return roles[i].role < ROLE_FENCE && !value->operand_count ? ROLE_NONE : roles[i].role;
+            return roles[i].role;
     }
     return ROLE_NONE;
+}
+
+enum call_role call_role(const struct value *value)
+{
+    if (value->op != OP_CALL || !value->function)
+        return ROLE_NONE;
+    if (!value->function->role_plus_one)
+        value->function->role_plus_one = (int)search(value->function) + 1;
+    enum call_role role = value->function->role_plus_one - 1;
+    return role < ROLE_FENCE && !value->operand_count ? ROLE_NONE : role;
 }
 
 bool call_is_opaque(const struct value *value)

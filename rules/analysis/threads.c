@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MAX_FRAMES_OF_START = 64, MAX_VALUES_OF_UNIT = 1000000 };
+enum { MAX_STARTS_OF_FUNCTION = 64, MAX_FRAMES_OF_START = 64, MAX_VALUES_OF_UNIT = 1000000 };
 
 static bool is_moved_from(struct value *thread, const struct function *function)
 {
@@ -145,11 +145,16 @@ static void follow_pointers(struct threads *threads, struct thread_start *start)
     }
 }
 
-static struct thread_start *add_team(struct threads *threads, struct thread_start found)
+static struct thread_start *keep(struct threads *threads, struct thread_start found)
 {
     struct thread_start *start = arena_new(threads->check->arena, struct thread_start);
     *start = found;
     start->threads = threads;
+    return start;
+}
+
+static void add_team(struct threads *threads, struct thread_start *start)
+{
     list_push(threads->check->arena, threads->teams, start);
 
     struct frame root = {.start = start, .function = start->routine};
@@ -160,7 +165,6 @@ static struct thread_start *add_team(struct threads *threads, struct thread_star
     add_frame(threads, root);
     follow_calls(threads, start, 0);
     follow_pointers(threads, start);
-    return start;
 }
 
 static bool same_place(struct place a, struct place b)
@@ -180,6 +184,7 @@ static void find_starts(struct threads *threads, struct function *function)
 {
     struct arena *arena = threads->check->arena;
     value_list *joins = NULL;
+    int first = threads->starts.count;
     for_each_value (value, function->blocks) {
         struct thread_start found;
         if ((value->op != OP_CALL && value->op != OP_CONSTRUCT) ||
@@ -193,16 +198,19 @@ static void find_starts(struct threads *threads, struct function *function)
                     list_push(arena, *joins, join);
         }
         found.joins = joins;
-        struct thread_start *start = add_team(threads, found);
+        struct thread_start *start = keep(threads, found);
         list_push(arena, threads->starts, start);
         *map_at(arena, &threads->by_call, (uintptr_t)value) = start;
+        if (threads->starts.count - first > MAX_STARTS_OF_FUNCTION)
+            continue;
+        add_team(threads, start);
         if (start_is_call(start))
-            add_team(threads, (struct thread_start){.kind = START_CREATOR,
-                                                    .creator = function,
-                                                    .call = value,
-                                                    .loop = start->loop,
-                                                    .count = 1,
-                                                    .joins = joins});
+            add_team(threads, keep(threads, (struct thread_start){.kind = START_CREATOR,
+                                                                  .creator = function,
+                                                                  .call = value,
+                                                                  .loop = start->loop,
+                                                                  .count = 1,
+                                                                  .joins = joins}));
     }
 }
 

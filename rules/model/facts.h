@@ -258,6 +258,7 @@ struct function {
     struct effects *effects;                /* cache for effects.h */
     const struct library_function *library; /* cache for library.h */
     bool library_searched;
+    int role_plus_one; /* cache for thread_calls.h */
 };
 
 struct late_call {

@@ -106,7 +106,7 @@ static void add_calls(struct frame *frame, struct map *called)
 
 static bool runs_beside_itself(const struct thread_start *start)
 {
-    list_each (other, start->threads->starts)
+    list_each (other, start->threads->teams)
         if ((*other)->routine == start->routine && starts_overlap(start, *other))
             return true;
     return start->many;
@@ -131,8 +131,8 @@ static void add_start(struct thread_start *start)
 static void *build_summaries(struct unit_check *check)
 {
     struct threads *threads = threads_of(check);
-    list_each (start, threads->starts)
-        add_start(*start);
+    list_each (team, threads->teams)
+        add_start(*team);
 
     /* A function from a header is in each unit that calls it, and main() is run by one thread. */
     frame_list *frames = arena_new(check->arena, frame_list);
