@@ -80,3 +80,16 @@ void without_threads(struct totals *totals, long n)
     for (long i = 0; i < n; i++)
         totals->jobs++; /* forbid: share- */
 }
+
+int mismatches;
+
+void verify(const long *got, long n)
+{
+#pragma omp parallel for
+    for (long i = 0; i < n; i++) {
+        if (got[i] != i * i) {
+#pragma omp atomic
+            mismatches++; /* forbid: share- */
+        }
+    }
+}
