@@ -72,6 +72,7 @@ bool gcc_fears_overlap(struct scalar_loop *loop, const struct access *a, const s
     struct access accesses[] = {*a, *b};
     for (int i = 0; i < 2; i++) {
         plain[i].owned = false;
+        accesses[i].type = accesses[i].value->op == OP_CALL ? NULL : accesses[i].value->type;
         accesses[i].object = accesses[i].object->owned ? &plain[i] : accesses[i].object;
     }
     return a->object != b->object && accesses_may_alias(loop->nest, &accesses[0], &accesses[1]);
@@ -86,24 +87,15 @@ static struct access *feared_store(struct scalar_loop *loop, const struct access
     return NULL;
 }
 
-struct access *reloaded_input(struct scalar_loop *loop, const struct poly *poly,
-                              struct access **store)
+struct access *reloaded_input(struct scalar_loop *loop, struct value *value, struct access **store)
 {
-    if (!poly)
-        return NULL;
-    for_each_symbol (symbol, poly) {
-        list_each (slot, loop->nest->accesses) {
-            struct access *read = *slot;
-            if (read->value->op == OP_LOAD && access_is_fixed(read) &&
-                poly_as_symbol(nest_poly(loop->nest, read->value)) == symbol &&
-                (*store = feared_store(loop, read)))
-                return read;
-        }
-        for (int i = 0; i < 2; i++) {
-            struct access *read = reloaded_input(loop, symbol->operands[i], store);
-            if (read)
-                return read;
-        }
+    list_each (slot, loop->nest->accesses) {
+        struct access *read = *slot;
+        if (read->value->op == OP_LOAD && access_is_fixed(read) &&
+            !type_is_floating(read->value->type) &&
+            !poly_varies(nest_poly(loop->nest, read->value)) &&
+            (*store = feared_store(loop, read)) && value_depends_on(loop->nest, value, read->value))
+            return read;
     }
     return NULL;
 }
@@ -154,6 +146,9 @@ static void report_blockers(struct unit_check *check, struct scalar_loop *loop)
     list_each (blocker, loop->blockers)
         curable &= blocker->remedy == REMEDY_KNOWN ||
                    (blocker->weight >= WEIGHT_STRIDE && blocker != loop->blockers.items);
+    /* An address that is neither regular nor explained may be an obstacle of its own. */
+    list_each (access, loop->nest->accesses)
+        curable &= !((*access)->writes && access_irregular_symbol(*access));
     enum weight decisive = loop->blockers.items[0].weight;
     curable |= decisive == WEIGHT_INTERCHANGE;
     bool is_instructive = is_numeric && !loop->nest->opaque.count &&

@@ -34,6 +34,9 @@ enum weight {
     WEIGHT_UNEXPLAINED
 };
 
+/* Rules that compare accesses in pairs pass over a loop with more than this. */
+enum { MOST_COMPARED_ACCESSES = 200 };
+
 enum remedy { REMEDY_NONE, REMEDY_KNOWN };
 
 struct blocker {
@@ -72,10 +75,9 @@ int loop_lanes(const struct scalar_loop *loop);
    is its own. */
 bool gcc_fears_overlap(struct scalar_loop *loop, const struct access *a, const struct access *b);
 
-/* A load in the loop that the polynomial depends on, though the loop never means to change it. Sets
+/* A load in the loop that the value depends on, though the loop never means to change it. Sets
  *store to a write that GCC must fear changes it. Null if there is none. */
-struct access *reloaded_input(struct scalar_loop *loop, const struct poly *poly,
-                              struct access **store);
+struct access *reloaded_input(struct scalar_loop *loop, struct value *value, struct access **store);
 
 /* Whether it is the loop's counter, in a type narrower than an int. */
 bool scalar_is_narrow_counter(const struct scalar *scalar);

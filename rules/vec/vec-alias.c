@@ -23,9 +23,7 @@ static bool check_reloaded_address(struct scalar_loop *loop)
         const struct access *access = *slot;
         if (access_is_fixed(access) || !access->offset)
             continue;
-        struct access *store,
-            *read = reloaded_input(loop, poly_symbol(loop->arena, access->object->base), &store);
-        read = read ? read : reloaded_input(loop, access->offset, &store);
+        struct access *store, *read = reloaded_input(loop, access->pointer, &store);
         if (!read)
             continue;
         const char *name = spell_access(loop->unit, read),
@@ -114,7 +112,8 @@ static void check_pointers(struct scalar_loop *loop)
 
 static void check(struct scalar_loop *loop)
 {
-    if (loop->nest->opaque.count || check_reloaded_address(loop) || check_running_value(loop))
+    if (loop->nest->opaque.count || loop->nest->accesses.count > MOST_COMPARED_ACCESSES ||
+        check_reloaded_address(loop) || check_running_value(loop))
         return;
     check_pointers(loop);
 }

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_EXAMINED = 24, MOST_ACCESSES = 200 };
+enum { MOST_EXAMINED = 24 };
 
 static const char *iterations(struct scalar_loop *loop, const struct dependence *dependence)
 {
@@ -292,7 +292,7 @@ static void check_unproved(struct scalar_loop *loop)
 
 static void check(struct scalar_loop *loop)
 {
-    if (loop->nest->opaque.count || loop->nest->accesses.count > MOST_ACCESSES)
+    if (loop->nest->opaque.count || loop->nest->accesses.count > MOST_COMPARED_ACCESSES)
         return;
     for (int wants_recurrence = 1; wants_recurrence >= 0; wants_recurrence--)
         if (check_memory(loop, wants_recurrence) || check_variables(loop, wants_recurrence))

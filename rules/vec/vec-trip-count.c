@@ -40,7 +40,7 @@ static void check(struct scalar_loop *loop)
         report_uncounted(loop);
         return;
     }
-    struct access *store, *read = reloaded_input(loop, bound->span, &store);
+    struct access *store, *read = reloaded_input(loop, bound->test, &store);
     if (!read)
         return;
     const char *limit = spell_access(loop->unit, read);

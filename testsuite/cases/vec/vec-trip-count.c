@@ -34,3 +34,15 @@ void negate_floats(float *value)
     for (int i = 0; i < length; i++) /* forbid: vec- */
         value[i] = -value[i];
 }
+
+struct buffer {
+    char *start;
+};
+
+/* The pointer in memory is the bound here, and no address. */
+void move_up(struct buffer *buffer, char *to, int used)
+{
+    const char *from = buffer->start + used;
+    while (from > buffer->start) /* first: vec-trip-count "'buffer->start'" forbid: vec-alias */
+        *--to = *--from;
+}
