@@ -86,7 +86,7 @@ static const struct row others[] = {
     {"std::thread", "*", KIND(LIBRARY_SYNCHRONIZE, 20)},
     {"std::jthread", "*", KIND(LIBRARY_SYNCHRONIZE, 20)},
     {"std", "async", KIND(LIBRARY_SYNCHRONIZE, 20)},
-    {"std::future", "get ~future", KIND(LIBRARY_SYNCHRONIZE, 20)},
+    {"std::future", "*", KIND(LIBRARY_SYNCHRONIZE, 20)},
     {"std::__basic_future", "wait", KIND(LIBRARY_SYNCHRONIZE, 20)},
 };
 
