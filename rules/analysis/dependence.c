@@ -173,6 +173,22 @@ static bool limits_a_row(const struct poly *condition, const struct bound *bound
            !(bound && poly_has(bound->span, condition->terms[1].factors[0]));
 }
 
+/* Most dependences are between neighbours, which takes no search. */
+static bool measure(struct nest *nest, const struct formula *meets, struct dependence *dependence)
+{
+    struct arena *arena = nest->arena;
+    const struct poly *apart = iterations_apart(nest), *one = poly_constant(arena, 1);
+    if (solver_satisfiable(
+            nest->unit, formula_and(arena, meets, formula_equal(arena, apart, one))) != ANSWER_YES)
+        return solver_minimum(nest->unit, meets, apart, &dependence->distance,
+                              &dependence->uniform) == ANSWER_YES;
+    dependence->distance = 1;
+    dependence->uniform =
+        solver_satisfiable(
+            nest->unit, formula_and(arena, meets, formula_above(arena, apart, one))) == ANSWER_NO;
+    return true;
+}
+
 static void test_exactly(struct analysis *analysis, struct access *source, struct access *sink)
 {
     struct nest *nest = analysis->nest;
@@ -191,8 +207,7 @@ static void test_exactly(struct analysis *analysis, struct access *source, struc
     dependence.on_sizes = !overlap.irregular && source->offset && sink->offset;
     bool is_exact = answer == ANSWER_YES && !overlap.irregular && !overlap.approximate;
     if (is_exact && (!overlap.parametric || meets_for_all_parameters(nest, &overlap, &condition)) &&
-        solver_minimum(nest->unit, both(arena, &overlap), apart, &dependence.distance,
-                       &dependence.uniform) == ANSWER_YES) {
+        measure(nest, both(arena, &overlap), &dependence)) {
         dependence.certainty = DEPENDENCE_PROVED;
     } else if (!overlap.assumptions.count &&
                limits_a_row(condition, nest_bound(nest, nest->loop))) {

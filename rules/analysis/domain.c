@@ -313,6 +313,24 @@ void domain_add_block(struct domain *domain, const struct block *block, bool sec
     }
 }
 
+/* Whether there are inputs for which the index stays within the length. */
+static bool can_stay_within(struct nest *nest, const struct block *block, const struct poly *index,
+                            const struct poly *length)
+{
+    struct arena *arena = nest->arena;
+    struct domain alone = {.nest = nest};
+    domain_add_block(&alone, block, false);
+    if (domain_define(&alone, index))
+        return true;
+    const struct formula *outside =
+        formula_or(arena, formula_above(arena, number(&alone, 0), index),
+                   formula_at_least(arena, index, length));
+    const struct poly *condition;
+    return solver_satisfiable(nest->unit, formula_and(arena, alone.formula, outside)) ==
+               ANSWER_NO ||
+           solver_avoidable(nest->unit, alone.formula, outside, &condition) == ANSWER_YES;
+}
+
 /* Adds 0 <= index < length. A program that breaks it for every input gets no such help. */
 static void add_extent(struct domain *domain, const struct access *access, const struct poly *index,
                        const struct poly *length, bool second)
@@ -321,14 +339,16 @@ static void add_extent(struct domain *domain, const struct access *access, const
     struct arena *arena = nest->arena;
     if (!index || !length || poly_is_constant(index, NULL))
         return;
-    struct domain alone = {.nest = nest};
-    domain_add_block(&alone, access->value->block, false);
-    bool is_known = !domain_define(&alone, index);
-    const struct formula *outside =
-        formula_or(arena, formula_above(arena, number(domain, 0), index),
-                   formula_at_least(arena, index, length));
-    const struct poly *condition;
-    if (is_known && solver_avoidable(nest->unit, alone.formula, outside, &condition) != ANSWER_YES)
+    const struct block *block = access->value->block;
+    const uint64_t key[] = {block->id,
+                            hash_bytes(index->terms, index->count * sizeof *index->terms),
+                            hash_bytes(length->terms, length->count * sizeof *length->terms)};
+    bool *fits = map_get_bytes(&nest->extents, key, sizeof key);
+    if (!fits) {
+        fits = *map_at_bytes(arena, &nest->extents, key, sizeof key) = arena_new(arena, bool);
+        *fits = can_stay_within(nest, block, index, length);
+    }
+    if (!*fits)
         return;
     index = second ? second_run(nest, index) : index;
     add(domain, formula_at_least(arena, index, number(domain, 0)));

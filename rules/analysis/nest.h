@@ -37,7 +37,7 @@ struct nest {
     bool distrusts_loads, complete;
     value_list trusted_loads;
     LIST(struct object *) written_pointees;
-    struct map primes;
+    struct map primes, extents;
     struct dependences *dependences;
     struct scalars *scalars;
 };

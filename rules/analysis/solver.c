@@ -1,5 +1,7 @@
 #include "rules/analysis/solver.h"
 
+#include "rules/analysis/elimination.h"
+
 #include <isl/aff.h>
 #include <isl/constraint.h>
 #include <isl/ilp.h>
@@ -9,7 +11,12 @@
 #include <isl/val.h>
 #include <string.h>
 
-enum { MOST_UNKNOWNS = 64, OPERATIONS_PER_QUESTION = 200000, QUESTIONS_PER_UNIT = 200000 };
+enum {
+    MOST_UNKNOWNS = 64,
+    MOST_CASES = 64,
+    OPERATIONS_PER_QUESTION = 200000,
+    QUESTIONS_PER_UNIT = 1000000
+};
 
 struct formula {
     enum { NOT_NEGATIVE, ZERO, BOTH, EITHER } kind;
@@ -204,13 +211,72 @@ static enum answer has_points(isl_set *set)
     return empty == isl_bool_error ? ANSWER_UNKNOWN : empty ? ANSWER_NO : ANSWER_YES;
 }
 
+/* The formulas that a case of a disjunction must still meet. */
+struct agenda {
+    const struct formula *formula;
+    const struct agenda *rest;
+};
+
+struct cases {
+    const struct question *question;
+    struct system chosen, scratch;
+    int left;
+};
+
+/* Tries the disjunctions case by case, without isl. */
+static enum answer try_cases(struct cases *cases, const struct agenda *agenda)
+{
+    struct system *chosen = &cases->chosen;
+    if (!agenda) {
+        memcpy(&cases->scratch, chosen,
+               offsetof(struct system, rows) + chosen->count * sizeof *chosen->rows);
+        return cases->left-- > 0 ? system_solve(&cases->scratch) : ANSWER_UNKNOWN;
+    }
+    const struct formula *formula = agenda->formula;
+    const struct agenda right = {formula->right, agenda->rest};
+    if (formula->kind == BOTH)
+        return try_cases(cases, &(struct agenda){formula->left, &right});
+    if (formula->kind == EITHER) {
+        enum answer first = try_cases(cases, &(struct agenda){formula->left, agenda->rest});
+        enum answer second = first == ANSWER_YES ? first
+                             : cases->left > 0   ? try_cases(cases, &right)
+                                                 : ANSWER_UNKNOWN;
+        return second == ANSWER_NO ? first : second;
+    }
+    if (chosen->count == SYSTEM_ROWS)
+        return ANSWER_UNKNOWN;
+    struct row *row = &chosen->rows[chosen->count++];
+    *row = (struct row){.is_equation = formula->kind == ZERO};
+    for (const struct term *term = formula->poly->terms;
+         term < formula->poly->terms + formula->poly->count; term++)
+        row->columns[term->factors[0] ? 1 + find_unknown(cases->question, term) : 0] =
+            term->coefficient;
+    enum answer answer = try_cases(cases, agenda->rest);
+    chosen->count--;
+    return answer;
+}
+
+static enum answer try_without_isl(const struct question *question, const struct formula *formula)
+{
+    struct cases cases;
+    cases.question = question;
+    cases.left = MOST_CASES;
+    cases.chosen.count = 0;
+    cases.chosen.width = 1 + question->count;
+    return cases.chosen.width <= SYSTEM_COLUMNS ? try_cases(&cases, &(struct agenda){formula, NULL})
+                                                : ANSWER_UNKNOWN;
+}
+
 enum answer solver_satisfiable(struct unit *unit, const struct formula *formula)
 {
     struct question question;
     if (!formula || !begin(&question, unit, formula, NULL))
         return formula ? ANSWER_UNKNOWN : ANSWER_YES;
+    enum answer answer = try_without_isl(&question, formula);
+    if (answer != ANSWER_UNKNOWN)
+        return answer;
     isl_set *set = set_of(&question, formula);
-    enum answer answer = has_points(set);
+    answer = has_points(set);
     isl_set_free(set);
     return answer;
 }

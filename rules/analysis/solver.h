@@ -1,6 +1,7 @@
-/* Linear questions about integers, answered by isl. A formula is built from polynomials, and each
-   distinct product of symbols in it is an unknown of its own, which can only add solutions. Every
-   question has a budget of operations, and so has the unit; past it the answer is unknown. */
+/* Linear questions about integers, answered by elimination.h where it can, else by isl. A formula
+   is built from polynomials, and each distinct product of symbols in it is an unknown of its own,
+   which can only add solutions. Every question has a budget of operations, and so has the unit;
+   past it the answer is unknown. */
 #ifndef PARADVISE_SOLVER_H
 #define PARADVISE_SOLVER_H
 
