@@ -25,16 +25,14 @@ static void find_forces(void)
     }
 }
 
-static double smallest_triangle(void)
+static double total_area(void)
 {
-    double smallest = HUGE_VAL;
+    double area = 0;
     for (int i = 0; i < BODIES; i++)
         for (int j = 0; j < BODIES; j++)
-            for (int k = 0; k < BODIES; k++) {
-                double area = fabs((x[j] - x[i]) * (y[k] - y[i]) - (x[k] - x[i]) * (y[j] - y[i]));
-                smallest = area > 0 && area < smallest ? area : smallest;
-            }
-    return smallest;
+            for (int k = 0; k < BODIES; k++)
+                area += fabs((x[j] - x[i]) * (y[k] - y[i]) - (x[k] - x[i]) * (y[j] - y[i]));
+    return area;
 }
 
 int main(int argc, char **argv)
@@ -53,6 +51,6 @@ int main(int argc, char **argv)
     }
     printf("body 1 is at %.4f %.4f\n", x[1], y[1]);
     if (argc > 2)
-        printf("the smallest triangle has area %g\n", smallest_triangle());
+        printf("all triangles together have area %g\n", total_area());
     return 0;
 }

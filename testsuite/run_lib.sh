@@ -2,8 +2,8 @@
 # shellcheck disable=SC2034 # the variables are for the scripts that source this file
 # Shared by the tests and the benchmarks of `paradvise run`.
 
-PLANTED=(correlate.c mandelbrot.c ledger.c histogram.c packets.c darts.c archive.c pinned.c routes.c
-    tiles.cpp)
+PLANTED=(nbody.c correlate.c mandelbrot.c ledger.c histogram.c packets.c darts.c archive.c pinned.c
+    routes.c tiles.cpp potential.F90)
 
 # build NAME [FLAG...]: builds testsuite/data/run/NAME.* as ./NAME.
 build() {

@@ -150,7 +150,7 @@ const char *duration_text(struct arena *arena, double seconds)
 struct joining {
     struct report *report;
     struct arena *scratch;
-    struct map by_source, by_function, most_work, in_loop;
+    struct map by_source, by_function, most_work, loop_lines;
 };
 
 static void index_stack(struct joining *joining, struct run_sample *sample, const run_stack *stack)
@@ -188,30 +188,34 @@ static bool calls(const struct run_frame *frame, const char *part)
     return frame->callee && strcasestr(frame->callee, part);
 }
 
-static bool in_real_loop(struct joining *joining, const struct run_frame *frame)
+/* The line of the innermost loop around the frame that is still a loop, or 0. */
+static int innermost_loop(struct joining *joining, const struct run_frame *frame)
 {
-    uintptr_t *answer =
-        (uintptr_t *)map_at(joining->scratch, &joining->in_loop, frame_key(frame, BY_LINE));
-    for (int i = 0; !*answer && i < joining->report->loops.count; i++) {
-        const struct loop_entry *loop = joining->report->loops.items[i];
+    void **slot = map_at(joining->scratch, &joining->loop_lines, frame_key(frame, BY_LINE));
+    if (*slot)
+        return *(int *)*slot;
+    int *line = *slot = arena_new(joining->scratch, int);
+    list_each (entry, joining->report->loops) {
+        const struct loop_entry *loop = *entry;
         if (loop->fate != FATE_UNROLLED && loop->fate != FATE_REMOVED &&
             frame_within(joining->report, frame, loop->place, loop->place.line, loop->last_line))
-            *answer = 1 + true;
+            *line = loop->place.line;
     }
-    *answer = *answer ? *answer : 1 + false;
-    return *answer - 1;
+    return *line;
 }
 
-/* Whether the time that a loop spends in a call is a matter of that loop. */
+/* Whether the time is a matter of that loop, and not of one inside it or of a whole library. */
 static bool is_loops_own(struct joining *joining, const struct finding *finding,
                          const struct run_sample *sample)
 {
-    if (frame_in_finding(joining->report, sample_frame(sample), finding))
-        return true;
+    if (finding->speedup <= 1 && sample->caller && sample->entry->module &&
+        !module_is_runtime(sample->entry->module))
+        return false;
     list_each (frame, sample->stack) {
+        int loop_line = innermost_loop(joining, frame);
         if (frame_in_finding(joining->report, frame, finding))
-            break;
-        if (in_real_loop(joining, frame))
+            return loop_line <= finding->place.line;
+        if (loop_line)
             return false;
     }
     return true;

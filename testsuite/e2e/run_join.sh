@@ -6,6 +6,8 @@ test_alone_each_planted_bottleneck_ranks_first() {
     needs_two_cpus
     for example in "${PLANTED[@]}"; do
         build_example "$example" program
+        "$PARADVISE" report --format=json -o r.json program
+        ! planted_ranks_first "$example" || fail "$example has no decoy that looks worse"
         for sampler in $(samplers); do
             record --sampler="$sampler" ./program >/dev/null
             planted_ranks_first "$example" ||
