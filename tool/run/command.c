@@ -196,7 +196,9 @@ static int launch(struct recording *recording, const struct folder *folder,
 {
     const char *shared = create_shared(recording, options->trace);
     if (!shared) {
+        sighandler_t inherited = signal(SIGXFSZ, SIG_IGN); /* the message may pass the limit too */
         complain("cannot record, so the program runs without a profile: %s", strerror(errno));
+        signal(SIGXFSZ, inherited);
         folder_abandon(recording->arena, folder);
         execvp(options->command[0], options->command);
         return cannot_start(options, errno);

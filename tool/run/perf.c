@@ -92,7 +92,10 @@ struct perf *perf_open(struct arena *arena, pid_t pid)
         }
         list_push(arena, perf->rings, ring);
     }
-    return perf;
+    if (perf->rings.count)
+        return perf;
+    perf_close(perf);
+    return NULL;
 }
 
 void perf_close(struct perf *perf)
