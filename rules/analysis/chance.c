@@ -6,6 +6,7 @@
 #include "rules/analysis/thread_calls.h"
 
 #include <math.h>
+#include <string.h>
 
 #define RARELY 0.01
 #define UNSURE 0.1
@@ -67,15 +68,18 @@ static double chance_of(struct value *test, bool holds, const struct loop *loop)
     if (test->type->kind == TYPE_BOOL && (test->op == OP_AND || test->op == OP_OR))
         return fmin(chance_of(test->operands[0], holds, loop),
                     chance_of(test->operands[1], holds, loop));
+    if (test->op == OP_OPAQUE && test->name && strncmp(test->name, "un", 2) == 0)
+        return holds ? RARELY : UNSURE; /* unordered: a test for NaN or infinity */
     if (!op_is_comparison(test->op))
-        return test->op == OP_CALL && test->function && function_is(test->function, "", "expect")
-                   ? RARELY
-                   : UNSURE;
+        return UNSURE;
 
     struct value *a = value_unconverted(test->operands[0]), *b = test->operands[1];
     if (test->op != OP_EQ && test->op != OP_NE) {
         if (is_state(a, loop, 0) || is_state(b, loop, 0))
             return RARELY;
+        if (is_zero(b) && a->op == OP_CALL && (test->op == OP_LT || test->op == OP_GE) &&
+            (test->op == OP_LT) == holds)
+            return RARELY; /* a call has failed */
         bool signals = is_zero(b) && (a->op == OP_CALL || (test->op == OP_LT) == holds);
         return signals || (!loop_defines(loop, a) && !loop_defines(loop, b)) ? UNSURE : EVEN;
     }

@@ -128,18 +128,12 @@ static void describe_cure(struct site *site, bool fixed)
 {
     struct arena *arena = site->check->arena;
     struct value *store = site->value;
-    const struct loop *loop = site_loop(site);
     bool plain = store->op == OP_STORE && !store->is_volatile && !store->is_atomic;
     site_detail(site, "lvalue", spell_shared(site->check->unit, store->operands[0]));
     site_detail(site, "cure",
                 (plain || generator_state(store)) && fixed ? "local"
                 : datum_moves(site->target) && !fixed      ? "regroup"
                                                            : "align");
-    if (plain && fixed && loop && loop->source && !store->inlined) {
-        site_detail(site, "type", store->type->name);
-        detail_add(arena, &site->details, "loop_line", "%d", loop->source->place.line);
-        detail_add(arena, &site->details, "loop_last_line", "%d", loop->source->last_line);
-    }
     detail_add(arena, &site->details, "line_bytes", "%d", site->check->unit->cache_line);
 }
 

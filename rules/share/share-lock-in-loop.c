@@ -14,6 +14,8 @@ static bool is_used_outside(const struct section *section, const struct value *v
 {
     list_each (slot, value->users) {
         const struct value *user = *slot;
+        if (call_role(user) == ROLE_UNLOCK)
+            continue;
         if (!section_holds(section, user) || user->op == OP_RETURN)
             return true;
         if (user->op == OP_BRANCH && !value_is_from_library(user))
