@@ -7,8 +7,7 @@ test_gcc_11_has_a_back_end_beside_this_one() {
         skip "GCC 11 and its plugin headers are not installed"
     cp -r "$BUILD"/{bin,lib} .
     rm -f lib/paradvise/gcc-11.*
-    export B=$PWD
-    PLUGIN=$B/lib/paradvise.so
+    export B=$PWD PLUGIN=$PWD/lib/paradvise.so
     make -s -j2 -C "$TOP" GCC=gcc-11 CFLAGS=-O0 CXXFLAGS=-O0 \
         "$B/lib/paradvise/gcc-$(gcc-11 -dumpfullversion).so"
     for case in vec/{call_external_function.c,alias_byte_vector.cpp,dependence_smoothing_filter.f90} \
