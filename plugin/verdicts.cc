@@ -84,19 +84,38 @@ void describe_statements(facts::loop_copy *copy, basic_block block)
     }
 }
 
+/* GCC's get_loop_body asserts that the loop's count of blocks is right, which after the last
+   optimization it need not be. */
+std::vector<basic_block> blocks_of(class loop *loop)
+{
+    std::vector<basic_block> blocks = {loop->header}, waiting = blocks;
+    hash_set<basic_block> seen;
+    seen.add(loop->header);
+    while (!waiting.empty()) {
+        basic_block block = waiting.back();
+        waiting.pop_back();
+        edge way;
+        edge_iterator ways;
+        FOR_EACH_EDGE (way, ways, block->preds)
+            if (flow_bb_inside_loop_p(loop, way->src) && !seen.add(way->src)) {
+                blocks.push_back(way->src);
+                waiting.push_back(way->src);
+            }
+    }
+    return blocks;
+}
+
 /* Null if none of it is the user's. */
 facts::loop_copy *describe_loop(class loop *loop, bool tried)
 {
     auto *copy = make_fact<facts::loop_copy>();
     copy->tried = tried;
     copy->innermost = !loop->inner;
-    basic_block *blocks = get_loop_body(loop);
-    for (unsigned i = 0; i < loop->num_nodes; i++) {
-        describe_edges(copy, loop, blocks[i]);
-        if (blocks[i]->loop_father == loop)
-            describe_statements(copy, blocks[i]);
+    for (basic_block block : blocks_of(loop)) {
+        describe_edges(copy, loop, block);
+        if (block->loop_father == loop)
+            describe_statements(copy, block);
     }
-    free(blocks);
     if (!copy->exits.count && !copy->body.count)
         return nullptr;
     append(unit_facts.copies, copy);
