@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define UNCOUNTED "number of iterations cannot|early breaks not supported|" STOPPED_EARLY
+
 static void report_uncounted(struct scalar_loop *loop)
 {
     struct value *branch = NULL;
@@ -34,7 +36,9 @@ static bool has_narrow_counter(struct scalar_loop *loop)
 static void check(struct scalar_loop *loop)
 {
     const struct bound *bound = nest_bound(loop->nest, loop->loop);
-    if (!gcc_shows(loop, "number of iterations cannot|" STOPPED_EARLY) || has_narrow_counter(loop))
+    /* GCC 16 takes on loops without a count, and gives up on them later and in other words. */
+    if (!gcc_shows(loop, bound ? UNCOUNTED : UNCOUNTED "|unsupported use in stmt") ||
+        has_narrow_counter(loop))
         return;
     if (!bound) {
         report_uncounted(loop);
