@@ -69,14 +69,6 @@ static const char *why_opaque(struct nest *nest)
     return loop->irreducible || loop->function->irregular ? "its control flow is irregular" : NULL;
 }
 
-/* How many bytes it moves with each iteration of the loop; null if that is not a fixed amount. */
-static const struct poly *pace_of(struct nest *nest, const struct access *access, struct loop *loop)
-{
-    return access->offset && !access_irregular_symbol(access)
-               ? nest_step(nest, access->offset, loop)
-               : NULL;
-}
-
 static bool stays_within(const struct poly *pace, const struct poly *size)
 {
     int64_t step, bytes = 0;
@@ -97,11 +89,19 @@ static bool gains_by_interchange(struct nest *nest, struct loop *inner)
     int gain = 0;
     list_each (slot, nest->accesses) {
         const struct access *access = *slot;
-        const struct poly *now = pace_of(nest, access, inner);
-        const struct poly *then = poly_sub(nest->arena, pace_of(nest, access, nest->loop),
-                                           poly_scale(nest->arena, now, drift / own_step));
-        if (loop_contains(inner, access->value->block))
-            gain += stays_within(then, access->size) - stays_within(now, access->size);
+        if (!access->offset || !loop_contains(inner, access->value->block))
+            continue;
+        const struct poly *along = nest_step(nest, access->offset, inner);
+        const struct poly *across =
+            poly_sub(nest->arena, nest_step(nest, access->offset, nest->loop),
+                     poly_scale(nest->arena, along, drift / own_step));
+        const struct poly *base = poly_symbol(nest->arena, access->object->base);
+        bool changes_row = nest_varies_in(nest, base, inner);
+        if (changes_row || !access->object->base->varies)
+            gain += stays_within(across, access->size) -
+                    (!changes_row && stays_within(along, access->size));
+        else
+            gain--;
     }
     return gain > 0;
 }
@@ -143,7 +143,8 @@ static void export_memory(struct exporter *exporter)
         struct place place = value_outer_place(access->value);
         detail_add(nest->arena, exporter->details, "access", "%d %d %d %d %d", place.line,
                    place.column, access->writes, object_number(nest, access->object),
-                   stays_within(pace_of(nest, access, nest->loop), NULL));
+                   access->offset && !access_irregular_symbol(access) &&
+                       stays_within(nest_step(nest, access->offset, nest->loop), NULL));
     }
     list_each (b, nest->accesses)
         for (struct access **a = nest->accesses.items; a <= b; a++)
@@ -184,8 +185,8 @@ static void export_loop(struct unit *unit, struct source_loop *source)
     }
     list_each (inner, source->loop->children) {
         const struct source_loop *text = (*inner)->inlined ? NULL : (*inner)->source;
-        if (text && !(*inner)->children.count && text->entry.fate == FATE_SCALAR &&
-            gains_by_interchange(nest, *inner) && can_interchange(&exporter, *inner))
+        if (text && !(*inner)->children.count && gains_by_interchange(nest, *inner) &&
+            can_interchange(&exporter, *inner))
             detail_add(nest->arena, exporter.details, "interchange", "%d %d", text->place.line,
                        text->place.column);
     }

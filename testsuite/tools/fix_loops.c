@@ -90,7 +90,8 @@ static void open_loop(void)
                   "int i = lo; i < n; i++", "i = lo; i < n; i++", "i = 1; i <= n; i += 1",
                   "long i = 0; i < n; i++", "unsigned long i = 2; i < n; i++",
                   "int i = n - 1; i >= lo; i--", "int i = lo; i < n; i += 2",
-                  "int i = 0; i < *count; i++"));
+                  "int i = 0; i < *count; i++", "unsigned long i = 0; i + 2 < n; i++",
+                  "int i = lo; i + 1 <= n; i++"));
 }
 
 static void mixed_statements(struct kernel *kernel)
@@ -135,12 +136,24 @@ static void search(struct kernel *kernel)
            ONE_OF("i", "i", "i + lo", "where + i"));
 }
 
+static void search_by_index(struct kernel *kernel)
+{
+    puts("    where = 1;");
+    open_loop();
+    printf("        if (");
+    array(kernel, 0);
+    printf("[where] %s ", ONE_OF(">", "<", ">=", "<="));
+    array(kernel, below(8) == 0);
+    printf("[%s])\n            where = i;\n    }\n", ONE_OF("i", "i", "i", "i + 1"));
+}
+
 static void unrolled(struct kernel *kernel)
 {
     int step = 2 + below(4), read = below(2), lead = below(3);
     const char *op = ONE_OF("=", "+=", "*=");
     printf("    for (%s; i += %d) {\n",
-           ONE_OF("int i = 0; i < n", "i = lo; i <= n", "int i = 0; i < 300"), step);
+           ONE_OF("int i = 0; i < n", "i = lo; i <= n", "i = 0; i + 3 < n", "int i = 0; i < 300"),
+           step);
     for (int copy = 0; copy < step; copy++) {
         printf("        ");
         array(kernel, 0);
@@ -179,7 +192,8 @@ static void nest(struct kernel *kernel)
                                       "i = lo; i < rows; i++", "int i = rows; i > 0; i--"));
     printf("%s", ONE_OF("", "", "", "        a[i] = b[i];\n", "        x = b[i];\n"));
     printf("        for (%s) {\n",
-           ONE_OF("int j = 0; j < rows; j++", "int j = 1; j < 33; j++", "int j = i; j < rows; j++",
+           ONE_OF("int j = 0; j < rows; j++", "int j = 1; j < 33; j++",
+                  "int j = 0; j < *count % 31; j++", "int j = i; j < rows; j++",
                   "int j = i + 1; j < rows; j++", "int j = 0; j < i; j++", "int j = 0; j <= i; j++",
                   "where = 0; where < 1; where++) for (int j = lo; j < rows; j++"));
     for (int count = 1 + below(2); count > 0; count--) {
@@ -207,7 +221,9 @@ int main(int argc, char **argv)
                                                       unrolled,
                                                       choice,
                                                       nest,
-                                                      nest};
+                                                      nest,
+                                                      nest,
+                                                      search_by_index};
     if (argc != 3)
         return 2;
     state = strtoull(argv[1], NULL, 10);

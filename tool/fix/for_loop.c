@@ -27,8 +27,12 @@ static void read_header(struct for_loop *loop)
     struct node *test = child(node, 1);
     bool compares = test->kind == CXCursor_BinaryOperator && *test->op &&
                     strstr(" < <= > >= != ", test->op) && strcmp(test->op, "=") != 0;
+    struct node *tested = compares ? child(test, 0) : test;
+    if (node_is_binary(tested, "+") && node_constant(child(tested, 1), &loop->lead) &&
+        loop->lead > 0)
+        tested = child(tested, 0);
     if (!index || !index->is_local_scalar || index->escapes || !type_is_integral(index->type) ||
-        !compares || node_variable(child(test, 0)) != index ||
+        !compares || node_variable(tested) != index ||
         !(loop->step = step_of(child(node, 2), index)))
         return;
     loop->index = index;
@@ -184,12 +188,13 @@ static bool fits_index(const struct for_loop *loop, const struct node *bound)
 
 bool for_loop_end(const struct site *site, const struct for_loop *loop, struct linear *end)
 {
-    if (loop->step < 0 || *loop->test->op != '<' || !fits_index(loop, loop->upper) ||
+    if (loop->step < 0 || *loop->test->op != '<' ||
+        (loop->lead && type_is_unsigned(loop->index->type)) || !fits_index(loop, loop->upper) ||
         !fits_index(loop, loop->lower) ||
         clang_Type_getSizeOf(loop->index->type) < (int)sizeof(int))
         return false;
     *end = linear_of(site->syntax, loop->upper);
-    end->constant += strcmp(loop->test->op, "<=") == 0;
+    end->constant += (strcmp(loop->test->op, "<=") == 0) - loop->lead;
     return true;
 }
 
@@ -210,6 +215,44 @@ bool for_loop_keeps(const struct for_loop *loop, const struct node *expression)
             return false;
     }
     return true;
+}
+
+bool for_loop_can_read(const struct site *site, const struct for_loop *loop,
+                       const struct node *expression)
+{
+    const struct node *holder = child(expression, 0);
+    if (node_is_plain(expression, true) || expression->kind == CXCursor_DeclRefExpr ||
+        expression->kind == CXCursor_CXXThisExpr)
+        return true;
+    if (node_is_binary(expression, "+") || node_is_binary(expression, "-"))
+        return for_loop_can_read(site, loop, holder) && for_loop_can_read(site, loop, holder->next);
+    if (expression->kind == CXCursor_CallExpr && expression->children.count == 1 &&
+        child(holder, 0) && type_is_vector(child(holder, 0)->type) &&
+        strcmp(holder->declared->name, "size") == 0)
+        return for_loop_can_read(site, loop, holder);
+    if (expression->kind != CXCursor_MemberRefExpr)
+        return false;
+    if (!holder || holder->kind == CXCursor_CXXThisExpr || !type_is_pointer(holder->type))
+        return !holder || for_loop_can_read(site, loop, holder);
+    for_each_node (node, loop->upper)
+        if (node->kind == CXCursor_MemberRefExpr && child(node, 0) &&
+            nodes_alike(site->syntax, child(node, 0), holder) &&
+            !node_is_conditional(node, loop->upper))
+            return true;
+    return false;
+}
+
+const char *for_loop_runs(const struct site *site, const struct for_loop *loop, const char *upper)
+{
+    struct arena *arena = site->arena;
+    const char *first = spell_operand(site->syntax, loop->lower);
+    int64_t value;
+    bool is_small = node_constant(loop->lower, &value) && value >= 0 && value <= INT8_MAX;
+    if (!is_small && !types_alike(loop->lower->type, loop->index->type))
+        first = arena_format(arena, "(%s)%s", type_name(arena, loop->index->type), first);
+    if (loop->lead)
+        first = arena_format(arena, "%s + %d", first, (int)loop->lead);
+    return arena_format(arena, "if (%s %s %s)", first, loop->test->op, upper);
 }
 
 bool for_loop_is_innermost(const struct for_loop *loop)

@@ -16,10 +16,10 @@ struct for_loop {
     struct evidence evidence;
     struct range directive; /* a pragma just above it, or an #endif that may hide one; or empty */
 
-    /* Only for `for (index = lower; index < upper; index += step)` and the like. */
+    /* Only for `for (index = lower; index + lead < upper; index += step)` and the like. */
     struct declared *index;
     struct node *start, *test, *advance, *lower, *upper;
-    int64_t step;
+    int64_t step, lead;
     bool declares_index;
 };
 
@@ -43,6 +43,11 @@ bool for_loop_end(const struct site *site, const struct for_loop *loop, struct l
 /* Whether the expression reads no variable that the loop changes. */
 bool for_loop_keeps(const struct for_loop *loop, const struct node *expression);
 bool for_loop_writes(const struct for_loop *loop, const struct declared *variable);
+/* Whether the expression can be evaluated before the loop, even if that does not run. */
+bool for_loop_can_read(const struct site *site, const struct for_loop *loop,
+                       const struct node *expression);
+/* "if (...)", true if the loop runs at all. `upper` spells its bound. */
+const char *for_loop_runs(const struct site *site, const struct for_loop *loop, const char *upper);
 bool for_loop_is_innermost(const struct for_loop *loop);
 /* The position of the body's statement that holds the offset, or -1. */
 int for_loop_statement_at(const struct for_loop *loop, int offset);

@@ -43,6 +43,9 @@ struct writer writer_start(struct site *site, const struct for_loop *loop)
 {
     const char *indent = text_indent(site->text, loop->range.begin);
     const char *unit = deeper(site->text, indent, loop->statements.items[0]->range.begin);
+    const char *outside = text_indent(site->text, loop->node->parent->range.begin);
+    if (!unit || !*unit)
+        unit = deeper(site->text, outside, loop->range.begin);
     bool braced = loop->body->kind == CXCursor_CompoundStmt;
     return (struct writer){.site = site,
                            .loop = loop,

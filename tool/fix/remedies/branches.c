@@ -1,8 +1,10 @@
-/* Branches in a loop: those that only choose an operand, those that find a maximum and its place,
-   and those that GCC keeps because their arithmetic could trap. */
+/* Branches in a loop: those that only choose an operand, and those that GCC keeps because their
+ * arithmetic could trap. */
 #include "tool/fix/remedies/remedies.h"
 
 #include <string.h>
+
+#define NO_TRAPPING "__attribute__((optimize(\"no-trapping-math\")))"
 
 static bool is_assignment(const struct node *node)
 {
@@ -84,105 +86,6 @@ void offer_selects(struct site *site)
     writer_offer(&writer, patch_create(site, PROMISE_VECTOR, "turn the branch into a select"));
 }
 
-/* `if (term > best) { best = term; where = i; }`, perhaps after a definition of the term. */
-struct search {
-    struct node *branch, *term;
-    const struct declared *best;
-    const char *op; /* with the term on the left */
-};
-
-static bool read_search(const struct site *site, struct search *search)
-{
-    const struct for_loop *loop = site->loop;
-    struct node *branch = search->branch = list_last(loop->statements), *value;
-    if (branch->kind != CXCursor_IfStmt || branch->children.count != 2 ||
-        child(branch, 1)->kind != CXCursor_CompoundStmt || child(branch, 1)->children.count < 2)
-        return false;
-    struct node *test = node_bare(child(branch, 0));
-    if (test->kind != CXCursor_BinaryOperator || !*test->op || !strstr(" < <= > >= ", test->op) ||
-        *test->op == '=')
-        return false;
-    const struct declared *right = node_variable(child(test, 1));
-    int side = !(right && node_writes(child(branch, 1), right));
-    search->term = child(test, side);
-    search->best = node_variable(child(test, !side));
-    search->op =
-        !side ? test->op
-              : arena_format(site->arena, "%c%s", *test->op == '<' ? '>' : '<', test->op + 1);
-    if (!search->best || !types_alike(search->best->type, search->term->type) ||
-        node_has_effects(test))
-        return false;
-
-    /* Nothing but the test may read what the branch sets, so only its last run counts. */
-    bool sets_best = false;
-    list_each (statement, child(branch, 1)->children) {
-        const struct declared *variable = node_definition(*statement, &value);
-        if (!variable || !variable->is_local_scalar || variable->escapes ||
-            node_within(variable->node, loop->node) || node_has_effects(value) ||
-            (variable == search->best && !nodes_alike(site->syntax, value, search->term)))
-            return false;
-        for_each_node (use, loop->body)
-            if (use->declared == variable && use != node_bare(child(*statement, 0)) &&
-                use != node_bare(child(test, !side)))
-                return false;
-        sets_best |= variable == search->best;
-    }
-    for (int i = 0; i < loop->statements.count - 1; i++) {
-        const struct declared *variable = node_definition(loop->statements.items[i], &value);
-        if (!variable || !variable->is_local_scalar || node_has_effects(value) ||
-            node_reads_incoming(loop->body, variable) || variable_outlives(variable, loop->node))
-            return false;
-    }
-    return sets_best;
-}
-
-/* The first pass skips NaNs as the original does, and the second takes the value from the element
-   itself, so that even the sign of a zero is kept. */
-void offer_two_passes(struct site *site)
-{
-    const struct for_loop *loop = site->loop;
-    struct patch *patch =
-        patch_create(site, PROMISE_VECTOR, "find the extreme value first, and then its place");
-    struct search search;
-    if (loop->statements.count == 0 || !read_search(site, &search) ||
-        !for_loop_is_rewritable(site, loop, patch) || variable_outlives(loop->index, loop->node))
-        return;
-    list_each (touch, loop->evidence.touches)
-        if (touch->writes)
-            return;
-    bool real = type_is_real(search.best->type), largest = *search.op == '>';
-    if (real && !site->version->recipe->openmp_simd) {
-        site_refuse(site, "it needs the flag -fopenmp-simd");
-        return;
-    }
-    const char *extreme = site_new_name(site, largest ? "largest" : "smallest");
-    const char *term = spell_operand(site->syntax, search.term);
-    const char *header = for_loop_header(site, loop, NULL, NULL);
-    statement_set definitions = statement_bit(loop->statements.count - 1) - 1;
-    struct writer writer = writer_start(site, loop);
-    write_line(&writer, "%s %s = %s;", type_name(site->arena, search.best->type), extreme,
-               search.best->name);
-    if (real)
-        write_line(&writer, "#pragma omp simd reduction(%s:%s)", largest ? "max" : "min", extreme);
-    write_open(&writer, header, true);
-    write_statements(&writer, definitions, NULL);
-    write_line(&writer, "%s = %s %c %s ? %s : %s;", extreme, term, *search.op, extreme, term,
-               extreme);
-    write_close(&writer);
-
-    write_open(&writer,
-               arena_format(site->arena, "if (%s %s %s)", extreme, search.op, search.best->name),
-               false);
-    write_open(&writer, header, false);
-    write_statements(&writer, definitions, NULL);
-    write_open(&writer, arena_format(site->arena, "if (%s == %s)", term, extreme), false);
-    list_each (statement, child(search.branch, 1)->children)
-        write_statement(&writer, *statement, NULL);
-    if (!search.op[1])
-        write_line(&writer, "break;");
-    writer_offer(&writer, patch);
-}
-
 static bool may_trap_under_condition(const struct node *loop)
 {
     bool jumps = node_has(loop, CXCursor_GotoStmt) || node_has(loop, CXCursor_ContinueStmt);
@@ -212,7 +115,10 @@ static int attribute_offset(const struct syntax *syntax, const struct node *func
 
 static void offer_with_attribute(struct site *site, struct patch *patch, int offset)
 {
-    patch_insert_lines(site, patch, offset, "__attribute__((optimize(\"no-trapping-math\")))");
+    if (text_starts_line(site->text, offset))
+        patch_insert_lines(site, patch, offset, NO_TRAPPING);
+    else
+        patch_insert(site, patch, offset, NO_TRAPPING " ");
     text_list_add(site->arena, &patch->cautions, SPECULATION_CAUTION);
     patch_offer(site, patch);
 }
@@ -230,7 +136,8 @@ void offer_no_trapping(struct site *site)
         struct patch *patch =
             patch_create(site, PROMISE_VECTOR, "compile the function without trapping math");
         patch_mark(site, patch);
-        patch->comment_at = offset;
+        patch->comment_at =
+            text_line_start(site->text, offset) + (int)strlen(text_indent(site->text, offset));
         offer_with_attribute(site, patch, offset);
     }
     for (int i = 0; i < others.count; i++) {

@@ -1,4 +1,4 @@
-/* Patches that add or change whole lines, and so need only the places that the plugin gives. */
+/* Patches that add or change a directive. Most need only the places that the plugin gives. */
 #include "tool/fix/remedies/remedies.h"
 
 #include <glib.h>
@@ -100,6 +100,39 @@ void offer_directive(struct site *site)
                                 pragma ? pragma : lines);
     add_caveats(site, patch, lines);
     patch_offer(site, patch);
+}
+
+/* GCC takes no `omp simd` above a range-based `for` over a vector, so the loop gets an index. */
+void offer_indexed_reduction(struct site *site)
+{
+    const struct for_loop *loop = site->loop;
+    const struct node *element = child(loop->node, 0), *range = element->next;
+    if (loop->node->kind != CXCursor_CXXForRangeStmt || loop->node->children.count != 3 ||
+        site->finding->fixits.count != 1 || !type_is_vector(range->type) ||
+        node_has_effects(range) || node_has(range, CXCursor_CallExpr) ||
+        loop->statements.count == 0 || !for_loop_is_editable(site, loop))
+        return;
+    const char *pragma = site->finding->fixits.items[0].text;
+    pragma += strspn(pragma, " \t");
+    if (!openmp_is_on(site, pragma))
+        return;
+    const char *index = site_new_name(site, "i"), *vector = spell_operand(site->syntax, range);
+    struct token colon = syntax_token_before(site->syntax, range->range.begin);
+    struct range declaration = {element->range.begin,
+                                syntax_token_before(site->syntax, colon.range.begin).range.end};
+    struct writer writer = writer_start(site, loop);
+    write_line(&writer, "%s", pragma);
+    write_open(&writer,
+               arena_format(site->arena, "for (std::size_t %s = 0; %s < %s.size(); ++%s)", index,
+                            index, vector, index),
+               true);
+    write_line(&writer, "%s = %s[%s];", text_slice(site->text, declaration), vector, index);
+    list_each (statement, loop->statements)
+        write_statement(&writer, *statement, NULL);
+    struct patch *patch =
+        patch_create(site, PROMISE_VECTOR, "count the loop, and add '%s'", pragma);
+    add_caveats(site, patch, pragma);
+    writer_offer(&writer, patch);
 }
 
 /* For overlaps that no declaration can rule out, such as those of pointers in a structure. */

@@ -14,14 +14,25 @@ static bool is_arithmetic(const struct node *node, const char *operators)
     return binary && real && !compares && strchr(operators, *node->op);
 }
 
-/* A division by a constant may become a product, and a call may be inlined into one. */
+/* Whether there may be products and sums in it that the tree does not show. */
+static bool hides_arithmetic(const struct node *node)
+{
+    static const char *const harmless[] = {"abs", "fabs", "min", "max", "sqrt", "at", "operator[]"};
+    if (node->kind != CXCursor_CallExpr || !node->declared)
+        return *node->op && clang_getCanonicalType(node->type).kind == CXType_Complex;
+    for (int i = 0; i < COUNT_OF(harmless); i++)
+        if (!node->declared->node && strcmp(node->declared->name, harmless[i]) == 0)
+            return false;
+    return !clang_Cursor_isNull(clang_getCursorDefinition(node->cursor)) &&
+           !type_is_integral(node->type) && !type_is_pointer(node->type);
+}
+
+/* A division by a constant may become a product. */
 static bool is_product(const struct node *node)
 {
     if (is_arithmetic(node, "/") && *node->op)
         return node_is_plain(child(node, 1), false);
-    return is_arithmetic(node, "*") ||
-           (node->kind == CXCursor_CallExpr && type_is_real(node->type) &&
-            !clang_Cursor_isNull(clang_getCursorDefinition(node->cursor)));
+    return is_arithmetic(node, "*") || hides_arithmetic(node);
 }
 
 static const struct node *without_sign(const struct node *node)
@@ -122,8 +133,7 @@ bool fusion_may_change(const struct site *site, const struct node *loop)
     if (!site->version->recipe->fuses)
         return false;
     for_each_node (node, loop) {
-        has_sum |=
-            is_arithmetic(node, "+-") || (is_product(node) && node->kind == CXCursor_CallExpr);
+        has_sum |= is_arithmetic(node, "+-") || hides_arithmetic(node);
         has_loose_product |=
             is_product(node) && !is_always_fused(node, loop) && !is_never_fused(node, loop);
     }

@@ -2,6 +2,8 @@
    are first distributed into loops of their own, and a test around the inner loop moves inside. */
 #include "tool/fix/remedies/remedies.h"
 
+#include <string.h>
+
 struct swap {
     const struct for_loop *inner;
     const struct node *guard;     /* the condition of an `if` around the inner loop, or null */
@@ -30,7 +32,7 @@ static bool swap_triangle(const struct site *site, const struct for_loop *outer,
     const struct for_loop *inner = swap->inner;
     struct linear outer_end, inner_end;
     int64_t offset, outer_first, inner_first, gap;
-    if (outer->step != 1 || inner->step != 1 ||
+    if (outer->step != 1 || outer->lead || inner->lead || inner->step != 1 ||
         !types_alike(outer->index->type, inner->index->type) ||
         !for_loop_end(site, outer, &outer_end) || !for_loop_end(site, inner, &inner_end) ||
         !node_constant(outer->lower, &outer_first))
@@ -54,6 +56,17 @@ static bool swap_triangle(const struct site *site, const struct for_loop *outer,
     return false;
 }
 
+/* The inner header now runs even if the outer loop does not. It must not read what may be missing
+   then, nor count up to a bound that has wrapped round. */
+static bool needs_outer_test(const struct site *site, const struct for_loop *outer,
+                             const struct for_loop *inner)
+{
+    bool may_wrap = type_is_unsigned(inner->upper->used_type) &&
+                    node_bare(inner->upper)->kind == CXCursor_BinaryOperator;
+    return may_wrap || strcmp(inner->test->op, "!=") == 0 ||
+           !for_loop_can_read(site, outer, inner->upper);
+}
+
 static bool allows_swap(struct site *site, const struct for_loop *outer, const struct swap *swap,
                         struct patch *patch)
 {
@@ -66,9 +79,6 @@ static bool allows_swap(struct site *site, const struct for_loop *outer, const s
         variable_outlives(inner->index, outer->node) ||
         !evidence_reads_are_stable(site->arena, &outer->evidence, inner->header, &patch->assumes))
         return false;
-    /* The inner bound is now computed even if the outer loop does not run. */
-    if (!node_is_plain(inner->upper, true))
-        return site_refuse(site, "its bound cannot be computed before the loop around it");
     list_each (variable, inner->written)
         if (!node_within((*variable)->node, inner->body) &&
             (node_reads_incoming(inner->body, *variable) ||
@@ -79,7 +89,7 @@ static bool allows_swap(struct site *site, const struct for_loop *outer, const s
     list_each (variable, outer->written)
         if (node_mentions(swap->guard, *variable))
             return false;
-    return !node_has_effects(swap->guard) &&
+    return !needs_outer_test(site, outer, inner) && !node_has_effects(swap->guard) &&
            evidence_reads_are_stable(site->arena, &outer->evidence, swap->guard->range,
                                      &patch->assumes);
 }
@@ -105,16 +115,20 @@ static bool plan_swap(struct site *site, const struct for_loop *outer, struct no
 static void write_swap(struct writer *writer, const struct swap *swap)
 {
     const struct site *site = writer->site;
+    bool promised = swap->inner->node == site->loop->node;
+    int depth = writer->depth;
+    if (needs_outer_test(site, writer->loop, swap->inner))
+        write_open(writer, for_loop_runs(site, writer->loop, spell_node(site, writer->loop->upper)),
+                   false);
     write_open(writer, swap->outside, false);
     if (swap->guard)
-        write_open(writer, swap->inside, true);
+        write_open(writer, swap->inside, promised);
     write_loop(writer,
                swap->guard ? arena_format(site->arena, "if (%s)", spell_node(site, swap->guard))
                            : swap->inside,
-               !swap->guard, swap->inner, NULL);
-    if (swap->guard)
+               promised && !swap->guard, swap->inner, NULL);
+    while (writer->depth > depth)
         write_close(writer);
-    write_close(writer);
 }
 
 void offer_interchange(struct site *site)

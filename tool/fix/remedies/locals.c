@@ -5,14 +5,6 @@
 #include <glib.h>
 #include <string.h>
 
-static bool is_vector(const struct site *site, const struct node *node)
-{
-    const char *type =
-        syntax_string(site->arena, clang_getTypeSpelling(clang_getCanonicalType(node->type)));
-    type += g_str_has_prefix(type, "const ") ? strlen("const ") : 0;
-    return g_str_has_prefix(type, "std::vector<") && !g_str_has_prefix(type, "std::vector<bool");
-}
-
 /* Whether it is a pointer or a vector that each iteration reads from memory, to subscript it. */
 static bool is_reloaded(const struct site *site, const struct node *base)
 {
@@ -22,26 +14,8 @@ static bool is_reloaded(const struct site *site, const struct node *base)
         base->in_macro || (variable && variable->is_local_scalar) || !for_loop_keeps(loop, base) ||
         node_has_effects(base) || node_has(base, CXCursor_CallExpr))
         return false;
-    return is_vector(site, base) ||
+    return type_is_vector(base->type) ||
            (type_is_pointer(base->type) && !strchr(type_name(site->arena, base->type), '('));
-}
-
-/* Whether reading it is safe even if the loop does not run. */
-static bool is_always_there(const struct site *site, const struct node *base)
-{
-    const struct node *holder = child(base, 0);
-    if (base->kind != CXCursor_MemberRefExpr)
-        return base->kind == CXCursor_DeclRefExpr;
-    if (!holder || holder->kind == CXCursor_CXXThisExpr)
-        return true;
-    if (!type_is_pointer(holder->type))
-        return is_always_there(site, holder);
-    for_each_node (node, site->loop->upper)
-        if (node->kind == CXCursor_MemberRefExpr && child(node, 0) &&
-            nodes_alike(site->syntax, child(node, 0), holder) &&
-            !node_is_conditional(node, site->loop->upper))
-            return true;
-    return false;
 }
 
 static bool fixed_reads_are_stable(struct site *site, struct patch *patch)
@@ -108,7 +82,7 @@ void offer_hoisting(struct site *site)
     bool hoists_bound = !node_is_plain(loop->upper, false) && type_is_integral(loop->upper->type);
     bool guarded = false;
     list_each (base, bases)
-        guarded |= !is_always_there(site, *base);
+        guarded |= !for_loop_can_read(site, loop, *base);
     if ((!hoists_bound && !bases.count) || (bases.count && !fixed_reads_are_stable(site, patch)) ||
         (guarded && variable_outlives(loop->index, loop->node)))
         return;
@@ -122,15 +96,8 @@ void offer_hoisting(struct site *site)
         write_line(&writer, "const %s %s = %s;", type_name(arena, loop->upper->type), name, bound);
         list_push(arena, changes, (struct change){loop->upper->range, bound = name});
     }
-    if (guarded) {
-        const char *first = spell_operand(site->syntax, loop->lower);
-        int64_t value;
-        if (!types_alike(loop->lower->type, loop->index->type) &&
-            !(node_constant(loop->lower, &value) && value >= 0 && value <= INT8_MAX))
-            first = arena_format(arena, "(%s)%s", type_name(arena, loop->index->type), first);
-        write_open(&writer, arena_format(arena, "if (%s %s %s)", first, loop->test->op, bound),
-                   false);
-    }
+    if (guarded)
+        write_open(&writer, for_loop_runs(site, loop, bound), false);
     list_each (slot, bases) {
         const struct node *base = *slot;
         const char *name = next_name(site, &names, name_stem(base), "data");
@@ -138,7 +105,7 @@ void offer_hoisting(struct site *site)
                                ? syntax_string(arena, clang_getTypeSpelling(base->type))
                                : "auto *";
         write_line(&writer, "%s%s%s = %s%s;", type, g_str_has_suffix(type, "*") ? "" : " ", name,
-                   spell_node(site, base), is_vector(site, base) ? ".data()" : "");
+                   spell_node(site, base), type_is_vector(base->type) ? ".data()" : "");
         if (!rename_all(site, loop, base, name, &changes))
             return;
     }

@@ -1,4 +1,4 @@
-/* The table of remedies. Those that come first are tried first: exact and small before the rest. */
+/* The table of remedies. Those that come first gain most, or change least, and are tried first. */
 #include "tool/fix/remedies/remedies.h"
 
 #include "rules/rule.h"
@@ -13,6 +13,8 @@ static const struct remedy {
     enum needs needs;
     void (*offer)(struct site *site);
 } remedies[] = {
+    {"vec-*", NEEDS_LOOP, offer_interchange},
+    {"vec-fp-reduction", NEEDS_LOOP, offer_indexed_reduction},
     {"*", NEEDS_PLACES, offer_directive},
     {"share-false", NEEDS_SYNTAX, offer_alignment},
     {"share-false", NEEDS_SYNTAX, offer_thread_accumulator},
@@ -22,7 +24,7 @@ static const struct remedy {
     {"vec-index-type,vec-trip-count", NEEDS_LOOP, offer_wider_index},
     {"vec-call,vec-math-errno", NEEDS_LOOP, offer_vector_function},
     {"vec-*", NEEDS_LOOP, offer_reroll},
-    {"vec-*", NEEDS_LOOP, offer_interchange},
+
     {CARRIED, NEEDS_LOOP, offer_two_passes},
     {CARRIED, NEEDS_LOOP, offer_distribution},
     {CARRIED, NEEDS_LOOP, offer_substitution},

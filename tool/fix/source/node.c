@@ -367,6 +367,17 @@ bool type_is_scalar(CXType type)
            kind_of(type) == CXType_Enum || kind_of(type) == CXType_Complex;
 }
 
+bool type_is_vector(CXType type)
+{
+    CXString spelling = clang_getTypeSpelling(clang_getCanonicalType(type));
+    const char *name = clang_getCString(spelling);
+    name += g_str_has_prefix(name, "const ") ? strlen("const ") : 0;
+    bool is_vector =
+        g_str_has_prefix(name, "std::vector<") && !g_str_has_prefix(name, "std::vector<bool");
+    clang_disposeString(spelling);
+    return is_vector && kind_of(type) == CXType_Record;
+}
+
 CXType type_element(CXType type)
 {
     return clang_getArrayElementType(clang_getCanonicalType(type));

@@ -64,6 +64,7 @@ bool type_is_unsigned(CXType type);
 bool type_is_real(CXType type);
 bool type_is_pointer(CXType type);
 bool type_is_scalar(CXType type);
+bool type_is_vector(CXType type); /* a std::vector with an array inside */
 /* Of an array; otherwise an invalid type. */
 CXType type_element(CXType type);
 /* Whether two arithmetic types are the same, whatever their names and qualifiers. */
