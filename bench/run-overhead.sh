@@ -52,9 +52,9 @@ printf '%-38s %9s' load plain
 printf ' %10s' "${tools[@]:1}"
 echo
 compare "computing, 2 threads" compute 2 1000
-compare "a lock every 30 ns, 2 threads' own" lock 2 30 "$spacing"
-compare "a lock every 30 ns, shared by 2" shared 2 6 "$spacing"
-compare "OpenMP regions of a few microseconds" regions 1 0.15
+compare "a lock every 30 ns, 2 threads' own" lock 2 20 "$spacing"
+compare "a lock every 30 ns, shared by 2" shared 2 4 "$spacing"
+compare "OpenMP regions of a few microseconds" regions 1 0.1
 
 echo
 for sampler in paradvise timer; do

@@ -74,22 +74,23 @@ EXPORT int pthread_mutex_lock(pthread_mutex_t *mutex)
 {
     struct thread *thread = this_thread;
     const void *caller = CALLER;
-    int result = 0;
     if (!thread)
         return lock_waiting(mutex, caller);
     if (is_unoptimized_shim(caller))
         caller = chain_by_frame_pointers(__builtin_frame_address(0));
+    /* Counting comes first, since whatever is done while holding a lock makes it more contended. */
+    struct tally *tally = tally_of(thread, &lock_call, caller);
+    tally->counts.count++;
+    lock_taken(thread, mutex, tally->site);
     /* glibc's lock is not atomic while there is one thread, but its trylock always is. */
-    if (__libc_single_threaded || !is_plain(mutex)) {
-        if (mutex_word(mutex))
-            return lock_waiting(mutex, caller);
-        result = REAL(pthread_mutex_lock)(mutex);
-    } else if (REAL(pthread_mutex_trylock)(mutex) != 0) {
-        return lock_waiting(mutex, caller);
-    }
-    if (result == 0)
-        lock_taken(thread, mutex, call_counted(thread, &lock_call, caller));
-    return result;
+    bool tries = !__libc_single_threaded && is_plain(mutex);
+    if (tries && REAL(pthread_mutex_trylock)(mutex) == 0)
+        return 0;
+    if (!tries && !mutex_word(mutex))
+        return REAL(pthread_mutex_lock)(mutex);
+    tally->counts.count--;
+    thread->held_count--;
+    return lock_waiting(mutex, caller);
 }
 
 /* These are not tried first, since they may refuse their time limit even if the mutex is free. */
