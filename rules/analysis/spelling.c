@@ -81,7 +81,8 @@ static void collect(struct speller speller, struct sum *sum, struct value *value
                       (uint64_t)(value->type->size == 4 ? (int32_t)value->number : value->number));
     } else if (is_open && (value->op == OP_ADD || value->op == OP_SUB) && !stride) {
         /* GCC moves a variable to the front of a sum; people write the product there. */
-        bool turns = value->op == OP_ADD && visible(right)->op == OP_MUL && is_named(visible(left));
+        bool turns =
+            value->op == OP_ADD && visible(right)->op == OP_MUL && visible(left)->op != OP_MUL;
         collect(speller, sum, turns ? right : left, factor, NULL);
         collect(speller, sum, turns ? left : right, value->op == OP_ADD ? factor : -factor, NULL);
     } else if (is_open && value->op == OP_MUL && !stride && visible(right)->op == OP_CONSTANT &&

@@ -3,7 +3,30 @@
 #include "rules/vec/evidence.h"
 #include "rules/vec/scalar_loop.h"
 
+#include <fnmatch.h>
 #include <string.h>
+
+/* The calls that a flag replaces, by extended patterns. */
+static const struct cure {
+    const char *names, *flag, *price;
+} cures[] = {
+    {"__@(mul|div)[sdx]c3", "-fcx-fortran-rules", "an infinite result may then come out as a NaN"},
+    {"@(floor|ceil|trunc|round|nearbyint)?(f)", "-fno-trapping-math",
+     "results do not change, and on x86 it takes SSE4.1"},
+    {"@(fmin|fmax)?(f)", "-ffast-math",
+     "or write a conditional expression, which treats a NaN differently"},
+    {"@(?(a)@(sin|cos|tan)?(h)|sincos|cexpi|atan2|exp?(2|10|m1)|log?(2|10|1p)|pow|cbrt|hypot|erf?("
+     "c))?(f)",
+     "-ffast-math", "glibc then offers a vector version, whose last digits may differ"},
+};
+
+/* A call as the user would know it. */
+struct call {
+    const char *name;              /* null if it is through a pointer */
+    const struct function *callee; /* null if the facts do not have it */
+    struct value *value;           /* null if the facts have it inlined, or not at all */
+    struct place place;
+};
 
 static bool is_errno_only(const struct scalar_loop *loop, const struct value *call)
 {
@@ -11,24 +34,29 @@ static bool is_errno_only(const struct scalar_loop *loop, const struct value *ca
     return known && known->is_instruction && (!known->sets_errno || loop->flags->errno_math);
 }
 
-/* The function that a late call names, if the facts have it: called here, or inlined from here. */
-static const struct function *callee_named(const struct scalar_loop *loop,
-                                           const struct late_call *late, struct value **call)
+/* What a library does inside goes by the name that the user called. */
+static struct call call_from(struct value *value, const struct function *callee, struct place place)
+{
+    for (const struct inlining *through = value->inlined;
+         through && callee && callee->system && *callee->scope; through = through->inner)
+        if (through->callee->system)
+            return (struct call){through->callee->title, through->callee, NULL, place};
+    return (struct call){callee ? callee->title : NULL, callee,
+                         value->op == OP_CALL && value->function == callee ? value : NULL, place};
+}
+
+static struct call find_in_facts(const struct scalar_loop *loop, const struct late_call *late)
 {
     for_each_value (value, loop->loop->blocks) {
-        bool same_line = value->place.line == late->place.line;
-        if (value->op == OP_CALL && value->function && late->name &&
-            (strcmp(value->function->name, late->name) == 0 ||
-             (same_line && strstr(late->name, "sincos") && library_find(value->function)))) {
-            *call = value;
-            return value->function;
-        }
+        if (late->name && value->op == OP_CALL && value->function &&
+            strcmp(value->function->name, late->name) == 0)
+            return call_from(value, value->function, late->place);
         for (const struct inlining *through = value->inlined; through && late->name;
              through = through->inner)
             if (strcmp(through->callee->name, late->name) == 0)
-                return through->callee;
+                return call_from(value, through->callee, late->place);
     }
-    return NULL;
+    return (struct call){.name = late->name, .place = late->place};
 }
 
 static bool computes_from_values(const struct value *call)
@@ -40,49 +68,66 @@ static bool computes_from_values(const struct value *call)
     return call && call->operand_count && type_is_floating(call->type);
 }
 
-static void report(struct scalar_loop *loop, const char *name, const struct function *callee,
-                   struct value *call, struct place place)
+static bool report_library_call(struct scalar_loop *loop, const struct call *call)
 {
-    const struct library_function *known = library_find(callee);
-    bool is_math = known && known->kind == LIBRARY_MATH,
-         has_body = callee && callee->blocks.count && !callee->system;
-    bool is_curable =
-        is_math ? type_is_floating(callee->result)
-                : !known && (has_body ? !loop->nest->opaque.count && !loop->loop->children.count
-                                      : computes_from_values(call));
-    struct finding *finding = name ? add_blocker(loop, "vec-call", WEIGHT_CALL, is_curable,
-                                                 "it calls '%s' for one element at a time", name)
-                                   : add_blocker(loop, "vec-call", WEIGHT_CALL, REMEDY_NONE,
-                                                 "it calls a function through a pointer");
-    if (!name) {
+    const struct library_function *known = library_find(call->callee);
+    if (call->callee && !call->callee->system && !known)
+        return false;
+    for (const struct cure *cure = cures; cure < cures + COUNT_OF(cures); cure++) {
+        if (fnmatch(cure->names, call->name, FNM_EXTMATCH) != 0 ||
+            (loop->flags->associative_math && strcmp(cure->flag, "-ffast-math") == 0))
+            continue;
+        struct finding *finding =
+            *call->name == '_'
+                ? add_blocker(loop, "vec-call", WEIGHT_CALL, REMEDY_KNOWN,
+                              "complex arithmetic calls the library to treat infinities and NaNs")
+                : add_blocker(loop, "vec-call", WEIGHT_CALL, REMEDY_KNOWN,
+                              "it calls '%s' for one element at a time", call->name);
+        finding_note(loop->arena, finding, call->place, "compile with %s; %s", cure->flag,
+                     cure->price);
+        detail_add(loop->arena, &finding->details, "flag", "%s", cure->flag);
+        return true;
+    }
+    struct finding *finding =
+        known && known->kind == LIBRARY_IO
+            ? add_blocker(loop, "vec-call", WEIGHT_CALL, REMEDY_NONE, "it does input or output")
+            : add_blocker(loop, "vec-call", WEIGHT_CALL, REMEDY_NONE,
+                          "it calls '%s' for one element at a time", call->name);
+    finding_note(loop->arena, finding, call->place,
+                 "there is no vector version of this; only moving it out of the loop helps");
+    return true;
+}
+
+static void report(struct scalar_loop *loop, const struct call *call)
+{
+    if (!call->name) {
         finding_note(
-            loop->arena, finding, place,
+            loop->arena,
+            add_blocker(loop, "vec-call", WEIGHT_CALL, REMEDY_NONE,
+                        "it calls a function through a pointer"),
+            call->place,
             "choose the function outside the loop, and give each choice a loop of its own");
-    } else if (is_math && is_curable) {
-        bool fast = loop->flags->associative_math;
-        finding_note(loop->arena, finding, place,
-                     fast ? "the C library has no vector version of '%s' for these options"
-                          : "glibc offers vector versions of functions like '%s' only under "
-                            "-ffast-math; their last digits may differ",
-                     name);
-        if (!fast)
-            detail_add(loop->arena, &finding->details, "flag", "-ffast-math");
-    } else if (known) {
-        finding_note(loop->arena, finding, place,
-                     "'%s' has no vector version: only moving the call out of this loop helps",
-                     name);
-    } else if (has_body) {
-        finding_note(loop->arena, finding, place,
-                     "GCC did not inline '%s': make it %s, or mark it '%s declare simd'", name,
-                     loop->unit->language == LANGUAGE_FORTRAN ? "an internal procedure"
-                                                              : "'static inline'",
-                     loop->unit->language == LANGUAGE_FORTRAN ? "!$omp" : "#pragma omp");
-    } else {
-        finding_note(loop->arena, finding, place,
+        return;
+    }
+    if (report_library_call(loop, call))
+        return;
+    bool has_body = call->callee->blocks.count,
+         is_fortran = loop->unit->language == LANGUAGE_FORTRAN;
+    bool is_curable = has_body ? !loop->nest->opaque.count && !loop->loop->children.count
+                               : computes_from_values(call->value);
+    struct finding *finding = add_blocker(loop, "vec-call", WEIGHT_CALL, is_curable,
+                                          "it calls '%s' for one element at a time", call->name);
+    const char *sentinel = is_fortran ? "!$omp" : "#pragma omp";
+    if (has_body)
+        finding_note(loop->arena, finding, call->place,
+                     "GCC did not inline '%s': make it %s, or mark it '%s declare simd'",
+                     call->name, is_fortran ? "an internal procedure" : "'static inline'",
+                     sentinel);
+    else
+        finding_note(loop->arena, finding, call->place,
                      "the body of '%s' is not in this file: make it visible here, build with "
                      "-flto, or mark it '%s declare simd'",
-                     name, loop->unit->language == LANGUAGE_FORTRAN ? "!$omp" : "#pragma omp");
-    }
+                     call->name, sentinel);
 }
 
 static void check(struct scalar_loop *loop)
@@ -92,26 +137,20 @@ static void check(struct scalar_loop *loop)
     if (!loop->copy) {
         for_each_value (value, loop->loop->blocks) {
             if (value->op == OP_CALL && !is_errno_only(loop, value)) {
-                report(loop, value->function ? value->function->title : NULL, value->function,
-                       value, value->place);
+                struct call call = call_from(value, value->function, value->place);
+                report(loop, &call);
                 return;
             }
         }
         return;
     }
     list_each (late, loop->copy->calls) {
-        struct value *call = NULL;
-        const struct function *callee = callee_named(loop, late, &call);
-        if ((call && is_errno_only(loop, call)) || (callee && callee->has_simd_clone))
-            continue;
-        bool is_io = late->name && strncmp(late->name, "_gfortran_", 10) == 0 &&
-                     library_find(callee) && library_find(callee)->kind == LIBRARY_IO;
-        report(loop,
-               is_io    ? "the input and output library"
-               : callee ? callee->title
-                        : late->name,
-               callee, call, late->place);
-        return;
+        struct call call = find_in_facts(loop, late);
+        if (!(call.value && is_errno_only(loop, call.value)) &&
+            !(call.callee && call.callee->has_simd_clone)) {
+            report(loop, &call);
+            return;
+        }
     }
 }
 

@@ -29,8 +29,10 @@ static bool blocks(struct scalar_loop *loop, const struct dependence *dependence
         return false;
     /* GCC keeps a fixed place in a register, where it is like any variable. */
     enum op op;
+    bool is_librarys = source->value->inlined && source->value->inlined->callee->system;
     if (access_is_fixed(source) && access_is_fixed(sink))
-        return dependence->kind == DEPENDENCE_FLOW && sink->value->id < source->value->id &&
+        return dependence->kind == DEPENDENCE_FLOW && !is_librarys &&
+               sink->value->id < source->value->id &&
                !store_accumulates(loop->nest, source->value, &op);
     return dependence->distance < loop_lanes(loop) &&
            (!dependence->uniform || sink->value->id < source->value->id);

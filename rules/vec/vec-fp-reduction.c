@@ -116,9 +116,9 @@ static void add_remedy(struct scalar_loop *loop, struct finding *finding,
                      flag, cost);
         add_pragma_fixit(loop, finding, pragma);
         detail_add(arena, &finding->details, "rounding", "yes");
-    } else if (loop->source->implicit && loop->unit->language == LANGUAGE_CXX) {
+    } else if (loop->source->implicit) {
         finding_note(arena, finding, finding->place,
-                     "write the loop out under '#pragma omp simd reduction(%s:...)'%s; %s",
+                     "write the loop out, under '%s simd reduction(%s:...)'%s; %s", sentinel,
                      words[reduction->op].sign, flag, cost);
     } else {
         finding_note(arena, finding, reduction->place, "%s under '%s simd reduction(%s:...)'%s; %s",
@@ -153,8 +153,20 @@ static bool holds_back(const struct scalar_loop *loop, enum op op, const struct 
            (!loop->vectorized || op == OP_ADD);
 }
 
+static bool is_read_elsewhere(struct scalar_loop *loop, const struct access *store,
+                              const struct value *old)
+{
+    list_each (other, loop->nest->accesses)
+        if (!(*other)->writes && (*other)->value != old && (*other)->object == store->object &&
+            poly_equal((*other)->offset, store->offset))
+            return true;
+    return false;
+}
+
 static void check(struct scalar_loop *loop)
 {
+    if (!nest_bound(loop->nest, loop->loop))
+        return;
     list_each (scalar, nest_scalars(loop->nest)->list) {
         if (scalar->kind == SCALAR_REDUCTION && holds_back(loop, scalar->op, scalar->phi->type)) {
             struct value *update = scalar->updates.items[0];
@@ -169,8 +181,10 @@ static void check(struct scalar_loop *loop)
     list_each (slot, loop->nest->accesses) {
         const struct access *access = *slot;
         enum op op;
-        if (access_is_fixed(access) && !access->value->is_atomic &&
-            store_accumulates(loop->nest, access->value, &op) &&
+        struct value *old = access_is_fixed(access) && !access->value->is_atomic
+                                ? store_accumulates(loop->nest, access->value, &op)
+                                : NULL;
+        if (old && !is_read_elsewhere(loop, access, old) &&
             holds_back(loop, op, access->value->type)) {
             report(loop, &(struct reduction){spell_access(loop->unit, access), op,
                                              access->value->place, 1, false, NULL});

@@ -1,11 +1,19 @@
 /* An address that comes from data: a scatter if it is stored to, a gather if it is read. */
 #include "rules/vec/scalar_loop.h"
 
-/* The load that moves with the loop, behind the symbol; or null. */
+static bool is_division(const struct symbol *symbol)
+{
+    return (symbol->value->op == OP_DIV || symbol->value->op == OP_MOD) &&
+           !poly_is_constant(symbol->operands[1], NULL);
+}
+
+/* The load that moves with the loop, or the division by a variable, behind the symbol; or null. */
 static struct value *index_load(const struct scalar_loop *loop, const struct symbol *symbol)
 {
     if (!symbol || !symbol->varies || !symbol->value)
         return NULL;
+    if (is_division(symbol))
+        return symbol->value;
     if (symbol->value->op == OP_LOAD)
         return poly_varies(nest_poly(loop->nest, symbol->value->operands[0])) ? symbol->value
                                                                               : NULL;
@@ -21,6 +29,14 @@ static void report(struct scalar_loop *loop, const struct access *access, struct
     const char *element = spell_access(loop->unit, access),
                *source = spell_value(loop->unit, index);
     enum op op;
+    if (index->op != OP_LOAD) {
+        finding_note(loop->arena,
+                     add_blocker(loop, "vec-indirect", WEIGHT_SCATTER, REMEDY_KNOWN,
+                                 "the subscript of '%s' takes a division by a variable", element),
+                     index->place, "split the loop into parts within which '%s' is a plain count",
+                     source);
+        return;
+    }
     struct finding *finding =
         add_blocker(loop, "vec-indirect", access->writes ? WEIGHT_SCATTER : WEIGHT_GATHER,
                     REMEDY_NONE, "it %s '%s', whose address comes from '%s'",

@@ -2,12 +2,27 @@
 #include "rules/vec/evidence.h"
 #include "rules/vec/scalar_loop.h"
 
+static const char *lacks_vector_form(struct value *value)
+{
+    if ((value->op == OP_DIV || value->op == OP_MOD) && type_is_integer(value->type) &&
+        !value_is_constant(value->operands[1], NULL))
+        return "most processors have no vector division of integers";
+    bool is_wide =
+        value->type->size > 8 && (type_is_integer(value->type) || value->type->kind == TYPE_REAL);
+    return is_wide ? "vectors hold no numbers wider than 8 bytes" : NULL;
+}
+
 static void check(struct scalar_loop *loop)
 {
+    if (!loop->evidence && !loop->unit->pending)
+        return;
     /* Under -flto, the link adds the words. */
-    if (loop->evidence || loop->unit->pending)
+    struct finding *finding =
         add_blocker(loop, "vec-other", WEIGHT_UNEXPLAINED, REMEDY_NONE, "%s",
                     loop->evidence ? evidence_reason(loop->arena, loop->evidence) : "");
+    for_each_value (value, loop->loop->blocks)
+        if (!finding->notes.count && lacks_vector_form(value))
+            finding_note(loop->arena, finding, value->place, "%s", lacks_vector_form(value));
 }
 
 const struct rule rule_vec_other = {

@@ -8,7 +8,7 @@
 /* GCC can unpack neighbours that lie closer than this many elements. */
 enum { FAR_ELEMENTS = 8 };
 
-enum walk { WALK_FIXED, WALK_CONSECUTIVE, WALK_GAPS, WALK_FAR, WALK_IRREGULAR };
+enum walk { WALK_FIXED, WALK_CONSECUTIVE, WALK_DESCRIBED, WALK_GAPS, WALK_FAR, WALK_IRREGULAR };
 
 /* The stride of a descriptor's first dimension is nearly always 1, and GCC tests for that. */
 static bool is_leading_stride(const struct symbol *symbol)
@@ -22,16 +22,16 @@ static bool is_leading_stride(const struct symbol *symbol)
 
 /* The step along a loop while the index of the access's own loop stays where it is. */
 static const struct poly *step_along(struct nest *nest, const struct access *access,
-                                     struct loop *loop)
+                                     const struct poly *offset, struct loop *loop)
 {
     struct loop *own = access->value->block->loop;
-    const struct poly *step = nest_step(nest, access->offset, loop),
+    const struct poly *step = nest_step(nest, offset, loop),
                       *index = own != loop ? nest_rising_index(nest, own) : NULL;
     int64_t own_step;
     if (!index || !poly_is_constant(nest_step(nest, index, own), &own_step))
         return step;
     const struct poly *shift =
-        poly_mul(nest->arena, nest_step(nest, access->offset, own), nest_step(nest, index, loop));
+        poly_mul(nest->arena, nest_step(nest, offset, own), nest_step(nest, index, loop));
     return poly_sub(nest->arena, step, poly_divide_exactly(nest->arena, shift, own_step));
 }
 
@@ -41,10 +41,16 @@ static enum walk walk_of(struct nest *nest, const struct access *access, struct 
     *step = NULL;
     if (access->value->op == OP_CALL || !access->offset || access_irregular_symbol(access))
         return WALK_IRREGULAR;
-    if (nest_varies_in(nest, poly_symbol(nest->arena, access->object->base), loop))
-        return access->object->fresh ? WALK_FIXED : WALK_FAR;
+    if (access->object->fresh)
+        return WALK_FIXED;
+    for (const struct object *row = access->object; row->holder && row->base->varies;
+         row = row->holder) {
+        const struct poly *moves = step_along(nest, access, row->holder_offset, loop);
+        if (!moves || moves->count)
+            return WALK_FAR;
+    }
     int64_t bytes, size = access->value->type->size;
-    *step = step_along(nest, access, loop);
+    *step = step_along(nest, access, access->offset, loop);
     if (poly_is_constant(*step, &bytes))
         return !bytes                               ? WALK_FIXED
                : llabs(bytes) <= size               ? WALK_CONSECUTIVE
@@ -55,7 +61,7 @@ static enum walk walk_of(struct nest *nest, const struct access *access, struct 
     for_each_symbol (symbol, *step)
         if (!is_leading_stride(symbol))
             return WALK_FAR;
-    return WALK_CONSECUTIVE;
+    return WALK_DESCRIBED;
 }
 
 static int count_far(struct nest *nest, struct loop *inner, struct loop *along)
@@ -144,6 +150,14 @@ static const char *jump_text(struct scalar_loop *loop, const struct access *acce
 static void report(struct scalar_loop *loop, const struct access *access, enum walk walk,
                    const struct poly *step)
 {
+    if (walk == WALK_DESCRIBED) {
+        const char *array = spell_object(loop->unit, access->object);
+        finding_note(loop->arena,
+                     add_blocker(loop, "vec-stride", WEIGHT_GATHER, REMEDY_KNOWN,
+                                 "the elements of '%s' might not be side by side", array),
+                     access->value->place, "if they always are, declare '%s' 'contiguous'", array);
+        return;
+    }
     struct nest *outer = walk == WALK_FAR ? better_outer_loop(loop) : NULL;
     enum answer legal = outer ? interchange_is_legal(loop, outer) : ANSWER_NO;
     enum weight weight = legal == ANSWER_YES ? WEIGHT_INTERCHANGE
