@@ -128,3 +128,27 @@ EOF
     assert_has "$OUTPUT" "k.c:8: left alone: it holds a preprocessor directive"
     assert_has "$OUTPUT" "0 patches proved"
 }
+
+test_padding_needs_an_allocation_that_grows_with_it() {
+    sed 's/^struct worker workers\[4\];/#include <stdlib.h>/
+        s/^    pthread_t id\[4\];/& struct worker *workers = malloc(4 * sizeof *workers);/' \
+        "$TOP/testsuite/cases/share/false_sharing_worker_structs.c" >sized.c
+    sed 's/4 \* sizeof \*workers/64/' sized.c >by_hand.c
+    assert_status 0 "$PARADVISE" fix --apply sized.c by_hand.c -- "${FLAGS[@]}"
+    assert_has "$(cat sized.c)" "long first, matches; char cache_line_padding[64]; };"
+    assert_lacks "$(cat by_hand.c)" "padding"
+}
+
+test_fortran_in_fixed_form_gets_a_reduction() {
+    needs_gcc_12
+    printf '      %s\n' 'real function top(a, n)' 'real a(n), s' 's = 1' 'do i = 1, n' \
+        '   s = s * a(i)' 'end do' 'top = s' 'end' >top.f
+    assert_status 0 "$PARADVISE" fix --apply --unsafe --rules='vec-*' top.f -- "${FLAGS[@]}"
+    assert_has "$(cat top.f)" $'s = 1\n! Combines'
+    assert_has "$(cat top.f)" $'\n!$omp simd reduction(*:s)\n      do i'
+}
+
+test_loops_over_vectors() {
+    needs_gcc_12
+    fix_case vec/alias_byte_vector.cpp safe "auto *pixels_data = pixels.data();"
+}

@@ -44,10 +44,10 @@ static void read_header(struct for_loop *loop)
     loop->advance = child(node, 2);
 }
 
-static struct range directive_above(const struct syntax *syntax, const struct node *node)
+struct range directive_above(const struct syntax *syntax, int offset)
 {
     const struct token *tokens = syntax->tokens.items;
-    struct token last = syntax_token_before(syntax, node->range.begin);
+    struct token last = syntax_token_before(syntax, offset);
     int index = syntax_token_index(syntax, last.range.begin);
     if (!last.in_directive && index >= 3 && strcmp(tokens[index - 3].spelling, "_Pragma") == 0)
         return (struct range){tokens[index - 3].range.begin, last.range.end};
@@ -77,7 +77,7 @@ struct for_loop *for_loop_read(struct site *site, struct node *node)
             !for_loop_writes(loop, part->declared))
             list_push(site->arena, loop->written, part->declared);
     loop->evidence = evidence_read(site->text, version_loop_at(site->version, node->range.begin));
-    loop->directive = directive_above(site->syntax, node);
+    loop->directive = directive_above(site->syntax, node->range.begin);
     read_header(loop);
     return loop;
 }

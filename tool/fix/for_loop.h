@@ -14,7 +14,7 @@ struct for_loop {
     node_list statements;       /* of the body */
     variable_list written;      /* the local scalars that the body declares or changes */
     struct evidence evidence;
-    struct range directive; /* a pragma just above it, or an #endif that may hide one; or empty */
+    struct range directive; /* above it */
 
     /* Only for `for (index = lower; index + lead < upper; index += step)` and the like. */
     struct declared *index;
@@ -22,6 +22,9 @@ struct for_loop {
     int64_t step, lead;
     bool declares_index;
 };
+
+/* A pragma just above the offset, or an #endif that may hide one; or an empty range. */
+struct range directive_above(const struct syntax *syntax, int offset);
 
 /* Null unless the node is a loop with a body at its end. */
 struct for_loop *for_loop_read(struct site *site, struct node *node);

@@ -28,6 +28,19 @@ static bool is_vector_rule(const struct finding *finding)
     return g_str_has_prefix(finding->rule, "vec-");
 }
 
+/* No compile can show that such a loop is cured, so it needs the trial. */
+static void add_measured(const struct job *job, const struct version *version, finding_list *chosen)
+{
+    if (!job->request->trial || !rule_list_selects(job->request->rules, "par-imbalance"))
+        return;
+    list_each (loop, version->record->loops)
+        if (recipe_owns(&job->recipe, loop->place) &&
+            profile_saw_imbalance(job->request->profile, job->recipe.path,
+                                  text_origin(version->text, loop->place.line)))
+            finding_add(job->recipe.arena, chosen, "par-imbalance", loop->place, loop->function, "")
+                ->status = STATUS_MEASURED;
+}
+
 /* Vectorizing comes before threads, since a loop under a directive can no longer be rewritten.
    Threads are offered only where they are worth starting. */
 static finding_list chosen_findings(const struct job *job, const struct version *version)
@@ -43,6 +56,7 @@ static finding_list chosen_findings(const struct job *job, const struct version 
                 (asked_for || !g_str_has_prefix(finding->rule, "gpu-")))
                 list_push(job->recipe.arena, chosen, finding);
         }
+    add_measured(job, version, &chosen);
     return chosen;
 }
 

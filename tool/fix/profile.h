@@ -15,4 +15,8 @@ const char *profile_read(struct arena *arena, const char *folder, struct profile
  */
 double profile_gain(const struct profile *profile, const char *path, int line);
 
+/* Whether the run, and not the compiler, found the threads of the loop on that line unevenly busy.
+ */
+bool profile_saw_imbalance(const struct profile *profile, const char *path, int line);
+
 #endif

@@ -102,6 +102,35 @@ void offer_directive(struct site *site)
     patch_offer(site, patch);
 }
 
+static bool directive_has(const struct site *site, struct range directive, const char *word)
+{
+    for (struct token token = syntax_token_after(site->syntax, directive.begin);
+         token.range.begin < directive.end;
+         token = syntax_token_after(site->syntax, token.range.end))
+        if (strcmp(token.spelling, word) == 0)
+            return true;
+    return false;
+}
+
+/* For unequal iterations that only a run has seen. */
+void offer_dynamic_schedule(struct site *site)
+{
+    struct range directive = site->loop->directive;
+    if (directive_has(site, directive, "endif"))
+        directive = directive_above(site->syntax, directive.begin);
+    if (site->finding->status != STATUS_MEASURED || !directive_has(site, directive, "for") ||
+        directive_has(site, directive, "schedule"))
+        return;
+    struct patch *patch = patch_create(site, PROMISE_PARALLEL, "add 'schedule(dynamic)'");
+    patch_insert(site, patch, directive.end, " schedule(dynamic)");
+    patch_mark(site, patch);
+    patch->comment_at = directive.begin;
+    list_push(site->arena, patch->assumes, "no result depends on which thread runs an iteration");
+    if (directive_has(site, directive, "reduction"))
+        list_push(site->arena, patch->cautions, "Rounding may now differ from run to run.");
+    patch_offer(site, patch);
+}
+
 /* GCC takes no `omp simd` above a range-based `for` over a vector, so the loop gets an index. */
 void offer_indexed_reduction(struct site *site)
 {

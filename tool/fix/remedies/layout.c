@@ -45,8 +45,18 @@ static bool shows_bytes(const struct node *argument)
     for (int i = 0; i < COUNT_OF(harmless); i++)
         if (strcmp(call->declared->name, harmless[i]) == 0)
             return false;
-    return !call->declared->node && type_is_pointer(argument->used_type) &&
-           clang_getPointeeType(clang_getCanonicalType(argument->used_type)).kind == CXType_Void;
+    CXType pointee = clang_getPointeeType(clang_getCanonicalType(argument->used_type));
+    return clang_Cursor_isNull(clang_getCursorDefinition(call->cursor)) &&
+           (pointee.kind == CXType_Void || type_is_pointer(pointee));
+}
+
+/* Whether the call returns untyped memory that becomes the structure. */
+static bool allocates(const struct node *call, const struct node *structure)
+{
+    return call->kind == CXCursor_CallExpr && type_is_pointer(call->type) &&
+           !leads_to(call->type, structure) &&
+           (leads_to(call->used_type, structure) ||
+            (clang_isExpression(call->parent->kind) && leads_to(call->parent->type, structure)));
 }
 
 /* Memory from malloc is not aligned to a line, so there the structure gets padding instead. */
@@ -57,16 +67,20 @@ void offer_alignment(struct site *site)
         return;
     struct patch *patch =
         patch_create(site, PROMISE_SILENCE, "align the structure to a cache line");
-    bool allocated = false;
+    bool allocated = false, sized_by_hand = false;
     for_each_node (node, site->syntax->root) {
-        const struct node *cast =
-            node->parent && clang_isExpression(node->parent->kind) ? node->parent : node;
-        allocated |= node->kind == CXCursor_CallExpr && type_is_pointer(node->type) &&
-                     !leads_to(node->type, structure) &&
-                     (leads_to(node->used_type, structure) || leads_to(cast->type, structure));
+        if (allocates(node, structure)) {
+            allocated |= !node->declared || strcmp(node->declared->name, "aligned_alloc") != 0;
+            sized_by_hand |= !node_has(node, CXCursor_UnaryExpr);
+        }
         if (clang_isExpression(node->kind) && leads_to(node->type, structure) && shows_bytes(node))
             text_list_add(site->arena, &patch->assumes, "nothing depends on the structure's size");
     }
+    if (sized_by_hand && allocated)
+        return;
+    if (sized_by_hand)
+        text_list_add(site->arena, &patch->assumes,
+                      "each allocation has room for a whole cache line per structure");
     bool is_c = site->version->recipe->language == LANGUAGE_C;
     int bytes = line_bytes(site), last = list_last(structure->children)->range.end;
     if (allocated) {

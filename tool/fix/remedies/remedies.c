@@ -16,6 +16,7 @@ static const struct remedy {
     {"vec-*", NEEDS_LOOP, offer_interchange},
     {"vec-fp-reduction", NEEDS_LOOP, offer_indexed_reduction},
     {"*", NEEDS_PLACES, offer_directive},
+    {"par-imbalance", NEEDS_LOOP, offer_dynamic_schedule},
     {"share-false", NEEDS_SYNTAX, offer_alignment},
     {"share-false", NEEDS_SYNTAX, offer_thread_accumulator},
     {"share-false", NEEDS_SYNTAX, offer_padded_slots},
@@ -79,7 +80,9 @@ static void grade(struct site *site, struct patch *patch)
 void remedies_offer(struct site *site)
 {
     if (site->syntax && syntax_node_at(site->syntax, site->offset)->in_macro) {
-        site_refuse(site, "its text comes from a macro");
+        if (site->finding->fixits.count ||
+            rule_list_selects("vec-*,par-*,share-false", site->finding->rule))
+            site_refuse(site, "its text comes from a macro");
         return;
     }
     if (site->syntax)

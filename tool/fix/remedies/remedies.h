@@ -19,6 +19,7 @@ void offer_thread_accumulator(struct site *site);
 
 /* For C and C++, where site->loop is set. */
 void offer_indexed_reduction(struct site *site);
+void offer_dynamic_schedule(struct site *site);
 void offer_restrict(struct site *site);
 void offer_wider_index(struct site *site);
 void offer_vector_function(struct site *site);
