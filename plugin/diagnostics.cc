@@ -58,10 +58,10 @@ void print_finding(const facts::finding &finding)
         inform(location_of(note->place), "%s", note->message);
 }
 
-void print_warning(const char *text)
+void print_warning(const char *text, facts::place place)
 {
-    rich_location nowhere(line_table, UNKNOWN_LOCATION);
-    warn(&nowhere, text);
+    rich_location where(line_table, location_of(place));
+    warn(&where, text);
 }
 
 void print_note(const char *text)

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <csetjmp>
 #include <initializer_list>
+#include <map>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -18,6 +19,7 @@ namespace facts
 {
 extern "C" {
 #include "rules/analyse.h"
+#include "rules/analysis/source.h"
 #include "rules/base/map.h"
 }
 } // namespace facts
@@ -46,6 +48,20 @@ extern "C" {
 #include "output.h"
 #include "toplev.h"
 #include "cpplib.h"
+#ifdef WITH_SSA /* for the files that change a function */
+#include "ssa.h"
+#include "gimplify.h"
+#include "gimplify-me.h"
+#include "tree-cfg.h"
+#include "tree-chrec.h"
+#include "tree-into-ssa.h"
+#include "tree-scalar-evolution.h"
+#include "tree-ssa-loop.h"
+#include "tree-ssa-loop-niter.h"
+#include "cfgexpand.h"
+#include "varasm.h"
+#include "fnmatch.h"
+#endif
 // clang-format on
 
 inline bool werror_is_on()
@@ -77,6 +93,15 @@ inline bool vectorizer_was_chosen()
         [](const cl_decoded_option &option) { return option.opt_index == OPT_ftree_vectorize; });
 #endif
     return as_a_whole || global_options_set.x_flag_tree_loop_vectorize;
+}
+
+inline void never_warn_about(tree variable)
+{
+#if BUILDING_GCC_MAJOR >= 12
+    suppress_warning(variable);
+#else
+    TREE_NO_WARNING(variable) = 1;
+#endif
 }
 
 /* The start of gfortran's lang_type (fortran/trans.h), which the plugin headers leave out. */

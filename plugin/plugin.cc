@@ -13,7 +13,7 @@ facts::unit unit_facts;
 namespace
 {
 
-const char option_help[] = "the options are all, quiet, rules=LIST and embed=no";
+const char option_help[] = "the options are all, quiet, rules=LIST, embed=no, inst-functions, inst-loops, noinst, inst-include=LIST, inst-exclude=LIST, inst-include-files=LIST and inst-exclude-files=LIST";
 const char *plugin_name;
 std::string pending_record;
 
@@ -58,6 +58,9 @@ bool read_option(const char *key, const char *value)
     } switches[] = {{"all", options.all},
                     {"quiet", options.quiet},
                     {"embed", options.embed},
+                    {"inst-functions", options.inst_functions},
+                    {"inst-loops", options.inst_loops},
+                    {"noinst", options.noinst},
                     {"details", unit_facts.details}};
     for (const auto &entry : switches)
         if (strcmp(key, entry.key) == 0)
@@ -66,7 +69,7 @@ bool read_option(const char *key, const char *value)
         options.rules = value;
         return true;
     }
-    return false;
+    return read_probe_option(key, value);
 }
 
 void read_options(const plugin_name_args *plugin)
@@ -190,6 +193,7 @@ paradvise_start(plugin_name_args *plugin, plugin_gcc_version *version, const cha
         hook_pass("omplower", PASS_POS_INSERT_BEFORE,
                   [](function *subject) { run_guarded(gather_source_facts, subject); });
         watch_pragmas();
+        watch_probes();
     }
     watch_optimizer();
 }

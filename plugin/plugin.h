@@ -6,6 +6,7 @@
 
 struct plugin_options {
     bool all = false, quiet = false, embed = true;
+    bool inst_functions = false, inst_loops = false, noinst = false;
     const char *rules = nullptr;
     const char *folder = nullptr; /* that holds rules.so */
 };
@@ -63,13 +64,17 @@ void watch_optimizer();
 /* pragmas.cc */
 void watch_pragmas();
 
+/* probe_insert.cc */
+bool read_probe_option(const char *key, const char *value);
+void watch_probes();
+
 /* analysis.cc: analyses the facts in a child, prints the advice, and returns the record or "". */
 std::string analyse_unit(bool link_time, const std::string &earlier_records);
 
 /* diagnostics.cc */
 void prepare_to_print();
 void print_finding(const facts::finding &finding);
-void print_warning(const char *text);
+void print_warning(const char *text, facts::place place = {});
 void print_note(const char *text);
 
 /* section.cc */

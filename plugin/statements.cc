@@ -203,6 +203,7 @@ void translator::jump(tree destination)
         if (!state.target->opens)
             open_loop(state.target, result->system ? facts::place{} : place_of(state.location),
                       state.position);
+        state.target->opens->label = DECL_UID(destination);
         close_loop(state.target->opens);
     }
     run_cleanups(state.within);

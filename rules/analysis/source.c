@@ -248,6 +248,9 @@ static void locate_directive_loop(struct unit *unit, struct source_loop *loop)
 
 void source_locate_loops(struct unit *unit, struct function *function)
 {
+    if (function->loops_located)
+        return;
+    function->loops_located = true;
     list_each (slot, function->source_loops) {
         struct source_loop *loop = *slot;
         loop->implicit |= !loop->place.file;

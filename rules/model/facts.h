@@ -188,6 +188,7 @@ struct source_loop {
     struct construct *construct; /* the innermost directive that this is a loop of, or null */
     int collapsed;               /* its position among the loops of that directive, from 0 */
     bool implicit; /* a Fortran array expression, or a loop of a system header: not in the table */
+    unsigned label; /* GCC's number for the label that it jumps back to; 0 under a directive */
 
     struct loop *loop;                     /* from body.h; null if it can never repeat */
     LIST(const struct loop_copy *) copies; /* from verdict.h */
@@ -248,6 +249,7 @@ struct function {
     block_list blocks; /* the entry first; from body.h, in reverse postorder */
     LIST(struct variable *) locals;
     LIST(struct source_loop *) source_loops; /* outer before inner, in the order of the text */
+    bool loops_located;                      /* by source.h */
     LIST(struct construct *) constructs;
 
     /* From body.h. */

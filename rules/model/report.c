@@ -4,6 +4,7 @@
 #include "rules/model/report.h"
 
 #include "rules/model/run.h"
+#include "rules/call/probe_join.h"
 #include "rules/rule.h"
 #include "rules/run/run_join.h"
 #include "rules/vec/link_time.h"
@@ -179,6 +180,10 @@ static void add_sources(struct report *report)
                        file->path, file->digest);
     if (!report->run)
         return;
+    if (report->run->probes)
+        list_each (function, report->run->probes->functions)
+            if ((*function)->path)
+                add_source(report, (*function)->path, (*function)->place.file, 0);
     list_each (sample, report->run->samples)
         add_sources_of_stack(report, &sample->stack);
     list_each (site, report->run->sites)
@@ -198,8 +203,10 @@ void report_assemble(struct report *report)
     for (const struct rule *const *rule = all_rules; *rule; rule++)
         if ((*rule)->check_program)
             (*rule)->check_program(report);
-    if (report->run)
+    if (report->run) {
         run_join(report);
+        probes_join(report);
+    }
     for (const struct rule *const *rule = all_rules; *rule && report->run; rule++)
         if ((*rule)->check_run)
             (*rule)->check_run(report);

@@ -5,6 +5,7 @@
 #define PARADVISE_RUN_H
 
 #include "rules/model/finding.h"
+#include "rules/model/probes.h"
 #include "runtime/role.h"
 
 #include <sched.h>
@@ -237,6 +238,7 @@ struct run {
     LIST(struct run_sample) samples;
     LIST(struct run_line) lines;
     LIST(struct run_event) events; /* by start */
+    struct run_probes *probes;     /* null if there were none */
 
     /* The timeline: equal slices from moment 0. */
     int slice_count;

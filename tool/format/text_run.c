@@ -1,6 +1,7 @@
 #include "tool/format/text_run.h"
 
 #include "rules/run/run_join.h"
+#include "tool/probes/print.h"
 
 #include <glib.h>
 #include <math.h>
@@ -249,6 +250,7 @@ void print_run_tables(const struct console *console, const struct report *report
 {
     const struct run *run = report->run;
     struct table table = {.console = console, .arena = report->arena, .run = run, .all = all};
+    probes_print(console, report, all);
     if (run->too_short && !all)
         return;
     print_threads(&table);

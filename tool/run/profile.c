@@ -1,4 +1,5 @@
 /* Puts a run together from its parts, and finds the records of the files that it ran. */
+#include "tool/probes/load.h"
 #include "tool/report/binary.h"
 #include "tool/run/folder.h"
 #include "tool/run/image.h"
@@ -98,6 +99,7 @@ static const char *load_parts(struct loading *loading)
     list_each (host, loading->hosts)
         run->cpus += fmin(CPU_COUNT(&(*host)->cpus), (*host)->quota);
     run->cpus = run->cpus > 0 ? run->cpus : 1;
+    probes_load(loading->report->arena, run);
     build_timeline(loading);
     list_sort(run->events, by_start);
     return NULL;

@@ -1,0 +1,251 @@
+/* Moves markers out of loops, so that a nest reaches the loop optimizers as it would without them.
+   A marker that runs once in each iteration of a countable loop, with operands that the loop does
+   not change, becomes one marker behind the loop, with its `times` multiplied. A loop with a call
+   in it is left alone: it will not be vectorized, and the call may never return. */
+#include "plugin/probes.h"
+
+namespace
+{
+
+const int largest_formula = 64;
+
+struct loop_contents {
+    bool has_call = false;
+    std::vector<gimple *> stores;
+};
+
+std::vector<loop_contents> contents; /* by the loop's number */
+
+void survey_loops(function *subject)
+{
+    contents.assign(number_of_loops(subject), {});
+    basic_block block;
+    FOR_EACH_BB_FN (block, subject)
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+            gimple *statement = gsi_stmt(at);
+            bool calls = is_gimple_call(statement) && !gimple_call_internal_p(statement) &&
+                         gimple_has_side_effects(statement);
+            for (class loop *loop = block->loop_father; loop_outer(loop); loop = loop_outer(loop)) {
+                contents[loop->num].has_call |= calls;
+                if (gimple_vdef(statement))
+                    contents[loop->num].stores.push_back(statement);
+            }
+        }
+}
+
+/* Rewrites a formula in terms of what is known before a loop. */
+struct rewriter {
+    class loop *loop;
+    int budget = largest_formula;
+
+    /* Null if the loop may change its value. */
+    tree invariant_form(tree formula)
+    {
+        formula = unshare_expr(formula);
+        return walk_tree(&formula, substitute, this, nullptr) ? NULL_TREE : formula;
+    }
+
+    bool is_unchanged(tree memory) const
+    {
+        const std::vector<gimple *> &stores = contents[loop->num].stores;
+        return std::none_of(stores.begin(), stores.end(), [memory](gimple *store) {
+            return stmt_may_clobber_ref_p(store, memory);
+        });
+    }
+
+    tree definition_of(tree name) const
+    {
+        auto *assignment = dyn_cast<gassign *>(SSA_NAME_DEF_STMT(name));
+        if (!assignment || gimple_has_volatile_ops(assignment) ||
+            (gimple_vuse(assignment) && !is_unchanged(gimple_assign_rhs1(assignment))))
+            return NULL_TREE;
+        return gimple_assign_rhs_to_tree(assignment);
+    }
+
+    /* Ends the walk, by returning a tree, at the first thing that varies. */
+    static tree substitute(tree *part, int *descend, void *data)
+    {
+        auto *self = static_cast<rewriter *>(data);
+        if (TREE_CODE(*part) != SSA_NAME)
+            return NULL_TREE;
+        *descend = false;
+        basic_block home = gimple_bb(SSA_NAME_DEF_STMT(*part));
+        if (!home || !flow_bb_inside_loop_p(self->loop, home))
+            return NULL_TREE;
+        tree definition = self->budget-- > 0 ? self->definition_of(*part) : NULL_TREE;
+        definition = definition ? self->invariant_form(definition) : NULL_TREE;
+        if (!definition)
+            return *part;
+        *part = fold_convert(TREE_TYPE(*part), definition);
+        return NULL_TREE;
+    }
+};
+
+/* How often a block runs for each entry into its loop; null if there is no formula. */
+tree executions_of(basic_block block)
+{
+    class loop *loop = block->loop_father;
+    edge exit = loop_outer(loop) ? single_exit(loop) : nullptr;
+    if (!exit || (exit->flags & EDGE_COMPLEX) || (block->flags & BB_IRREDUCIBLE_LOOP) ||
+        !dominated_by_p(CDI_DOMINATORS, loop->latch, block))
+        return NULL_TREE;
+    tree repeats = number_of_latch_executions(loop);
+    if (chrec_contains_undetermined(repeats) || tree_contains_chrecs(repeats, nullptr))
+        return NULL_TREE;
+    repeats = rewriter{loop}.invariant_form(repeats);
+    if (!repeats)
+        return NULL_TREE;
+    repeats = fold_convert(unsigned_type_for(TREE_TYPE(repeats)), repeats);
+    return fold_build2(PLUS_EXPR, uint64_type_node, fold_convert(uint64_type_node, repeats),
+                       count_constant(dominated_by_p(CDI_DOMINATORS, exit->src, block)));
+}
+
+/* A loop's counter, seen from behind the loop, as a formula; or else the counter itself. Without
+   its counter, the loop is exactly what it was. */
+tree final_count(tree counter, basic_block from)
+{
+    auto *merge = TREE_CODE(counter) == SSA_NAME ? SSA_NAME_DEF_STMT(counter) : nullptr;
+    basic_block home = merge ? gimple_bb(merge) : nullptr;
+    if (!home || flow_bb_inside_loop_p(home->loop_father, from))
+        return counter;
+    affine_iv steps;
+    tree executions = executions_of(home);
+    if (!executions || !simple_iv(home->loop_father, home->loop_father, counter, &steps, false) ||
+        !integer_onep(steps.step) || TREE_CODE(steps.base) != INTEGER_CST)
+        return counter;
+    return fold_build2(PLUS_EXPR, uint64_type_node, executions,
+                       count_constant(tree_to_uhwi(steps.base) - 1));
+}
+
+/* Where a marker goes, and what it reports there. */
+struct move {
+    gimple *marker;
+    class loop *behind = nullptr;
+    std::vector<tree> factors; /* of `times`, innermost first */
+    tree trips = NULL_TREE;
+
+    bool leave(basic_block block)
+    {
+        class loop *loop = block->loop_father;
+        tree executions = contents[loop->num].has_call ? NULL_TREE : executions_of(block);
+        if (!executions)
+            return false;
+        move further = *this;
+        for (tree &factor : further.factors)
+            if (!(factor = rewriter{loop}.invariant_form(factor)))
+                return false;
+        if (trips && !(further.trips = rewriter{loop}.invariant_form(trips)))
+            return false;
+        further.factors.push_back(executions);
+        further.behind = loop;
+        *this = further;
+        return true;
+    }
+};
+
+move plan_move(gimple *marker)
+{
+    std::vector<tree> operands = marker_operands(marker);
+    basic_block block = gimple_bb(marker);
+    move plan = {marker, nullptr, {operands[1]}};
+    if (marker_kind_of(marker) == MARKER_TRIPS)
+        plan.trips = final_count(operands[2], block);
+    while (plan.leave(block))
+        block = loop_preheader_edge(plan.behind)->src;
+    return plan;
+}
+
+tree compute_before(gimple_stmt_iterator *at, tree formula)
+{
+    return force_gimple_operand_gsi(at, unshare_expr(formula), true, NULL_TREE, true,
+                                    GSI_SAME_STMT);
+}
+
+void remove_statement(gimple *statement)
+{
+    gimple_stmt_iterator at = gsi_for_stmt(statement);
+    gsi_remove(&at, true);
+}
+
+/* An inner loop's bounds may be read only if the loop around it ran, so each factor guards the
+   next. */
+void carry_out(const move &plan, basic_block block)
+{
+    tree times = count_constant(1);
+    for (auto factor = plan.factors.rbegin(); factor != plan.factors.rend(); ++factor) {
+        gimple_stmt_iterator at = gsi_last_bb(block);
+        times = compute_before(&at, fold_build2(MULT_EXPR, uint64_type_node, times, *factor));
+        if (!integer_nonzerop(times))
+            block = block_if_nonzero(block, gsi_stmt(gsi_last_bb(block)), times);
+    }
+    gimple_stmt_iterator at = gsi_last_bb(block);
+    std::vector<tree> operands = {marker_operands(plan.marker)[0], times};
+    if (plan.trips)
+        operands.push_back(compute_before(&at, plan.trips));
+    gsi_insert_after(&at, marker_build(marker_kind_of(plan.marker), operands), GSI_NEW_STMT);
+}
+
+/* A function that was inlined into an innermost loop is too short to time. */
+void stop_timing(gimple *enter)
+{
+    tree token = TREE_VALUE(gimple_asm_output_op(as_a<gasm *>(enter), 0));
+    std::vector<gimple *> leaves;
+    use_operand_p use;
+    imm_use_iterator uses;
+    FOR_EACH_IMM_USE_FAST (use, uses, token)
+        if (marker_kind_of(USE_STMT(use)) == MARKER_LEAVE)
+            leaves.push_back(USE_STMT(use));
+    for (gimple *leave : leaves)
+        remove_statement(leave);
+    gimple_stmt_iterator at = gsi_for_stmt(enter);
+    gsi_insert_before(&at,
+                      marker_build(MARKER_COUNT, {marker_operands(enter)[0], count_constant(1)}),
+                      GSI_SAME_STMT);
+    gsi_insert_before(&at, gimple_build_assign(token, count_constant(0)), GSI_SAME_STMT);
+    gsi_remove(&at, false);
+    delink_stmt_imm_use(enter);
+}
+
+} // namespace
+
+void hoist_markers(function *subject)
+{
+    if (number_of_loops(subject) <= 1 || subject->calls_setjmp || subject->has_nonlocal_label ||
+        markers_in(subject).empty())
+        return;
+    loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
+    scev_initialize();
+    survey_loops(subject);
+
+    std::vector<gimple *> enters;
+    for (gimple *marker : markers_in(subject)) {
+        class loop *loop = gimple_bb(marker)->loop_father;
+        if (marker_kind_of(marker) == MARKER_ENTER && loop_outer(loop) && !loop->inner &&
+            !contents[loop->num].has_call)
+            enters.push_back(marker);
+    }
+    std::for_each(enters.begin(), enters.end(), stop_timing);
+
+    std::vector<move> plans;
+    for (gimple *marker : markers_in(subject))
+        if (marker_kind_of(marker) == MARKER_COUNT || marker_kind_of(marker) == MARKER_TRIPS)
+            plans.push_back(plan_move(marker));
+    scev_finalize();
+    free_numbers_of_iterations_estimates(subject);
+
+    for (const move &plan : plans) {
+        gimple *marker = plan.marker;
+        if (plan.behind) {
+            carry_out(plan, split_edge(single_exit(plan.behind)));
+            remove_statement(marker);
+        } else if (plan.trips) {
+            gimple_stmt_iterator at = gsi_for_stmt(marker);
+            TREE_VALUE(gimple_asm_input_op(as_a<gasm *>(marker), 2)) =
+                compute_before(&at, plan.trips);
+            update_stmt(marker);
+        }
+    }
+    loop_optimizer_finalize();
+    mark_virtual_operands_for_renaming(subject);
+    update_ssa(TODO_update_ssa_only_virtuals);
+}

@@ -1,0 +1,114 @@
+/* Spans, and what stands behind paradvise.h. A name is known by its hash, in a table that threads
+   fill without a lock. */
+#include "runtime/probe/span.h"
+
+#include "runtime/probe/recorder.h"
+
+#include <sched.h>
+#include <string.h>
+
+enum { SPANS = 4096, LONGEST_SEARCH = 256, LONGEST_NAME = 255 };
+
+struct span {
+    _Atomic uint64_t hash;
+    atomic_bool ready;
+    struct call call; /* for the timeline */
+    struct probe probe;
+    char texts[2 * LONGEST_NAME + PROBE_TEXTS];
+};
+
+static uint64_t hash_text(uint64_t hash, const char *text)
+{
+    for (int i = 0; i < LONGEST_NAME && text[i]; i++)
+        hash = (hash ^ (unsigned char)text[i]) * 0x100000001b3;
+    return hash;
+}
+
+static char *append_text(char *to, const char *text)
+{
+    return (char *)mempcpy(to, text, strnlen(text, LONGEST_NAME)) + 1;
+}
+
+static void describe(struct span *span, enum probe_kind kind, const char *name, const char *file,
+                     int line)
+{
+    char *end = append_text(append_text(span->texts, name), file) + PROBE_TEXTS - 2;
+    span->probe = (struct probe){
+        .size = end - (char *)&span->probe, .kind = kind, .traits = TRAIT_UNDECIDED, .line = line};
+    span->call.name = span->texts;
+    span->ready = true;
+}
+
+struct span *span_named(enum probe_kind kind, const char *name, const char *file, int line)
+{
+    static struct span spans[SPANS];
+    name = name ? name : "(unnamed)";
+    uint64_t hash = hash_text(0xcbf29ce484222325 + kind, name) | 1ULL << 63;
+    for (int step = 0; step < LONGEST_SEARCH; step++) {
+        struct span *span = &spans[(hash + step) % SPANS];
+        uint64_t found = span->hash;
+        if (!found && atomic_compare_exchange_strong(&span->hash, &found, hash)) {
+            describe(span, kind, name, file ? file : "", line);
+            return span;
+        }
+        if (found != hash)
+            continue;
+        while (!span->ready)
+            sched_yield();
+        return span;
+    }
+    static atomic_bool noted;
+    if (!atomic_exchange(&noted, true))
+        process_detail(PROBES_LOST_DETAIL, "yes");
+    return NULL;
+}
+
+/* A span that begins or ends during a pause still keeps its balance. */
+void span_begin(struct span *span)
+{
+    struct cell *cell = span ? cell_of(&span->probe) : NULL;
+    if (!cell)
+        return;
+    bool counted = !probes_paused;
+    cell->count += counted;
+    if (cell->calls.open++ == 0)
+        cell->calls.opened = counted ? moment_now() : 0;
+}
+
+void span_end(struct span *span, const void *caller)
+{
+    struct cell *cell = span ? cell_of(&span->probe) : NULL;
+    if (!cell)
+        return;
+    struct call_counts *calls = &cell->calls;
+    if (!calls->open) {
+        calls->strays++;
+        return;
+    }
+    if (--calls->open || !calls->opened)
+        return;
+    uint64_t now = moment_now();
+    calls->timed = cell->count;
+    calls->total += now - calls->opened;
+    struct thread *thread = tracing() ? thread_self() : NULL;
+    if (thread)
+        trace_event(thread, tally_of(thread, &span->call, caller)->site, calls->opened, now, NULL);
+}
+
+EXPORT void paradvise_runtime_begin(const char *name)
+{
+    span_begin(span_named(PROBE_REGION, name, NULL, 0));
+}
+
+EXPORT void paradvise_runtime_end(const char *name)
+{
+    span_end(span_named(PROBE_REGION, name, NULL, 0), CALLER);
+}
+
+EXPORT void paradvise_runtime_pause(int pause)
+{
+    static atomic_bool noted;
+    probes_paused = pause;
+    if (pause && !atomic_exchange(&noted, true))
+        process_detail(PROBES_PAUSED_DETAIL, "yes");
+}
