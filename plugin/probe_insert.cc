@@ -59,7 +59,6 @@ bool has_attribute(tree declaration, const char *name)
 bool can_take_probes(tree declaration, const facts::function &source)
 {
     return !source.system && !source.artificial && source.place.file &&
-           !DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT(declaration) &&
            !has_attribute(declaration, "no_instrument_function") &&
            !has_attribute(declaration, "naked") &&
            !has_attribute(declaration, "omp declare target") &&
@@ -213,7 +212,7 @@ class loop_marker
         if (last < 0 || can_be_jumped_into(first, entries[last].end))
             return;
 
-        tree descriptor = describe(PROBE_LOOP, 0, name, loop.place), trips = new_counter();
+        tree descriptor = describe(PROBED_LOOP, 0, name, loop.place), trips = new_counter();
         gimple_stmt_iterator at = iterator_at(body_start(loop, top, last));
         gsi_insert_after_without_update(
             &at, gimple_build_assign(trips, PLUS_EXPR, trips, count_constant(1)), GSI_SAME_STMT);
@@ -410,7 +409,7 @@ void insert_markers(function *subject)
         marker.finish();
     }
     if (options.inst_functions && !is_switched_off(source->place))
-        mark_function(function, describe(PROBE_FUNCTION, traits_of(function), name, source->place));
+        mark_function(function, describe(PROBED_FUNCTION, traits_of(function), name, source->place));
 }
 
 } // namespace

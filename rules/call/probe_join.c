@@ -5,6 +5,7 @@
 #include "rules/run/run_join.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const double VECTOR_SET_UP_TRIPS = 4, TEAM_START_S = 2e-6, LEAST_SPEEDUP = 1.1;

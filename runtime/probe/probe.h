@@ -16,7 +16,7 @@
 #include <stdint.h>
 
 /* The last two are spans, which the runtime makes itself. */
-enum probe_kind { PROBE_FUNCTION, PROBE_LOOP, PROBE_REGION, PROBE_REPORTED_FUNCTION };
+enum probe_kind { PROBED_FUNCTION, PROBED_LOOP, PROBED_REGION, PROBED_REPORTED_FUNCTION };
 
 /* What bears on inlining a function. */
 enum probe_trait {

@@ -104,7 +104,7 @@ EXPORT void paradvise_probe_count(struct probe *probe, uint64_t times)
     if (!cell)
         return;
     cell->count += times;
-    if (probe->kind == PROBE_FUNCTION)
+    if (probe->kind == PROBED_FUNCTION)
         cell->calls.inlined += times;
 }
 

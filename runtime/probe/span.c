@@ -97,12 +97,12 @@ void span_end(struct span *span, const void *caller)
 
 EXPORT void paradvise_runtime_begin(const char *name)
 {
-    span_begin(span_named(PROBE_REGION, name, NULL, 0));
+    span_begin(span_named(PROBED_REGION, name, NULL, 0));
 }
 
 EXPORT void paradvise_runtime_end(const char *name)
 {
-    span_end(span_named(PROBE_REGION, name, NULL, 0), CALLER);
+    span_end(span_named(PROBED_REGION, name, NULL, 0), CALLER);
 }
 
 EXPORT void paradvise_runtime_pause(int pause)

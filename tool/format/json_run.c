@@ -1,6 +1,7 @@
 /* The key "run" of the JSON report. */
 #include "rules/model/run.h"
 #include "tool/format/json.h"
+#include "tool/probes/print.h"
 
 /* An object that opens with a position. It takes over `rest`. */
 static json_t *placed(const char *function, struct place place, json_t *rest)
@@ -92,7 +93,7 @@ json_t *json_of_run(const struct run *run)
         json_array_append_new(busy, json_real((int)(100 * run->busy[i] + 0.5) / 100.0));
     json_t *cpus =
         run->cpus == (int)run->cpus ? json_integer((int)run->cpus) : json_real(run->cpus);
-    return json_pack("{so so sf so sf sf si sb sb sb so so so so so so so s[] s[] s{sf so}}",
+    json_t *object = json_pack("{so so sf so sf sf si sb sb sb so so so so so so so s[] s[] s{sf so}}",
                      "command", json_text(run->command), "sampler", json_text(run->sampler),
                      "wall_s", run->wall_s, "cpus", cpus, "cores_used", run->cores_used, "system_s",
                      run->system_s, "exit_status", run->exit_status, "complete", run->complete,
@@ -105,4 +106,6 @@ json_t *json_of_run(const struct run *run)
                      ARRAY_OF(run->functions, function, json_of_function(function)), "calls",
                      "clocks", "critical_path", "length_s", run->path_s, "segments",
                      ARRAY_OF(run->segments, segment, json_of_segment(segment)));
+    probes_add_json(object, run);
+    return object;
 }

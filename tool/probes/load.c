@@ -51,10 +51,10 @@ static void read_description(struct loader *loader, const struct cell *cell)
 {
     struct arena *arena = loader->arena;
     struct run_probes *probes = loader->probes;
-    probed_list *const lists[] = {[PROBE_FUNCTION] = &probes->functions,
-                                  [PROBE_LOOP] = &probes->loops,
-                                  [PROBE_REGION] = &probes->regions,
-                                  [PROBE_REPORTED_FUNCTION] = &probes->functions};
+    probed_list *const lists[] = {[PROBED_FUNCTION] = &probes->functions,
+                                  [PROBED_LOOP] = &probes->loops,
+                                  [PROBED_REGION] = &probes->regions,
+                                  [PROBED_REPORTED_FUNCTION] = &probes->functions};
     const struct probe *probe = &cell->probe;
     const char *texts[PROBE_TEXTS];
     if (probe->kind >= COUNT_OF(lists) || !split_texts(cell, texts))
@@ -140,9 +140,9 @@ static void read_counts(struct loader *loader, const struct cell *cell)
     const struct description *description = map_get(&loader->described, cell->head.id);
     if (cell->head.tag != CELL_COUNTS || !description)
         return;
-    if (description->kind == PROBE_LOOP)
+    if (description->kind == PROBED_LOOP)
         add_trips(loader, description->row, cell);
-    else if (description->kind == PROBE_FUNCTION)
+    else if (description->kind == PROBED_FUNCTION)
         add_calls(loader, description->row, cell);
     else
         add_spans(loader, description->row, cell);

@@ -21,7 +21,7 @@ static json_t *json_of_function(const struct probed *function)
                      function->self_s, "throttled", function->throttled);
 }
 
-static json_t *json_of_loop(const struct probed *loop)
+static json_t *json_of_trips(const struct probed *loop)
 {
     return json_pack("{so so si so so so sf so}", "function", json_text(loop->name), "file",
                      json_text(loop->place.file), "line", loop->place.line, "entries",
@@ -51,7 +51,7 @@ void probes_add_json(json_t *object, const struct run *run)
         json_object_update_new(
             object, json_pack("{so so so sf so}", "probed_functions",
                               json_of_rows(&probes->functions, json_of_function), "trip_counts",
-                              json_of_rows(&probes->loops, json_of_loop), "regions",
+                              json_of_rows(&probes->loops, json_of_trips), "regions",
                               json_of_rows(&probes->regions, json_of_region), "probe_cost_s",
                               probes->cost_s, "probe_exclusions",
                               json_text(probes->exclusions ? probes->exclusions : "")));
