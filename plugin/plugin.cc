@@ -13,7 +13,9 @@ facts::unit unit_facts;
 namespace
 {
 
-const char option_help[] = "the options are all, quiet, rules=LIST, embed=no, inst-functions, inst-loops, noinst, inst-include=LIST, inst-exclude=LIST, inst-include-files=LIST and inst-exclude-files=LIST";
+const char option_help[] =
+    "the options are all, quiet, rules=LIST, embed=no, inst-functions, inst-loops, noinst, "
+    "inst-include=LIST, inst-exclude=LIST, inst-include-files=LIST and inst-exclude-files=LIST";
 const char *plugin_name;
 std::string pending_record;
 

@@ -104,13 +104,16 @@ tree executions_of(basic_block block)
    its counter, the loop is exactly what it was. */
 tree final_count(tree counter, basic_block from)
 {
-    auto *merge = TREE_CODE(counter) == SSA_NAME ? SSA_NAME_DEF_STMT(counter) : nullptr;
-    basic_block home = merge ? gimple_bb(merge) : nullptr;
+    tree inner = counter;
+    while (TREE_CODE(inner) == SSA_NAME && is_a<gphi *>(SSA_NAME_DEF_STMT(inner)) &&
+           gimple_phi_num_args(SSA_NAME_DEF_STMT(inner)) == 1)
+        inner = gimple_phi_arg_def(SSA_NAME_DEF_STMT(inner), 0);
+    basic_block home = TREE_CODE(inner) == SSA_NAME ? gimple_bb(SSA_NAME_DEF_STMT(inner)) : nullptr;
     if (!home || flow_bb_inside_loop_p(home->loop_father, from))
         return counter;
     affine_iv steps;
     tree executions = executions_of(home);
-    if (!executions || !simple_iv(home->loop_father, home->loop_father, counter, &steps, false) ||
+    if (!executions || !simple_iv(home->loop_father, home->loop_father, inner, &steps, false) ||
         !integer_onep(steps.step) || TREE_CODE(steps.base) != INTEGER_CST)
         return counter;
     return fold_build2(PLUS_EXPR, uint64_type_node, executions,
@@ -155,10 +158,11 @@ move plan_move(gimple *marker)
     return plan;
 }
 
-tree compute_before(gimple_stmt_iterator *at, tree formula)
+tree compute_at_end(basic_block block, tree formula)
 {
-    return force_gimple_operand_gsi(at, unshare_expr(formula), true, NULL_TREE, true,
-                                    GSI_SAME_STMT);
+    gimple_stmt_iterator at = gsi_last_bb(block);
+    return force_gimple_operand_gsi(&at, unshare_expr(formula), true, NULL_TREE, false,
+                                    GSI_CONTINUE_LINKING);
 }
 
 void remove_statement(gimple *statement)
@@ -173,16 +177,40 @@ void carry_out(const move &plan, basic_block block)
 {
     tree times = count_constant(1);
     for (auto factor = plan.factors.rbegin(); factor != plan.factors.rend(); ++factor) {
-        gimple_stmt_iterator at = gsi_last_bb(block);
-        times = compute_before(&at, fold_build2(MULT_EXPR, uint64_type_node, times, *factor));
+        times = compute_at_end(block, fold_build2(MULT_EXPR, uint64_type_node, times, *factor));
         if (!integer_nonzerop(times))
             block = block_if_nonzero(block, gsi_stmt(gsi_last_bb(block)), times);
     }
-    gimple_stmt_iterator at = gsi_last_bb(block);
     std::vector<tree> operands = {marker_operands(plan.marker)[0], times};
     if (plan.trips)
-        operands.push_back(compute_before(&at, plan.trips));
+        operands.push_back(compute_at_end(block, plan.trips));
+    gimple_stmt_iterator at = gsi_last_bb(block);
     gsi_insert_after(&at, marker_build(marker_kind_of(plan.marker), operands), GSI_NEW_STMT);
+}
+
+bool is_in_plain_innermost_loop(gimple *marker)
+{
+    class loop *loop = gimple_bb(marker)->loop_father;
+    return loop_outer(loop) && !loop->inner && !contents[loop->num].has_call;
+}
+
+/* Calls under a condition are summed in a variable, which the vectorizer takes for a reduction. */
+void count_in_variable(gimple *marker)
+{
+    class loop *loop = gimple_bb(marker)->loop_father;
+    auto_vec<edge> exits = get_loop_exit_edges(loop);
+    for (edge exit : exits)
+        if (exit->flags & EDGE_COMPLEX)
+            return;
+    std::vector<tree> operands = marker_operands(marker);
+    tree sum = create_tmp_reg(uint64_type_node, "paradvise");
+    gsi_insert_on_edge_immediate(loop_preheader_edge(loop),
+                                 gimple_build_assign(sum, count_constant(0)));
+    for (edge exit : exits)
+        gsi_insert_on_edge_immediate(exit, marker_build(MARKER_COUNT, {operands[0], sum}));
+    gimple_stmt_iterator at = gsi_for_stmt(marker);
+    gsi_insert_before(&at, gimple_build_assign(sum, PLUS_EXPR, sum, operands[1]), GSI_SAME_STMT);
+    remove_statement(marker);
 }
 
 /* A function that was inlined into an innermost loop is too short to time. */
@@ -192,9 +220,9 @@ void stop_timing(gimple *enter)
     std::vector<gimple *> leaves;
     use_operand_p use;
     imm_use_iterator uses;
-    FOR_EACH_IMM_USE_FAST (use, uses, token)
-        if (marker_kind_of(USE_STMT(use)) == MARKER_LEAVE)
-            leaves.push_back(USE_STMT(use));
+    FOR_EACH_IMM_USE_FAST(use, uses, token)
+    if (marker_kind_of(USE_STMT(use)) == MARKER_LEAVE)
+        leaves.push_back(USE_STMT(use));
     for (gimple *leave : leaves)
         remove_statement(leave);
     gimple_stmt_iterator at = gsi_for_stmt(enter);
@@ -218,12 +246,9 @@ void hoist_markers(function *subject)
     survey_loops(subject);
 
     std::vector<gimple *> enters;
-    for (gimple *marker : markers_in(subject)) {
-        class loop *loop = gimple_bb(marker)->loop_father;
-        if (marker_kind_of(marker) == MARKER_ENTER && loop_outer(loop) && !loop->inner &&
-            !contents[loop->num].has_call)
+    for (gimple *marker : markers_in(subject))
+        if (marker_kind_of(marker) == MARKER_ENTER && is_in_plain_innermost_loop(marker))
             enters.push_back(marker);
-    }
     std::for_each(enters.begin(), enters.end(), stop_timing);
 
     std::vector<move> plans;
@@ -241,11 +266,13 @@ void hoist_markers(function *subject)
         } else if (plan.trips) {
             gimple_stmt_iterator at = gsi_for_stmt(marker);
             TREE_VALUE(gimple_asm_input_op(as_a<gasm *>(marker), 2)) =
-                compute_before(&at, plan.trips);
+                force_gimple_operand_gsi(&at, unshare_expr(plan.trips), true, NULL_TREE, true, GSI_SAME_STMT);
             update_stmt(marker);
+        } else if (is_in_plain_innermost_loop(marker)) {
+            count_in_variable(marker);
         }
     }
     loop_optimizer_finalize();
     mark_virtual_operands_for_renaming(subject);
-    update_ssa(TODO_update_ssa_only_virtuals);
+    update_ssa(TODO_update_ssa);
 }

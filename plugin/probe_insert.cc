@@ -55,10 +55,11 @@ bool has_attribute(tree declaration, const char *name)
     return lookup_attribute(name, DECL_ATTRIBUTES(declaration));
 }
 
-/* A deleting destructor calls the complete one, which has the probe. */
+/* gfortran's `main` and a deleting destructor only call the function that has the probe. */
 bool can_take_probes(tree declaration, const facts::function &source)
 {
     return !source.system && !source.artificial && source.place.file &&
+           !(lang_GNU_Fortran() && strcmp(source.symbol, "main") == 0) &&
            !has_attribute(declaration, "no_instrument_function") &&
            !has_attribute(declaration, "naked") &&
            !has_attribute(declaration, "omp declare target") &&
@@ -125,8 +126,8 @@ tree describe(probe_kind kind, unsigned traits, const std::string &name, facts::
     std::string texts;
     for (const char *text : {name.c_str(), place.file, unit_facts.directory, unit_facts.source})
         texts.append(text, strnlen(text, LONGEST_PROBE_TEXT)).push_back('\0');
-    probe head = {0,          uint16_t(sizeof head + texts.size()), uint16_t(kind), traits,
-                  place.line, place.column};
+    probe head = {
+        0, uint16_t(sizeof head + texts.size()), uint16_t(kind), traits, place.line, place.column};
     std::string bytes = std::string(reinterpret_cast<char *>(&head), sizeof head) + texts;
 
     tree type = build_array_type_nelts(char_type_node, bytes.size());
@@ -206,10 +207,11 @@ class loop_marker
         if (top.position < 0 || top.marked || entries[top.position].offloaded)
             return;
         top.marked = true;
-        int first = start_of(top.position), last = top.position;
+        int last = top.position;
         while (last >= 0 && entries[last].end <= top.last_jump)
             last = entries[last].next;
-        if (last < 0 || can_be_jumped_into(first, entries[last].end))
+        int first = last < 0 ? -1 : start_of(top, last);
+        if (first < 0 || can_be_jumped_into(first, entries[last].end))
             return;
 
         tree descriptor = describe(PROBED_LOOP, 0, name, loop.place), trips = new_counter();
@@ -305,20 +307,32 @@ class loop_marker
                 use.last_jump = position;
             }
             for (gimple_seq *inner : sequences_in(item))
-                flatten(inner,
-                        offloaded || (is_gimple_omp(item) && is_gimple_omp_offloaded(item)));
+                flatten(inner, offloaded || (is_gimple_omp(item) && is_gimple_omp_offloaded(item)));
             entries[position].end = entries.size();
         }
     }
 
-    /* `for` and `while` begin with a jump to their test. */
-    int start_of(int top)
+    /* The label that follows a loop, or null. */
+    tree exit_label(int last) const
     {
-        int above = entries[top].previous;
-        bool jumps_in = above >= 0 && gimple_code(entries[above].statement) == GIMPLE_GOTO &&
-                        labels[DECL_UID(gimple_label_label(as_a<glabel *>(entries[top].statement)))]
-                                .first_jump > top;
-        return jumps_in ? above : top;
+        int behind = entries[last].next;
+        auto *exit = behind < 0 ? nullptr : dyn_cast<glabel *>(entries[behind].statement);
+        return exit ? gimple_label_label(exit) : NULL_TREE;
+    }
+
+    /* `for` and `while` begin with a jump to their test. A `do` that is tested at the bottom has a
+       scope of its own, which begins by skipping a loop without iterations. */
+    int start_of(const label_use &top, int last)
+    {
+        int first = top.position, above = entries[first].previous;
+        if (above >= 0 && gimple_code(entries[above].statement) == GIMPLE_GOTO &&
+            top.first_jump > first)
+            return above;
+        tree exit = exit_label(last);
+        if (exit && lang_GNU_Fortran() && is_bottom_test(labels[DECL_UID(exit)].last_jump))
+            while (entries[first].previous >= 0)
+                first = entries[first].previous;
+        return first;
     }
 
     bool can_be_jumped_into(int first, int end)
@@ -334,11 +348,14 @@ class loop_marker
         });
     }
 
-    /* gfortran tests a `do` with an unknown step at the bottom, on a counter of this name. */
-    static bool is_bottom_test(gimple *test)
+    /* Whether the jump there, or the test that leads to it, is gfortran's for a `do` with a step
+       other than 1, whose counter has this name. */
+    bool is_bottom_test(int position) const
     {
-        tree tested = gimple_cond_lhs(test);
-        return VAR_P(tested) && DECL_NAME(tested) &&
+        while (position >= 0 && !is_a<gcond *>(entries[position].statement))
+            position = entries[position].previous;
+        tree tested = position < 0 ? NULL_TREE : gimple_cond_lhs(entries[position].statement);
+        return tested && VAR_P(tested) && DECL_NAME(tested) &&
                strncmp(IDENTIFIER_POINTER(DECL_NAME(tested)), "countm1", 7) == 0;
     }
 
@@ -346,24 +363,25 @@ class loop_marker
        at the top, as in Fortran and in C++ with a declaration for a condition. */
     int body_start(const facts::source_loop &loop, const label_use &top, int last)
     {
-        int start = top.position, behind = entries[last].next;
-        auto *exit = behind < 0 ? nullptr : dyn_cast<glabel *>(entries[behind].statement);
-        if (!exit || lang_GNU_C() || gimple_code(entries[top.last_jump].statement) != GIMPLE_GOTO)
+        int start = top.position;
+        tree exit = exit_label(last);
+        gimple *back = entries[top.last_jump].statement;
+        if (!exit || lang_GNU_C() || gimple_code(back) != GIMPLE_GOTO)
             return start;
-        location_t header = UNKNOWN_LOCATION, back = gimple_location(entries[last].statement);
+        location_t header = UNKNOWN_LOCATION;
         for (int at = start; at < top.last_jump; at++) {
             gimple *item = entries[at].statement;
+            if (is_a<gcond *>(item)) {
+                location_t here = gimple_location(item);
+                bool in_header = header ? here == header
+                                        : place_of(here).line == loop.place.line ||
+                                              (lang_GNU_Fortran() && here == gimple_location(back));
+                if (!in_header || is_bottom_test(at))
+                    break;
+                header = here;
+            }
             std::vector<tree> targets = targets_of(item);
-            if (targets.empty())
-                continue;
-            location_t here = gimple_location(item);
-            bool in_header = header ? here == header || !here
-                                    : place_of(here).line == loop.place.line ||
-                                          (lang_GNU_Fortran() && here == back);
-            if (!in_header || (is_a<gcond *>(item) && is_bottom_test(item)))
-                break;
-            header = header ? header : here;
-            if (std::count(targets.begin(), targets.end(), gimple_label_label(exit)) &&
+            if (header && std::count(targets.begin(), targets.end(), exit) &&
                 is_a<glabel *>(entries[at + 1].statement))
                 start = at + 1;
         }
@@ -409,7 +427,8 @@ void insert_markers(function *subject)
         marker.finish();
     }
     if (options.inst_functions && !is_switched_off(source->place))
-        mark_function(function, describe(PROBED_FUNCTION, traits_of(function), name, source->place));
+        mark_function(function,
+                      describe(PROBED_FUNCTION, traits_of(function), name, source->place));
 }
 
 } // namespace

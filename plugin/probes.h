@@ -1,7 +1,7 @@
 /* Probes are made in three steps. probe_insert.cc puts markers into each function while it still
-   has the shape of its source. A marker is an empty volatile asm: the optimizer keeps and copies it,
-   but it touches no memory and is no call. After inlining, probe_hoist.cc moves the markers out of
-   loops that could be vectorized. probe_markers.cc turns them into calls once the optimizer is
+   has the shape of its source. A marker is an empty volatile asm: the optimizer keeps and copies
+   it, but it touches no memory and is no call. After inlining, probe_hoist.cc moves the markers out
+   of loops that could be vectorized. probe_markers.cc turns them into calls once the optimizer is
    done. */
 #ifndef PARADVISE_PROBES_H
 #define PARADVISE_PROBES_H

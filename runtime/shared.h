@@ -35,6 +35,7 @@ enum {
     QUEUED_SAMPLES = 512,
     THREAD_TALLIES = 128,
     THREAD_PHASES = 2048,
+    PAUSE_SWITCHES = 256,
     HELD_LOCKS = 8,
     SITE_FRAMES = 5,
     STACK_BYTES = 8192,
@@ -65,6 +66,21 @@ struct process {
     uint64_t started, ended;
     int64_t clock_offset; /* of its time namespace */
 };
+
+/* When a process last paused and resumed the measurement, in a ring. An odd count means paused. */
+struct pauses {
+    _Atomic uint32_t count;
+    uint64_t moments[PAUSE_SWITCHES];
+};
+
+static inline bool paused_at(const struct pauses *pauses, uint64_t moment)
+{
+    uint32_t count = pauses->count,
+             oldest = count - (count < PAUSE_SWITCHES ? count : PAUSE_SWITCHES);
+    while (count != oldest && pauses->moments[(count - 1) % PAUSE_SWITCHES] > moment)
+        count--;
+    return count % 2;
+}
 
 /* A loaded program or library. */
 struct object {
@@ -206,6 +222,7 @@ struct shared {
     _Alignas(128) _Atomic uint8_t thread_lives[MAX_THREADS];
     _Atomic uint8_t sample_lives[QUEUED_SAMPLES];
     struct process processes[MAX_PROCESSES];
+    struct pauses pauses[MAX_PROCESSES];
     struct object objects[MAX_OBJECTS];
     struct detail_entry details[MAX_DETAILS];
     struct table_entry tables[MAX_TABLES];

@@ -61,8 +61,9 @@ static void explain(struct report *report, struct finding *finding, const struct
         {TRAIT_VARIADIC, "it takes variable arguments: give it fixed ones"},
         {TRAIT_VIRTUAL, "it is virtual: mark it or its class 'final', or choose the type outside "
                         "the loop"},
-        {TRAIT_INTERPOSABLE, "another definition may replace it when the program is linked or "
-                             "loaded: make it static or hidden, or use -fno-semantic-interposition"}};
+        {TRAIT_INTERPOSABLE,
+         "another definition may replace it when the program is linked or "
+         "loaded: make it static or hidden, or use -fno-semantic-interposition"}};
     struct arena *arena = report->arena;
     const struct run_frame *caller = chief_caller(report, function);
     if (caller && caller->place.file)
@@ -101,11 +102,12 @@ static void check_run(struct report *report)
             1 / (1 - share) < WORTHWHILE_GAIN)
             continue;
         struct run_frame frame = {.function = function->name, .place = function->place};
-        explain(report,
-                finding_measure(report, "call-small", &frame, 1 / (1 - share),
-                                "'%s' is called %lu times for about %.0f ns of work each; inline it",
-                                function->name, calls, fmax(1, function->bare_call_s * 1e9)),
-                function);
+        explain(
+            report,
+            finding_measure(report, "call-small", &frame, 1 / (1 - share),
+                            "'%s' is called %lu times for about %.0f ns of work each; inline it",
+                            function->name, calls, fmax(1, function->bare_call_s * 1e9)),
+            function);
     }
 }
 

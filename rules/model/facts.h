@@ -187,7 +187,7 @@ struct source_loop {
     struct source_loop *parent;
     struct construct *construct; /* the innermost directive that this is a loop of, or null */
     int collapsed;               /* its position among the loops of that directive, from 0 */
-    bool implicit; /* a Fortran array expression, or a loop of a system header: not in the table */
+    bool implicit;  /* a Fortran array expression, or a loop of a system header: not in the table */
     unsigned label; /* GCC's number for the label that it jumps back to; 0 under a directive */
 
     struct loop *loop;                     /* from body.h; null if it can never repeat */

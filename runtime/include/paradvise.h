@@ -15,7 +15,8 @@ extern "C" {
 #else
 #define PARADVISE_IF_LOADED __attribute__((__weak__, __visibility__("default")))
 #endif
-#define PARADVISE_INLINE static __inline__ __attribute__((__always_inline__, __no_instrument_function__))
+#define PARADVISE_INLINE                                                                           \
+    static __inline__ __attribute__((__always_inline__, __no_instrument_function__))
 PARADVISE_IF_LOADED void paradvise_runtime_begin(const char *name);
 PARADVISE_IF_LOADED void paradvise_runtime_end(const char *name);
 PARADVISE_IF_LOADED void paradvise_runtime_pause(int pause);

@@ -2,7 +2,9 @@
    fill without a lock. */
 #include "runtime/probe/span.h"
 
+#include "runtime/internal.h"
 #include "runtime/probe/recorder.h"
+#include "runtime/ranks.h"
 
 #include <sched.h>
 #include <string.h>
@@ -107,8 +109,13 @@ EXPORT void paradvise_runtime_end(const char *name)
 
 EXPORT void paradvise_runtime_pause(int pause)
 {
-    static atomic_bool noted;
     probes_paused = pause;
-    if (pause && !atomic_exchange(&noted, true))
+    ranks_pause(pause);
+    struct pauses *pauses = shared ? &shared->pauses[this_process] : NULL;
+    uint32_t count = pauses ? pauses->count : 0;
+    if (!pauses || count % 2 == !!pause)
+        return;
+    pauses->moments[count % PAUSE_SWITCHES] = moment_now();
+    if (atomic_compare_exchange_strong(&pauses->count, &count, count + 1) && count == 0)
         process_detail(PROBES_PAUSED_DETAIL, "yes");
 }

@@ -93,19 +93,19 @@ json_t *json_of_run(const struct run *run)
         json_array_append_new(busy, json_real((int)(100 * run->busy[i] + 0.5) / 100.0));
     json_t *cpus =
         run->cpus == (int)run->cpus ? json_integer((int)run->cpus) : json_real(run->cpus);
-    json_t *object = json_pack("{so so sf so sf sf si sb sb sb so so so so so so so s[] s[] s{sf so}}",
-                     "command", json_text(run->command), "sampler", json_text(run->sampler),
-                     "wall_s", run->wall_s, "cpus", cpus, "cores_used", run->cores_used, "system_s",
-                     run->system_s, "exit_status", run->exit_status, "complete", run->complete,
-                     "too_short", run->too_short, "disturbed", run->disturbed, "notes",
-                     ARRAY_OF(run->notes, note, json_text(*note)), "busy", busy, "threads",
-                     ARRAY_OF(run->threads, thread, json_of_thread(*thread)), "locks",
-                     ARRAY_OF(run->locks, lock, json_of_blame(lock)), "waits",
-                     ARRAY_OF(run->waits, wait, json_of_blame(wait)), "libraries",
-                     ARRAY_OF(run->libraries, library, json_of_library(library)), "functions",
-                     ARRAY_OF(run->functions, function, json_of_function(function)), "calls",
-                     "clocks", "critical_path", "length_s", run->path_s, "segments",
-                     ARRAY_OF(run->segments, segment, json_of_segment(segment)));
+    json_t *object = json_pack(
+        "{so so sf so sf sf si sb sb sb so so so so so so so s[] s[] s{sf so}}", "command",
+        json_text(run->command), "sampler", json_text(run->sampler), "wall_s", run->wall_s, "cpus",
+        cpus, "cores_used", run->cores_used, "system_s", run->system_s, "exit_status",
+        run->exit_status, "complete", run->complete, "too_short", run->too_short, "disturbed",
+        run->disturbed, "notes", ARRAY_OF(run->notes, note, json_text(*note)), "busy", busy,
+        "threads", ARRAY_OF(run->threads, thread, json_of_thread(*thread)), "locks",
+        ARRAY_OF(run->locks, lock, json_of_blame(lock)), "waits",
+        ARRAY_OF(run->waits, wait, json_of_blame(wait)), "libraries",
+        ARRAY_OF(run->libraries, library, json_of_library(library)), "functions",
+        ARRAY_OF(run->functions, function, json_of_function(function)), "calls", "clocks",
+        "critical_path", "length_s", run->path_s, "segments",
+        ARRAY_OF(run->segments, segment, json_of_segment(segment)));
     probes_add_json(object, run);
     return object;
 }

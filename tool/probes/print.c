@@ -48,13 +48,13 @@ void probes_add_json(json_t *object, const struct run *run)
 {
     const struct run_probes *probes = run->probes;
     if (probes)
-        json_object_update_new(
-            object, json_pack("{so so so sf so}", "probed_functions",
-                              json_of_rows(&probes->functions, json_of_function), "trip_counts",
-                              json_of_rows(&probes->loops, json_of_trips), "regions",
-                              json_of_rows(&probes->regions, json_of_region), "probe_cost_s",
-                              probes->cost_s, "probe_exclusions",
-                              json_text(probes->exclusions ? probes->exclusions : "")));
+        json_object_update_new(object,
+                               json_pack("{so so so sf so}", "probed_functions",
+                                         json_of_rows(&probes->functions, json_of_function),
+                                         "trip_counts", json_of_rows(&probes->loops, json_of_trips),
+                                         "regions", json_of_rows(&probes->regions, json_of_region),
+                                         "probe_cost_s", probes->cost_s, "probe_exclusions",
+                                         json_text(probes->exclusions ? probes->exclusions : "")));
 }
 
 static const char *function_row(struct arena *arena, const struct probed *function)
@@ -92,7 +92,8 @@ void probes_print(const struct console *console, const struct report *report, bo
         const char *(*text_of)(struct arena *, const struct probed *);
     } tables[] = {
         {"Functions", "         calls      total       self", &probes->functions, function_row},
-        {"Trip counts", "       entries      least       mean   greatest", &probes->loops, loop_row},
+        {"Trip counts", "       entries      least       mean   greatest", &probes->loops,
+         loop_row},
         {"Regions", "         count      total", &probes->regions, region_row}};
     for (int i = 0; i < COUNT_OF(tables); i++) {
         const probed_list *rows = tables[i].rows;

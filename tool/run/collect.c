@@ -127,7 +127,9 @@ static void add_store(struct recording *recording, const struct watched_thread *
 void collect_sample(struct recording *recording, const struct sample *sample)
 {
     struct watched_thread *thread = thread_of_sample(recording, sample);
-    if (!thread || (thread->slot->timed && !sample->from_timer))
+    if (!thread || (thread->slot->timed && !sample->from_timer) ||
+        paused_at(&recording->shared->pauses[thread->slot->process % MAX_PROCESSES],
+                  sample->moment))
         return;
     struct phase phase;
     bool known = find_phase(thread->slot, sample->moment, &phase);
