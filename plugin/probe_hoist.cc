@@ -265,8 +265,8 @@ void hoist_markers(function *subject)
             remove_statement(marker);
         } else if (plan.trips) {
             gimple_stmt_iterator at = gsi_for_stmt(marker);
-            TREE_VALUE(gimple_asm_input_op(as_a<gasm *>(marker), 2)) =
-                force_gimple_operand_gsi(&at, unshare_expr(plan.trips), true, NULL_TREE, true, GSI_SAME_STMT);
+            TREE_VALUE(gimple_asm_input_op(as_a<gasm *>(marker), 2)) = force_gimple_operand_gsi(
+                &at, unshare_expr(plan.trips), true, NULL_TREE, true, GSI_SAME_STMT);
             update_stmt(marker);
         } else if (is_in_plain_innermost_loop(marker)) {
             count_in_variable(marker);

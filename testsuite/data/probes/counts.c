@@ -39,9 +39,9 @@ static void shapes(int n) /* calls: 1 */
             grid[i][k] *= 2;
     }
     int left = n;
-    do /* trips: 1 6 6 6 */
+    do { /* trips: 1 6 6 6 */
         left /= 2;
-    while (left);
+    } while (left);
     while (left < n && sink >= 0) /* trips: 1 40 40 40 */
         left++;
     for (;;) { /* trips: 1 11 11 11 */
@@ -58,7 +58,8 @@ static void fall(int depth) /* calls: 300000 */
 {
     if (!depth)
         longjmp(escape, 1);
-    fall(depth - 1);
+    if (depth > 0)
+        fall(depth - 1);
     sink++;
 }
 

@@ -43,7 +43,7 @@ void lengths(float *restrict out, int n)
 void triangle(int n)
 {
     for (int i = 0; i < n; i++)
-        for (int j = 0; j < i; j++)
+        for (int j = 0; j <= i; j++)
             a[i][j] += square(b[i][j]);
 }
 
