@@ -259,6 +259,13 @@ facts::variable *describe_variable(tree declaration)
     variable->artificial =
         !variable->name || strchr(variable->name, '.') ||
         (DECL_ARTIFICIAL(declaration) && !(variable->is_parameter && *variable->name != '_'));
+    if (lang_GNU_Fortran() && variable->name && strncmp(variable->name, "__result_", 9) == 0) {
+        variable->name += 9;
+        variable->artificial = false;
+    }
+    /* The user knows a common block only by its members. */
+    variable->artificial |= lang_GNU_Fortran() && VAR_P(declaration) && DECL_COMMON(declaration) &&
+                            RECORD_OR_UNION_TYPE_P(TREE_TYPE(declaration));
     variable->is_volatile = TREE_THIS_VOLATILE(declaration);
     variable->address_taken = TREE_ADDRESSABLE(declaration);
     variable->defined = !DECL_EXTERNAL(declaration);

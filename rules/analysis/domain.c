@@ -148,6 +148,16 @@ static bool define_symbol(struct domain *domain, struct symbol *symbol)
     return divisor && define_division(domain, symbol, self, divisor);
 }
 
+/* To the solver such a product is an unknown of its own. */
+static bool multiplies_indices(const struct poly *poly)
+{
+    for (int i = 0; poly && i < poly->count; i++)
+        for (int j = 0; term_degree(&poly->terms[i]) > 1 && j < term_degree(&poly->terms[i]); j++)
+            if (poly->terms[i].factors[j]->varies)
+                return true;
+    return false;
+}
+
 struct symbol *domain_define(struct domain *domain, const struct poly *poly)
 {
     struct symbol *unknown = NULL;
@@ -162,7 +172,10 @@ struct symbol *domain_define(struct domain *domain, const struct poly *poly)
         if (!known && define_symbol(domain, symbol)) {
             struct symbol *first = domain_define(domain, symbol->operands[0]),
                           *second = domain_define(domain, symbol->operands[1]);
-            made.unknown = first ? first : second;
+            made.unknown = first                                     ? first
+                           : second                                  ? second
+                           : multiplies_indices(symbol->operands[0]) ? symbol
+                                                                     : NULL;
         }
         if (!known)
             list_push(domain->nest->arena, domain->defined, made);

@@ -45,7 +45,9 @@ static const struct row floating[] = {
      "atanh hypot fmod remainder erfc tgamma ldexp scalbn fdim j0 j1 y0 y1",
      MATH_ERRNO(30)},
     {"", "pow", MATH_ERRNO(60)},
-    {"", "atan tanh cbrt erf powi cabs carg cexp cexpi clog csqrt cpow csin ccos", MATH(30)},
+    {"",
+     "atan tanh cbrt erf logb ilogb nextafter powi cabs carg cexp cexpi clog csqrt cpow csin ccos",
+     MATH(30)},
     {"", "frexp modf", MEMORY("-w", 10)},
     {"", "sincos", MEMORY("-ww", 40)},
 };
@@ -54,7 +56,7 @@ static const struct row others[] = {
     {"", "abs labs llabs", INSTRUCTION},
     {"",
      "popcount* clz* ctz* ffs* bswap* parity* toupper tolower __ctype_b_loc __ctype_to*_loc "
-     "_gfortran_pow_*",
+     "_gfortran_pow_* _gfortran_erfc_scaled_* _gfortran_ishftc*",
      MATH(2)},
     {"", "memcpy memmove mempcpy __memcpy_chk __memmove_chk", MEMORY("wrn", 50)},
     {"", "memset __memset_chk", MEMORY("w-n", 50)},

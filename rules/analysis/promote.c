@@ -14,6 +14,7 @@ struct slot {
     int64_t offset;
     const struct type *type;
     const char *member;
+    bool in_frame; /* a variable that GCC moved into a record, for nested procedures to reach */
     block_list definitions;
     bool crosses_blocks; /* some load is not preceded by a store in its own block */
     struct value *current;
@@ -124,6 +125,9 @@ static struct slot *slot_for(struct promotion *promotion, struct target target,
     struct slot *slot = arena_new(promotion->scratch, struct slot);
     *slot = (struct slot){.variable = target.variable, .offset = target.offset, .type = type};
     slot->member = access->operands[0]->op == OP_FIELD ? access->operands[0]->name : NULL;
+    slot->in_frame = slot->member && !strchr(slot->member, '.') && target.variable->name &&
+                     strncmp(target.variable->name, "FRAME.", 6) == 0 &&
+                     value_unconverted(access->operands[0]->operands[0])->op == OP_ADDRESS;
     list_push(promotion->scratch, local->slots, slot);
     return slot;
 }
@@ -185,6 +189,14 @@ static void find_frontiers(struct promotion *promotion)
 static void place_phis(struct promotion *promotion, struct slot *slot)
 {
     struct block *scope = slot->variable->scope;
+    if (slot->in_frame) {
+        slot->variable = arena_new(promotion->arena, struct variable);
+        *slot->variable = (struct variable){.name = slot->member,
+                                            .type = slot->type,
+                                            .scope = scope,
+                                            .promoted = true,
+                                            .captured = true};
+    }
     if (scope && scope->id >= 0) {
         list_push(promotion->scratch, promotion->blocks[scope->id].born, slot);
         list_push(promotion->scratch, slot->definitions, scope);

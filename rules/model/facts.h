@@ -67,6 +67,7 @@ struct variable {
     struct block *scope; /* where a local's lifetime begins */
     bool escapes;        /* from body.h: a local's address is stored, or passed to a call */
     bool promoted;       /* from body.h: it lives in SSA values, not in memory */
+    bool captured;       /* from body.h: a nested procedure names it too */
     text_list targets;   /* the variables, by name, that its static initializer points into */
 };
 

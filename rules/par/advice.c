@@ -196,7 +196,8 @@ void advice_prescribe(struct unit_check *check, struct finding *finding,
     finding->speedup = fmin(loop_trips(check->unit, loop->source->loop, NULL), NOMINAL_SPEEDUP);
     note_rounding(arena, finding, loop);
     list_each (scoped, loop->scoped)
-        if (scoped->is_array && !copy_size(scoped) && name_is_plain(scoped->item))
+        if (scoped->is_array && !copy_size(scoped) && name_is_plain(scoped->item) &&
+            check->unit->language != LANGUAGE_CXX)
             finding_note(arena, finding, place,
                          "each thread gets a copy of '%s': if that is large, raise OMP_STACKSIZE",
                          scoped->item);

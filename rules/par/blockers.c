@@ -8,17 +8,26 @@
 
 enum { LONGEST_FAILURE = 16, DEEPEST_CALL = 16 };
 
-/* The call that never returns, at the end of an exit that aborts; or null. */
-static const struct value *final_call(const struct loop_exit *exit)
+/* The call that ends a block after which nothing runs; or null. */
+static const struct value *final_call(const struct block *block)
 {
-    const struct block *block = exit->to;
-    for (int i = 0; i < LONGEST_FAILURE && block->successors.count == 1; i++)
-        block = block->successors.items[0];
-    const struct value *call = NULL;
-    list_each (value, block->values)
-        if ((*value)->op == OP_CALL)
-            call = *value;
-    return exit->aborts && block->successors.count == 0 ? call : NULL;
+    const struct value *last = block->values.count ? list_last(block->values) : NULL;
+    return last && last->op == OP_CALL && block->successors.count == 0 ? last : NULL;
+}
+
+/* Whether every path from the block ends in the report of a failure, within the loop's own text. */
+static bool only_fails(const struct source_loop *loop, const struct block *block, int *steps)
+{
+    if (++*steps > LONGEST_FAILURE)
+        return false;
+    list_each (next, block->successors)
+        if (!only_fails(loop, *next, steps))
+            return false;
+    const struct value *call = final_call(block);
+    int line = call ? value_outer_place(call).line : 0;
+    return block->successors.count > 0 ||
+           (call && line >= loop->place.line && line <= loop->last_line &&
+            library_reports_failure(call->function));
 }
 
 static int exit_line(const struct loop_exit *exit)
@@ -32,16 +41,12 @@ static bool allows_exits(struct parallel_loop *result)
     const struct loop *loop = result->source->loop;
     int ways_out = 0;
     list_each (exit, loop->exits) {
-        const struct value *call = final_call(exit);
-        int line = call ? value_outer_place(call).line : 0;
-        bool inside = line >= result->source->place.line && line <= result->source->last_line;
-        if (inside && library_reports_failure(call->function))
+        if (only_fails(result->source, exit->to, &(int){0}) || ++ways_out == 1)
             continue;
-        if (++ways_out == 1)
-            continue;
-        if (inside && call->function)
+        const struct value *call = final_call(exit->to);
+        if (call && call->function)
             return parallel_refuse(result, PARALLEL_NO, "it can end early, through '%s' at line %d",
-                                   call->function->name, line);
+                                   call->function->name, exit_line(exit));
         return parallel_refuse(result, PARALLEL_NO, "it can end early, at line %d",
                                exit_line(exit));
     }

@@ -58,6 +58,22 @@ static const char *name_in_loop(const struct parallel_loop *loop, const struct p
     return NULL;
 }
 
+static const char *name_symbol(const struct parallel_loop *loop, struct symbol *symbol)
+{
+    struct arena *arena = loop->unit->arena;
+    int64_t step;
+    if (symbol->kind != SYMBOL_TRIPS)
+        return name_in_loop(loop, poly_symbol(arena, symbol));
+    const char *span = poly_is_constant(symbol->operands[1], &step) && step == 1
+                           ? name_poly(loop, symbol->operands[0])
+                           : NULL;
+    if (!span)
+        return NULL;
+    return loop->unit->language == LANGUAGE_FORTRAN
+               ? arena_format(arena, "max(%s, 0)", span)
+               : arena_format(arena, "(%s > 0 ? %s : 0)", span, span);
+}
+
 const char *name_poly(const struct parallel_loop *loop, const struct poly *poly)
 {
     struct arena *arena = loop->unit->arena;
@@ -73,7 +89,7 @@ const char *name_poly(const struct parallel_loop *loop, const struct poly *poly)
         if (llabs(term->coefficient) != 1 || term_degree(term) == 0)
             list_push(arena, factors, arena_format(arena, "%lld", llabs(term->coefficient)));
         for (int i = 0; i < term_degree(term); i++) {
-            list_push(arena, factors, name_in_loop(loop, poly_symbol(arena, term->factors[i])));
+            list_push(arena, factors, name_symbol(loop, term->factors[i]));
             if (!list_last(factors))
                 return NULL;
         }
@@ -119,7 +135,7 @@ bool name_reaches(const struct parallel_loop *loop, const char *text, const stru
                (!pointer->variable || pointer->variable->artificial ||
                 is_called(pointer->variable, name));
     if (pointer->op != OP_ADDRESS)
-        return !loop_defines(whole, pointer);
+        return !loop_defines(whole, pointer) && (pointer->op == OP_CALL || !access->value->inlined);
     const struct variable *variable = pointer->variable;
     if (variable->storage == STORAGE_LOCAL && !variable->artificial)
         return is_called(variable, name);

@@ -222,6 +222,17 @@ static const char *one_element(const struct piece *piece, const char *text)
     return arena_format(arena, "%.*s:1]", (int)length - 1, text);
 }
 
+/* An EQUIVALENCE gives one place two names. */
+static bool has_one_spelling(const struct piece *piece)
+{
+    struct unit *unit = piece->loop->unit;
+    const char *first = spell_access(unit, piece->accesses.items[0]);
+    list_each (access, piece->accesses)
+        if (unit->language == LANGUAGE_FORTRAN && strcmp(spell_access(unit, *access), first) != 0)
+            return false;
+    return true;
+}
+
 static bool scope_place(const struct piece *piece)
 {
     struct parallel_loop *loop = piece->loop;
@@ -232,7 +243,8 @@ static bool scope_place(const struct piece *piece)
     if (strncmp(text, "this->", 6) == 0 && name_is_plain(text + 6))
         text += 6;
     struct scoped reduction = as_reduction(piece);
-    bool named = name_is_plain(text) && clause_copies_data(piece) && reached_as(piece, text);
+    bool named = name_is_plain(text) && clause_copies_data(piece) && reached_as(piece, text) &&
+                 has_one_spelling(piece);
     if (!reduction.word)
         return named && privatize(piece, text, false);
     if (named)
@@ -382,6 +394,34 @@ static bool has_read(const struct piece *piece)
     return false;
 }
 
+/* The type of the variable of that name through which the first access goes, or null. */
+static const struct type *named_type(const struct piece *piece, const char *name)
+{
+    for (struct value *at = piece->accesses.items[0]->pointer;; at = at->operands[0]) {
+        const struct variable *variable = at->variable;
+        if (variable && !variable->artificial && variable->name &&
+            strcmp(variable->name, name) == 0)
+            return variable->type;
+        if (!at->operand_count || at->op == OP_PHI)
+            return NULL;
+    }
+}
+
+/* A thread's std::vector has the right length only if it starts as a copy. */
+static bool privatize_container(const struct piece *piece, const char *name)
+{
+    const struct type *type = named_type(piece, name);
+    if (!type || !type->name || type->size > LARGEST_COPY)
+        return false;
+    bool is_vector = strcmp(type->name, "std::vector") == 0;
+    if ((!is_vector && strcmp(type->name, "std::array") != 0) || !privatize(piece, name, true))
+        return false;
+    struct scoped *scoped = &list_last(piece->loop->scoped);
+    scoped->scope =
+        is_vector && scoped->scope == SCOPE_PRIVATE ? SCOPE_FIRSTPRIVATE : scoped->scope;
+    return true;
+}
+
 static bool scope_array(const struct piece *piece)
 {
     struct unit *unit = piece->loop->unit;
@@ -392,7 +432,7 @@ static bool scope_array(const struct piece *piece)
         return false;
     struct scoped reduction = as_reduction(piece);
     if (!reduction.word)
-        return array && privatize(piece, name, true);
+        return array ? privatize(piece, name, true) : privatize_container(piece, name);
     reduction.is_array = true;
     if (!scatters(piece))
         return false;

@@ -192,6 +192,10 @@ static bool is_canonical(struct nest *nest, const usage_list *usages, const stru
 static bool is_reached_by_name(const struct parallel_loop *loop, const struct usage *usage)
 {
     const struct variable *variable = usage->variable;
+    if (variable->captured)
+        for_each_value (value, loop->nest->loop->blocks)
+            if (value->inlined)
+                return false;
     if (!variable->address_taken)
         return true;
     list_each (assignment, usage->assignments) {
@@ -321,9 +325,9 @@ bool scope_scalars(struct parallel_loop *loop)
         } else if (usage->carried.count == 0 && is_declared_in_header(loop->source, variable)) {
             continue;
         } else if (!is_reached_by_name(loop, usage)) {
-            return parallel_refuse(loop, PARALLEL_NO,
-                                   "iterations share '%s' through a pointer or a reference",
-                                   variable->name);
+            return parallel_refuse(
+                loop, PARALLEL_NO, "iterations share '%s' through %s", variable->name,
+                variable->captured ? "an internal procedure" : "a pointer or a reference");
         } else if (usage == counter) {
             loop->counter = usage->variable;
             if (usage->live_after)

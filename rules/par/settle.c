@@ -176,6 +176,24 @@ static bool judge_copy(struct unit_check *check, struct parallel_loop *loop, str
     return true;
 }
 
+static int count_objects(const struct nest *nest)
+{
+    struct map objects = {0};
+    list_each (access, nest->accesses)
+        if (poly_varies((*access)->offset))
+            *map_at(nest->arena, &objects, (uintptr_t)(*access)->object) = *access;
+    return (int)objects.count;
+}
+
+/* Whether the caller may pass one array for two that `restrict`, or Fortran, declares apart. */
+static bool breaks_a_promise(const struct parallel_loop *loop, struct loop *copy)
+{
+    bool promises = false;
+    list_each (access, loop->nest->accesses)
+        promises |= (*access)->object->is_restrict;
+    return promises && count_objects(nest_of(loop->unit, copy)) < count_objects(loop->nest);
+}
+
 bool settle_by_sizes(struct unit_check *check, const struct parallel_loop *loop)
 {
     if (!callers_all_inlined(check, loop->source->function))
@@ -207,11 +225,11 @@ bool settle_assumptions(struct unit_check *check, struct parallel_loop *loop)
             text_list_add(check->arena, &open, dependence->assumption.text);
     }
     bool open_in_copy = false;
-    if (all.count > 0)
-        list_each (copy, *callers_copies(check, loop->source))
-            if (!callers_all_inlined(check, (*copy)->function) &&
-                !judge_copy(check, loop, *copy, &open_in_copy))
-                return false;
+    list_each (copy, *callers_copies(check, loop->source))
+        if (!callers_all_inlined(check, (*copy)->function) &&
+            (all.count > 0 || breaks_a_promise(loop, *copy)) &&
+            !judge_copy(check, loop, *copy, &open_in_copy))
+            return false;
     list_each (text, *(open_in_copy ? &all : &open))
         text_list_add(check->arena, &loop->assumes, *text);
     return true;

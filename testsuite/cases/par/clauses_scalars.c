@@ -152,3 +152,11 @@ void a_callee_names_it(void)
         y[i] = inside;
     }
 }
+
+void counts_through_a_nest(int n, int m)
+{
+    int k = 0;
+    for (int i = 0; i < n; i++) /* loop: .clauses == "linear(k:(m > 0 ? m : 0))"; */
+        for (int j = 0; j < m; j++)
+            y[k++] = i;
+}

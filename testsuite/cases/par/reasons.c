@@ -80,3 +80,10 @@ void deleted_later(void)
     for (int i = 0; i < 4; i++) /* loop: .parallel == "yes"; */
         unused[i] = i;
 }
+
+void packed_triangle(double *packed, int n)
+{
+    for (int i = 0; i < n; i++) /* loop: .parallel != "no"; */
+        for (int j = 0; j <= i; j++)
+            packed[i * (i + 1) / 2 + j] = 0;
+}
