@@ -365,6 +365,9 @@ void translator::statement(gimple *item)
     enum gimple_code code = gimple_code(item);
     bool has_own_place = code != GIMPLE_BIND && code != GIMPLE_TRY && code != GIMPLE_LABEL &&
                          gimple_location(item) > BUILTINS_LOCATION && !result->system;
+    /* gfortran puts each read from a common block at the procedure's heading. */
+    if (has_own_place && lang_GNU_Fortran() && trail.size() > 1)
+        has_own_place = place_of(gimple_location(item)).line != result->place.line;
     if (has_own_place)
         place = place_of(gimple_location(item));
     trail.push_back(has_own_place ? place : facts::place{});

@@ -5,12 +5,13 @@
 #include <string.h>
 
 /* LONG_LOOP is what "long enough" means. A loop with inner loops keeps only the first few
-   dependences of an object that is already known to carry some, beyond those at one place. */
+   dependences of an object that is already known to carry some, beyond those at one place. Once the solver has found many on an object, further pairs are taken to depend. */
 enum {
     MOST_ACCESSES = 1500,
     MOST_EXACT_TESTS = 3000,
     LONG_LOOP = 64,
     ENOUGH_PER_OBJECT = 4,
+ MOST_SOLVED_PER_OBJECT = 12,
     NARROWEST_ROW = 16
 };
 
@@ -18,7 +19,7 @@ struct analysis {
     struct nest *nest;
     struct arena *arena;
     struct dependences *result;
-    struct map seen, counts;
+    struct map seen, counts, solved;
     int exact_tests;
 };
 
@@ -129,11 +130,16 @@ bool dependence_is_at_one_place(const struct dependence *dependence)
            poly_equal(a->size, b->size);
 }
 
+static void count_for(struct arena *arena, struct map *counts, const struct object *object)
+{
+    void **count = map_at(arena, counts, (uintptr_t)object);
+    *count = (void *)((uintptr_t)*count + 1);
+}
+
 static void add_found(struct analysis *analysis, struct dependence dependence)
 {
-    void **count = map_at(analysis->arena, &analysis->counts, (uintptr_t)dependence.source->object);
     if (!dependence_is_at_one_place(&dependence))
-        *count = (void *)((uintptr_t)*count + 1);
+        count_for(analysis->arena, &analysis->counts, dependence.source->object);
     list_push(analysis->arena, analysis->result->list, dependence);
 }
 
@@ -219,6 +225,7 @@ static void test_exactly(struct analysis *analysis, struct access *source, struc
                                ? "the subscripts are too complex to compare"
                                : doubt_about(nest->unit, source, sink, &overlap);
     }
+    count_for(analysis->arena, &analysis->solved, source->object);
     add_found(analysis, dependence);
 }
 
@@ -285,6 +292,13 @@ static void test_different_objects(struct analysis *analysis, struct access *a, 
     list_push(analysis->arena, analysis->result->list, dependence);
 }
 
+static void add_untested(struct analysis *analysis, struct access *source, struct access *sink)
+{
+    struct dependence dependence = between(source, sink, DEPENDENCE_POSSIBLE);
+    dependence.doubt = "it has too many dependences to tell them all";
+    add_found(analysis, dependence);
+}
+
 static void test_pair(struct analysis *analysis, struct access *a, struct access *b)
 {
     struct nest *nest = analysis->nest;
@@ -298,6 +312,12 @@ static void test_pair(struct analysis *analysis, struct access *a, struct access
     if (has_enough || (a->object == b->object && accesses_plainly_apart(nest, a, b)) ||
         test_in_step(analysis, a, b))
         return;
+    if ((uintptr_t)map_get(&analysis->solved, (uintptr_t)a->object) >= MOST_SOLVED_PER_OBJECT) {
+        add_untested(analysis, a, b);
+        if (a != b)
+            add_untested(analysis, b, a);
+        return;
+    }
     if (analysis->exact_tests > MOST_EXACT_TESTS) {
         analysis->result->incomplete = "it has too many subscripts to compare";
         return;
