@@ -5,13 +5,14 @@
 #include <string.h>
 
 /* LONG_LOOP is what "long enough" means. A loop with inner loops keeps only the first few
-   dependences of an object that is already known to carry some, beyond those at one place. Once the solver has found many on an object, further pairs are taken to depend. */
+   dependences of an object that is already known to carry some, beyond those at one place. Once the
+   solver has found many on an object, further pairs are taken to depend. */
 enum {
     MOST_ACCESSES = 1500,
     MOST_EXACT_TESTS = 3000,
     LONG_LOOP = 64,
     ENOUGH_PER_OBJECT = 4,
- MOST_SOLVED_PER_OBJECT = 12,
+    MOST_SOLVED_PER_OBJECT = 12,
     NARROWEST_ROW = 16
 };
 
