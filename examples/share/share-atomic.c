@@ -24,9 +24,6 @@ static void *measure(void *context)
 
 int main(void)
 {
-    unsigned long firsts[THREADS];
-    for (unsigned long t = 0; t < THREADS; t++)
-        firsts[t] = t * READINGS;
-    run_team(measure, firsts, sizeof *firsts);
+    run_ranges(measure, READINGS);
     printf("%lu\n", atomic_load(&energy));
 }

@@ -2,7 +2,7 @@
    apart. The cure gives each worker's context a cache line. */
 #include "team.h"
 
-enum { READINGS = 60000000, KINDS = 4 };
+enum { READINGS = 30000000, KINDS = 4 };
 
 struct worker {
 #ifdef CURED

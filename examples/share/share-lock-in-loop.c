@@ -30,9 +30,6 @@ static void *count(void *context)
 
 int main(void)
 {
-    unsigned long firsts[THREADS];
-    for (unsigned long t = 0; t < THREADS; t++)
-        firsts[t] = t * READINGS;
-    run_team(count, firsts, sizeof *firsts);
+    run_ranges(count, READINGS);
     printf("%ld %ld\n", histogram[0], histogram[BINS - 1]);
 }

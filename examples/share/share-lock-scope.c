@@ -1,7 +1,7 @@
 /* Each worker holds the result's lock over its whole job. The cure takes it for the last line. */
 #include "team.h"
 
-enum { READINGS = 40000000 };
+enum { READINGS = 25000000 };
 
 static pthread_mutex_t total_lock = PTHREAD_MUTEX_INITIALIZER;
 static long total;
@@ -25,9 +25,6 @@ static void *attenuate(void *context)
 
 int main(void)
 {
-    unsigned long firsts[THREADS];
-    for (unsigned long t = 0; t < THREADS; t++)
-        firsts[t] = t * READINGS;
-    run_team(attenuate, firsts, sizeof *firsts);
+    run_ranges(attenuate, READINGS);
     printf("%ld\n", total);
 }

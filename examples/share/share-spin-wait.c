@@ -4,7 +4,7 @@
 #include <semaphore.h>
 #include <stdatomic.h>
 
-enum { READINGS = 80000000 };
+enum { READINGS = 40000000 };
 
 static double calibration, results[THREADS];
 

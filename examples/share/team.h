@@ -23,6 +23,15 @@ static inline void run_team(void *(*routine)(void *), void *contexts, size_t siz
         pthread_join(ids[t], NULL);
 }
 
+/* The same, where each context is the first index of a range of that length. */
+static inline void run_ranges(void *(*routine)(void *), unsigned long length)
+{
+    unsigned long firsts[THREADS];
+    for (unsigned long t = 0; t < THREADS; t++)
+        firsts[t] = t * length;
+    run_team(routine, firsts, sizeof *firsts);
+}
+
 /* The examples' input: a well-mixed byte for each index. */
 static inline unsigned sample(unsigned long index)
 {

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { MAX_RETRY_BLOCKS = 12, FURTHER_OUTPUT = 50 };
+enum { MAX_RETRY_BLOCKS = 12, FURTHER_OUTPUT = 50, ASSUMED_TEAM = 8 };
 
 struct value *loop_retried_exchange(const struct loop *loop)
 {
@@ -25,7 +25,7 @@ struct value *loop_retried_exchange(const struct loop *loop)
 static bool singles_out(struct frame *frame, const struct block *from, const struct block *taken)
 {
     struct value *branch = block_terminator(from);
-    if (!branch || branch->op == OP_RETURN || (frame->start->kind == START_ELSEWHERE))
+    if (!branch || branch->op == OP_RETURN)
         return false;
     struct value *test = value_unconverted(branch->operands[0]);
     if (branch->op == OP_SWITCH)
@@ -36,9 +36,10 @@ static bool singles_out(struct frame *frame, const struct block *from, const str
         return false;
     for (int i = 0; i < 2; i++) {
         struct datum side = datum_of(frame, test->operands[i]);
-        bool loaded = value_unconverted(test->operands[i])->op == OP_LOAD;
+        enum op op = value_unconverted(test->operands[i])->op;
+        bool given = op == OP_LOAD || op == OP_PARAMETER;
         if (!datum_moves(side) && !side.origin &&
-            (side.stride || (loaded && side.loose & LOOSE_DIFFERS)))
+            (side.stride || (given && side.loose & LOOSE_DIFFERS)))
             return true;
     }
     return false;
@@ -129,6 +130,18 @@ static bool frame_repeats(const struct frame *frame, const struct loop *loop)
     return loop->parent && frame_runs(frame, loop->header);
 }
 
+static double trips_of(struct unit *unit, struct loop *loop, const struct bound *bound)
+{
+    for (int i = 0; bound && i < bound->test->operand_count; i++) {
+        const struct value *limit = value_unconverted(bound->test->operands[i]);
+        if (limit->op == OP_CALL && limit->function &&
+            (function_is(limit->function, "", "omp_get_num_threads") ||
+             function_is(limit->function, "", "omp_get_max_threads")))
+            return ASSUMED_TEAM;
+    }
+    return bound ? loop_trips(unit, loop, NULL) : ASSUMED_TRIPS;
+}
+
 struct pace pace_of(struct frame *frame, struct block *block)
 {
     struct threads *threads = frame->start->threads;
@@ -136,12 +149,13 @@ struct pace pace_of(struct frame *frame, struct block *block)
     struct pace pace = {.repeats = 1, .chance = !left_to_one_thread(frame, block)};
     for (;; block = frame->call->block, frame = frame->caller) {
         for (struct loop *loop = block->loop; frame_repeats(frame, loop); loop = loop->parent) {
-            pace.counted = nest_bound(nest_of(unit, loop), loop);
+            const struct bound *bound = nest_bound(nest_of(unit, loop), loop);
+            pace.counted = bound;
             /* A directive's loop always has a count. If that cannot be read, it may be small. */
             if (!pace.counted &&
                 (loop_retried_exchange(loop) || (loop->source && loop->source->construct)))
                 continue;
-            double trips = pace.counted ? loop_trips(unit, loop, NULL) : ASSUMED_TRIPS;
+            double trips = trips_of(unit, loop, bound);
             if (pace.repeats * trips >= HOT_REPEATS) {
                 pace.loop = loop;
                 pace.frame = frame;

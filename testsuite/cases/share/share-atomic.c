@@ -1,4 +1,5 @@
 /* Atomic updates in hot loops, and those that have to be shared or are too rare to matter. */
+#include <omp.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -72,6 +73,11 @@ void merge(int bins)
     for (int bin = 0; bin < bins; bin++) {
 #pragma omp atomic
         histogram[bin] += is_match(bin); /* forbid: share- */
+    }
+#pragma omp parallel
+    for (int t = 0; t < omp_get_num_threads(); t++) {
+#pragma omp atomic
+        histogram[0] += is_match(t); /* forbid: share- */
     }
 }
 

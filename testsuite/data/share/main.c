@@ -1,6 +1,8 @@
 /* Starts threads whose code is in worker.c, and in the library noise.c. */
 #include "program.h"
 
+#include <omp.h>
+
 static struct worker workers[4];
 static struct stats stats;
 
@@ -19,7 +21,10 @@ int main(void)
         stats_add_own(&own[i % 4], i);
     }
 #pragma omp parallel
-    stats_weigh(&stats);
+    {
+        stats_weigh(&stats);
+        noise_of_leader(omp_get_thread_num());
+    }
     for (long i = 0; i < 1000000; i++)
         noise_in_serial();
 }

@@ -16,3 +16,12 @@ int noise_in_serial(void)
 {
     return rand();
 }
+
+int noise_of_leader(int rank)
+{
+    int sum = 0;
+    if (rank == 0)
+        for (long i = 0; i < 1000000; i++)
+            sum += rand() % 2;
+    return sum;
+}
