@@ -102,11 +102,10 @@ bool exchange_begin(struct exchange *exchange, const struct call *call, const vo
    most of that work began. It tells who made others wait when there is no trace. */
 static void credit_lead(uint16_t site, uint64_t now)
 {
-    if (!lead_holds(now))
-        return;
-    struct site *entry = &shared->sites[site % MAX_SITES];
+    struct site *entry = &shared->sites[site];
     struct lead *vote = &entry->vote;
-    if (vote->ended == own.lead.ended)
+    entry->last = now;
+    if (!lead_holds(now) || vote->ended == own.lead.ended)
         return;
     entry->lead_ns += own.lead.ns;
     vote->ended = own.lead.ended;
@@ -190,11 +189,11 @@ void exchange_end(struct exchange *exchange)
         else if (exchange->awaited != NO_PEER)
             idle = excess(elapsed, LATENCY_NS + exchange->moved * NS_PER_BYTE);
     }
-    struct counts *counts =
-        &tally_find(thread, call, exchange->caller, exchange->awaited, 0)->counts;
-    counts->count++;
-    counts->total_ns += elapsed;
-    counts->wait_ns += idle;
+    struct tally *tally = tally_find(thread, call, exchange->caller, exchange->awaited, 0);
+    tally->counts.count++;
+    tally->counts.total_ns += elapsed;
+    tally->counts.wait_ns += idle;
+    shared->sites[tally->site].last = now;
 
     own.polling_since = exchange->in_vain ? exchange->traced_start : 0;
     if (shared->tracing && !exchange->in_vain)

@@ -124,6 +124,7 @@ struct site {
     const void *call;
     struct counts counts; /* without what the threads' tallies still hold */
     uint64_t uneven_ns;
+    uint64_t last; /* between ranks: when its last action began, or its last wait ended */
     uint64_t lead_ns;
     struct lead vote; /* for the site that most of lead_ns came after */
 };

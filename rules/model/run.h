@@ -6,7 +6,7 @@
 
 #include "rules/model/finding.h"
 #include "rules/model/probes.h"
-#include "runtime/role.h"
+#include "rules/model/run_ranks.h"
 
 #include <sched.h>
 
@@ -65,6 +65,7 @@ const struct run_frame *stack_user_frame(const run_stack *stack);
 struct run_process {
     int rank, pid;
     int launcher; /* the number of the launcher that recorded it */
+    int job;      /* from 1 if it is a rank of a job, and not just started by one */
     const char *program;
     const char *folder; /* where its adapters left their own files, named "KEY.*" */
     const char *key;
@@ -119,6 +120,7 @@ struct run_site {
     uint64_t count, bytes;
     double total_s, wait_s;
     double uneven_s;             /* at a barrier: the time that even work would have saved */
+    double last_s;               /* when its last action began, or its last wait ended */
     double lead_s;               /* the work and sleep that came just before its actions */
     struct run_site *lead_after; /* the site that most of that came after; null if none */
 };
@@ -171,7 +173,9 @@ struct run_event {
     struct run_thread *thread;
     struct run_site *site; /* its name, cause and place */
     double start_s, end_s;
-    uint64_t values[3]; /* the adapter's own */
+    uint64_t values[3];     /* the adapter's own */
+    struct run_mark *marks; /* what a call between ranks did */
+    int mark_count;
 };
 
 /* A row of the critical path. */
@@ -229,7 +233,8 @@ struct run {
     int exit_status; /* 128 + N after signal N */
     bool complete;
     bool traced;
-    text_list notes; /* what the reader must know to trust the figures */
+    bool trace_partial; /* it reached its limit, or some of it is missing */
+    text_list notes;    /* what the reader must know to trust the figures */
 
     LIST(struct run_module *) modules;
     LIST(struct run_process *) processes;
@@ -239,6 +244,8 @@ struct run {
     LIST(struct run_line) lines;
     LIST(struct run_event) events; /* by start */
     struct run_probes *probes;     /* null if there were none */
+
+    struct run_ranks between;
 
     /* The timeline: equal slices from moment 0. */
     int slice_count;

@@ -88,6 +88,17 @@ void run_find_callers(struct arena *arena, struct run *run)
     }
 }
 
+static bool module_is_mpi(const struct run_module *module)
+{
+    static const char *const names[] = {
+        "libmpi",  "libopen-pal", "libopen-rte", "liboshmem", "libpmix",   "libevent_", "mca_",
+        "libmca_", "libucp",      "libucs",      "libuct",    "libfabric", "libcaf_"};
+    for (int i = 0; module && i < COUNT_OF(names); i++)
+        if (strncmp(run_module_name(module), names[i], strlen(names[i])) == 0)
+            return true;
+    return false;
+}
+
 bool module_is_runtime(const struct run_module *module)
 {
     static const char *const names[] = {
@@ -98,7 +109,7 @@ bool module_is_runtime(const struct run_module *module)
     for (int i = 0; i < COUNT_OF(names); i++)
         if (strncmp(run_module_name(module), names[i], strlen(names[i])) == 0)
             return true;
-    return false;
+    return module_is_mpi(module);
 }
 
 static void list_libraries(struct arena *arena, struct run *run)
@@ -209,6 +220,8 @@ static void list_waits(struct arena *arena, struct run *run)
         const struct run_site *site = *entry;
         void **slot = map_at(arena, &blamed_s, site_key(site) + site->cause);
         double *seconds = *slot ? *slot : (*slot = arena_new(arena, double));
+        if (run->ranks > 1 && module_is_mpi(stack_user_frame(&site->stack)->module))
+            continue; /* its own threads are none of the user's business */
         if (site->blamed)
             add_waiter(&blaming, site->blamed, site, site->count, site->wait_s);
         else if (site->cause == STATE_LOCK)

@@ -3,14 +3,15 @@
 #include <string.h>
 
 const struct format formats[] = {
-    {"text", "the best findings, as a compiler prints them", write_text, NULL},
-    {"listing", "the source, with each loop bracketed and marked", write_listing, NULL},
-    {"html", "one page with the advice, the source and the run", write_html, NULL},
-    {"json", "findings, loops and the run, for scripts and baselines", write_json, NULL},
-    {"xml", "the same as json, with a schema", write_xml, NULL},
-    {"sarif", "SARIF 2.1.0, for code scanning and editors", write_sarif, NULL},
-    {"perfetto", "the events of a run with --trace, for Perfetto", write_perfetto,
-     perfetto_refusal},
+    {"text", "the best findings, as a compiler prints them", .write = write_text},
+    {"listing", "the source, with each loop bracketed and marked", .write = write_listing},
+    {"html", "one page with the advice, the source and the run", .write = write_html},
+    {"json", "findings, loops and the run, for scripts and baselines", .write = write_json},
+    {"xml", "the same as json, with a schema", .write = write_xml},
+    {"sarif", "SARIF 2.1.0, for code scanning and editors", .write = write_sarif},
+    {"perfetto", "the events of a run with --trace, for Perfetto", .write = write_perfetto,
+     .refusal = perfetto_refusal},
+    {"otf2", "the same events for Vampir, ViTE and Scalasca, in the folder OUT", .save = save_otf2},
     {0}};
 
 const struct format *format_find(const char *name)

@@ -17,6 +17,9 @@ struct format {
     void (*write)(const struct output *output);
     /* If not null: gives null, or why the report cannot be written in this format. */
     const char *(*refusal)(const struct report *report);
+    /* Instead of `write`, for a format of several files. The path may be null. Gives null, or why
+       it failed. */
+    const char *(*save)(struct report *report, const char *path);
 };
 
 /* Ended by a null name. */
@@ -31,6 +34,8 @@ void write_perfetto(const struct output *output);
 void write_sarif(const struct output *output);
 void write_text(const struct output *output);
 void write_xml(const struct output *output);
+
+const char *save_otf2(struct report *report, const char *path);
 
 const char *perfetto_refusal(const struct report *report);
 

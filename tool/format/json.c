@@ -119,7 +119,7 @@ json_t *json_of_summary(struct report *report)
 
 static void print(FILE *out, const json_t *value)
 {
-    g_autofree char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(10));
+    g_autofree char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
     fputs(text, out);
 }
 

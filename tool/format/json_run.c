@@ -78,6 +78,27 @@ static json_t *json_of_segment(const struct run_segment *segment)
                             segment->blocked));
 }
 
+static json_t *json_of_call(const struct run_call *call)
+{
+    json_t *object =
+        json_pack("{si so sI sI sf sf}", "rank", call->rank, "name", json_text(call->name), "count",
+                  (json_int_t)call->count, "bytes", (json_int_t)call->bytes, "total_s",
+                  call->total_s, "idle_s", call->idle_s);
+    return call->frame ? at_frame(call->frame, object) : object;
+}
+
+static json_t *json_of_flow(const struct run_flow *flow)
+{
+    return json_pack("{si si sI sI}", "from", flow->from, "to", flow->to, "count",
+                     (json_int_t)flow->count, "bytes", (json_int_t)flow->bytes);
+}
+
+static json_t *json_of_clock(const struct run_clock *clock)
+{
+    return json_pack("{si sf sf sf}", "rank", clock->rank, "offset_s", clock->offset_s, "error_s",
+                     clock->error_s, "drift_ppm", clock->drift * 1e6);
+}
+
 #define ARRAY_OF(list, item, value)                                                                \
     __extension__({                                                                                \
         json_t *array_ = json_array();                                                             \
@@ -94,7 +115,7 @@ json_t *json_of_run(const struct run *run)
     json_t *cpus =
         run->cpus == (int)run->cpus ? json_integer((int)run->cpus) : json_real(run->cpus);
     json_t *object = json_pack(
-        "{so so sf so sf sf si sb sb sb so so so so so so so s[] s[] s{sf so}}", "command",
+        "{so so sf so sf sf si sb sb sb so so so so so so so so so so so s{sf so}}", "command",
         json_text(run->command), "sampler", json_text(run->sampler), "wall_s", run->wall_s, "cpus",
         cpus, "cores_used", run->cores_used, "system_s", run->system_s, "exit_status",
         run->exit_status, "complete", run->complete, "too_short", run->too_short, "disturbed",
@@ -103,9 +124,12 @@ json_t *json_of_run(const struct run *run)
         ARRAY_OF(run->locks, lock, json_of_blame(lock)), "waits",
         ARRAY_OF(run->waits, wait, json_of_blame(wait)), "libraries",
         ARRAY_OF(run->libraries, library, json_of_library(library)), "functions",
-        ARRAY_OF(run->functions, function, json_of_function(function)), "calls", "clocks",
-        "critical_path", "length_s", run->path_s, "segments",
-        ARRAY_OF(run->segments, segment, json_of_segment(segment)));
+        ARRAY_OF(run->functions, function, json_of_function(function)), "calls",
+        ARRAY_OF(run->between.calls, call, json_of_call(call)), "call_sites",
+        ARRAY_OF(run->between.lines, line, json_of_call(line)), "traffic",
+        ARRAY_OF(run->between.flows, flow, json_of_flow(flow)), "clocks",
+        ARRAY_OF(run->between.clocks, clock, json_of_clock(clock)), "critical_path", "length_s",
+        run->path_s, "segments", ARRAY_OF(run->segments, segment, json_of_segment(segment)));
     probes_add_json(object, run);
     return object;
 }

@@ -12,6 +12,7 @@ struct trace {
     FILE *out;
     struct map numbers;
     bool started;
+    json_int_t messages;
 };
 
 static int number_of(struct trace *trace, const void *owner)
@@ -58,6 +59,52 @@ static void emit_event(struct trace *trace, const struct run_event *event)
               event->end_s, arguments);
 }
 
+/* An arrow from the call that sent each message to the call that received it. */
+static void emit_messages(struct trace *trace, const struct run_event *event)
+{
+    for (const struct run_mark *mark = event->marks; mark < event->marks + event->mark_count;
+         mark++) {
+        if (mark->is.role != ROLE_SEND || !mark->partner)
+            continue;
+        const struct run_thread *from = mark->thread, *to = mark->partner->thread;
+        json_int_t id = ++trace->messages;
+        emit(trace,
+             json_pack("{ss ss ss sI si si sI}", "ph", "s", "name", "message", "cat", "message",
+                       "id", id, "pid", number_of(trace, from->process), "tid",
+                       number_of(trace, from), "ts", (json_int_t)llround(1e6 * mark->start_s)));
+        emit(trace, json_pack("{ss ss ss ss sI si si sI}", "ph", "f", "bp", "e", "name", "message",
+                              "cat", "message", "id", id, "pid", number_of(trace, to->process),
+                              "tid", number_of(trace, to), "ts",
+                              (json_int_t)llround(1e6 * mark->partner->end_s)));
+    }
+}
+
+/* The critical path is a track of the whole run, and the traffic matrix an instant at its start. */
+static void emit_between_ranks(struct trace *trace, const struct run *run)
+{
+    const struct run_ranks *between = &run->between;
+    int whole = number_of(trace, run), path = number_of(trace, &between->legs);
+    if (between->legs.count)
+        emit_name(trace, "thread_name", run, &between->legs, "critical path");
+    list_each (leg, between->legs) {
+        json_int_t start = llround(1e6 * leg->start_s), end = llround(1e6 * leg->end_s);
+        if (end > start)
+            emit(trace, json_pack("{ss so ss si si sI sI s{si}}", "ph", "X", "name",
+                                  json_sprintf("rank %d", leg->thread->process->rank), "cat",
+                                  "path", "pid", whole, "tid", path, "ts", start, "dur",
+                                  end - start, "args", "thread", leg->thread->tid));
+    }
+    json_auto_t *bytes = json_object();
+    list_each (flow, between->flows) {
+        g_autofree char *pair = g_strdup_printf("bytes from %d to %d", flow->from, flow->to);
+        json_object_set_new(bytes, pair, json_integer((json_int_t)flow->bytes));
+    }
+    if (between->flows.count)
+        emit(trace,
+             json_pack("{ss ss ss si si si sO}", "ph", "i", "s", "p", "name", "traffic matrix",
+                       "pid", whole, "tid", whole, "ts", 0, "args", bytes));
+}
+
 const char *perfetto_refusal(const struct report *report)
 {
     return report->run && report->run->traced
@@ -80,8 +127,11 @@ void write_perfetto(const struct output *output)
                   arena_format(trace.arena, "%s (tid %d)", (*thread)->name, (*thread)->tid));
     list_each (event, run->events)
         emit_event(&trace, event);
+    list_each (event, run->events)
+        emit_messages(&trace, event);
 
     emit_name(&trace, "process_name", run, run, "whole run");
+    emit_between_ranks(&trace, run);
     for (int i = 0; i < run->slice_count; i++)
         emit(&trace,
              json_pack("{ss ss si si sI s{sf}}", "ph", "C", "name", "cores at work", "pid",

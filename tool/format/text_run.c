@@ -246,6 +246,68 @@ static void print_libraries(struct table *table)
     end_table(table);
 }
 
+static int by_total(const void *left, const void *right)
+{
+    const struct run_call *a = left, *b = right;
+    return (a->total_s < b->total_s) - (a->total_s > b->total_s);
+}
+
+/* The ranks are added up. */
+static void print_calls(struct table *table)
+{
+    struct arena *arena = table->arena;
+    struct map numbers = {0};
+    run_call_list lines = {0};
+    list_each (line, table->run->between.lines) {
+        g_autofree char *key =
+            g_strdup_printf("%lx %s", frame_key(line->frame, BY_LINE), line->name);
+        uintptr_t *number = (uintptr_t *)map_at_text(arena, &numbers, key);
+        if (!*number) {
+            list_push(arena, lines, (struct run_call){.name = line->name, .frame = line->frame});
+            *number = lines.count;
+        }
+        struct run_call *sum = &lines.items[*number - 1];
+        sum->count += line->count;
+        sum->bytes += line->bytes;
+        sum->total_s += line->total_s;
+        sum->idle_s += line->idle_s;
+    }
+    list_sort(lines, by_total);
+    begin_table(table, table->run->ranks > 1 ? "Calls, summed over the ranks" : "Calls");
+    list_each (line, lines) {
+        g_autofree char *size = g_format_size(line->bytes);
+        if (wants_row(table, line->total_s))
+            console_print(table->console, STYLE_PLAIN, "%s: %s, %lu call%s, %s, idle %s\n",
+                          where(arena, line->frame->function, line->frame->place), line->name,
+                          line->count, plural((long)line->count), size,
+                          duration_text(arena, line->idle_s));
+    }
+    end_table(table);
+}
+
+static int by_bytes(const void *left, const void *right)
+{
+    const struct run_flow *a = *(void *const *)left, *b = *(void *const *)right;
+    return a->bytes != b->bytes ? (a->bytes < b->bytes) - (a->bytes > b->bytes) : (a > b) - (a < b);
+}
+
+static void print_traffic(struct table *table)
+{
+    LIST(const struct run_flow *) flows = {0};
+    list_each (flow, table->run->between.flows)
+        list_push(table->arena, flows, flow);
+    list_sort(flows, by_bytes);
+    for (; table->rows < flows.count && (table->all || table->rows < ROWS); table->rows++) {
+        const struct run_flow *flow = flows.items[table->rows];
+        g_autofree char *size = g_format_size(flow->bytes);
+        if (!table->rows)
+            console_print(table->console, STYLE_BOLD, "%s\n", table->title);
+        console_print(table->console, STYLE_PLAIN, "%10s  rank %d to rank %d, in %lu transfer%s\n",
+                      size, flow->from, flow->to, flow->count, plural((long)flow->count));
+    }
+    end_table(table);
+}
+
 void print_run_tables(const struct console *console, const struct report *report, bool all)
 {
     const struct run *run = report->run;
@@ -263,5 +325,8 @@ void print_run_tables(const struct console *console, const struct report *report
     list_each (blame, run->waits)
         print_blame(&table, blame);
     end_table(&table);
+    print_calls(&table);
+    begin_table(&table, "Traffic");
+    print_traffic(&table);
     print_libraries(&table);
 }

@@ -58,6 +58,25 @@ static json_t *trace_path(struct arena *arena, const struct run *run)
     return path;
 }
 
+/* The same where a trace across ranks says when: the thread in the middle of each slice. */
+static json_t *follow_legs(struct arena *arena, const struct run *run)
+{
+    struct map numbers = {0};
+    for (intptr_t i = 0; i < run->threads.count; i++)
+        *map_at(arena, &numbers, (uintptr_t)run->threads.items[i]) = (void *)i;
+    json_t *path = json_array();
+    const struct run_leg *leg = &list_last(run->between.legs);
+    for (int slice = 0; slice < run->slice_count; slice++) {
+        double middle_s = (slice + 0.5) * run->slice_s;
+        while (leg > run->between.legs.items && leg->end_s < middle_s)
+            leg--;
+        bool on_path = leg->start_s <= middle_s && middle_s <= leg->end_s;
+        json_array_append_new(
+            path, json_integer(on_path ? (intptr_t)map_get(&numbers, (uintptr_t)leg->thread) : -1));
+    }
+    return path;
+}
+
 /* For each state that the thread was ever in, its percentage of each slice. */
 static json_t *json_of_states(const struct run *run, const struct run_thread *thread)
 {
@@ -94,5 +113,6 @@ json_t *json_of_timeline(struct arena *arena, const struct run *run)
         json_array_append_new(notes, json_text(*note));
     return json_pack("{so si sf sf so so so so}", "command", json_text(run->command), "ranks",
                      run->ranks, "slice_s", run->slice_s, "cores_used", run->cores_used, "notes",
-                     notes, "threads", threads, "busy", busy, "path", trace_path(arena, run));
+                     notes, "threads", threads, "busy", busy, "path",
+                     (run->between.legs.count ? follow_legs : trace_path)(arena, run));
 }

@@ -113,6 +113,10 @@ static bool would_overwrite_input(const struct report_request *request)
 static int write_report(const struct format *format, struct report *report,
                         const struct report_request *request)
 {
+    if (format->save) {
+        const char *error = format->save(report, request->output);
+        return error ? complain("%s", error) : 0;
+    }
     const char *name = request->output ? request->output : "the report";
     FILE *out = request->output ? fopen(request->output, "w") : request->stream;
     if (!out)

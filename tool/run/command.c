@@ -6,6 +6,7 @@
 #include "tool/common/installed.h"
 #include "tool/report/produce.h"
 #include "tool/run/child.h"
+#include "tool/run/job.h"
 #include "tool/run/perf.h"
 #include "tool/run/run.h"
 #include "tool/run/save.h"
@@ -148,12 +149,14 @@ static void record(struct recording *recording, struct child *child, const struc
 {
     uint64_t checkpoint = FIRST_CHECKPOINT_NS, elapsed = 0;
     while (!child_wait(child, CLAMP(elapsed / 8, SHORTEST_POLL_NS, LONGEST_POLL_NS), end)) {
+        uint32_t wanted = recording->shared->saves_wanted;
         recording_poll(recording);
         elapsed = recording->now - recording->started;
-        if (elapsed >= checkpoint) {
+        if (elapsed >= checkpoint || wanted != recording->shared->saves_done)
             recording_save(recording, folder);
+        if (elapsed >= checkpoint)
             checkpoint = elapsed + MIN(elapsed, LONGEST_CHECKPOINT_NS);
-        }
+        recording->shared->saves_done = wanted;
     }
     recording->finished = true;
     recording->exited = end->si_code == CLD_EXITED;
@@ -166,6 +169,7 @@ static void conclude(struct recording *recording, const struct folder *folder,
                      const struct options *options)
 {
     int error = recording_save(recording, folder);
+    job_leave(folder);
     if (error) {
         complain("cannot save the profile in %s: %s", options->profile, strerror(error));
         folder_abandon(recording->arena, folder);
@@ -181,6 +185,7 @@ static void conclude(struct recording *recording, const struct folder *folder,
     sigtimedwait(&interrupt, NULL, &(struct timespec){0});
     sigprocmask(SIG_UNBLOCK, &interrupt, NULL); /* a second Ctrl-C skips the report */
 
+    job_await(recording, folder, succeeded);
     const char *run = folder->run;
     report_produce(&(struct report_request){.inputs = {&run, 1, 1}, .stream = stderr});
     struct console console = console_on(stderr);
@@ -204,6 +209,7 @@ static int launch(struct recording *recording, const struct folder *folder,
         return cannot_start(options, errno);
     }
     g_auto(GStrv) environment = program_environment(recording->arena, shared);
+    environment = g_environ_setenv(environment, FOLDER_VARIABLE, folder->run, true);
     struct child child;
     if (!child_fork(&child, options->command, environment))
         return cannot_start(options, errno);
@@ -216,9 +222,12 @@ static int launch(struct recording *recording, const struct folder *folder,
     recording->shared->timer_sampling = !recording->perf;
     recording->date_ms = g_get_real_time() / 1000;
     recording->started = recording->now = recording_clock(recording);
+    job_enter(folder);
     int error = child_release(&child);
-    if (error)
+    if (error) {
+        job_leave(folder);
         return cannot_start(options, error);
+    }
     record(recording, &child, folder, end);
     return 0;
 }

@@ -1,5 +1,7 @@
 #include "tool/run/folder.h"
 
+#include "tool/run/job.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -44,6 +46,8 @@ static char *name_run(struct folder *folder)
     for (int i = 0; i < COUNT_OF(jobs) && rank; i++)
         if (getenv(jobs[i]))
             g_string_append_printf(job, "%s\n", getenv(jobs[i]));
+    g_autofree char *port = getenv("PMI_RANK") ? job_control_port() : NULL;
+    g_string_append(job, port ? port : "");
     folder->rank = rank ? (int)CLAMP(strtol(rank, NULL, 10), 0, INT_MAX) : 0;
     if (!job->len)
         g_string_printf(job, "%d %" G_GINT64_FORMAT, getpid(), g_get_real_time());
@@ -91,8 +95,9 @@ int folder_write(const struct folder *folder, const char *suffix, const void *by
 /* Only files that a launcher writes are removed, so anything else keeps its folder alive. */
 static void remove_run(struct arena *arena, const char *run)
 {
-    static const char *const ours[] = {"[0-9]*" PART_SUFFIX, "[0-9]*" GOOD_SUFFIX, "[0-9]*.trace",
-                                       "[0-9]*.table", "[0-9]*.partial"};
+    static const char *const ours[] = {
+        "[0-9]*" PART_SUFFIX, "[0-9]*" GOOD_SUFFIX,    "[0-9]*.trace",      "[0-9]*.table",
+        "[0-9]*.partial",     "[0-9]*" RUNNING_SUFFIX, "[0-9]*" ROLL_SUFFIX};
     for (int i = 0; i < COUNT_OF(ours) && !g_file_test(run, G_FILE_TEST_IS_SYMLINK); i++) {
         text_list files = folder_list(arena, run, ours[i]);
         list_each (file, files)

@@ -172,6 +172,7 @@ static void read_site(struct part *part, json_t *object)
     site->uneven_s = seconds_at(part, object, "uneven_ns");
     if (json_object_get(object, "role")) {
         site->role = (enum role)number_at(part, object, "role", 0, INT8_MAX);
+        site->last_s = moment(part, json_object_get(object, "last_ns"), "last_ns");
         site->lead_s = seconds_at(part, object, "lead_ns");
     }
     list_push(part->loading->scratch, part->sites, site);
@@ -338,6 +339,7 @@ static void read_trace(struct part *part)
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
         !g_file_get_contents(path, (char **)&entries, &size, NULL)) {
         text_list_add(part->arena, &part->run->notes, "the trace was not saved");
+        part->run->trace_partial = true;
         return;
     }
     part->run->traced = true;
@@ -351,12 +353,12 @@ static void read_trace(struct part *part)
                          (double)entry->end_ns / 1e9 <= part->wall_s,
                      "trace"))
             return;
-        list_push(part->arena, part->run->events,
-                  (struct run_event){part->threads.items[entry->thread],
-                                     part->sites.items[entry->site],
-                                     part->origin_s + (double)entry->start_ns / 1e9,
-                                     part->origin_s + (double)entry->end_ns / 1e9,
-                                     {entry->values[0], entry->values[1], entry->values[2]}});
+        list_push(
+            part->arena, part->run->events,
+            (struct run_event){part->threads.items[entry->thread], part->sites.items[entry->site],
+                               part->origin_s + (double)entry->start_ns / 1e9,
+                               part->origin_s + (double)entry->end_ns / 1e9,
+                               .values = {entry->values[0], entry->values[1], entry->values[2]}});
     }
 }
 
@@ -375,6 +377,7 @@ static void note_losses(struct part *part)
     for (int i = 0; i < COUNT_OF(losses); i++)
         if (json_integer_value(json_object_get(lost, losses[i].key)) > 0)
             text_list_add(part->arena, &part->run->notes, losses[i].note);
+    part->run->trace_partial |= json_integer_value(json_object_get(lost, "events")) > 0;
     if (flag_at(part->root, "sampler_stopped"))
         text_list_add(part->arena, &part->run->notes,
                       "the program handles SIGURG itself, so the timer stopped sampling it");

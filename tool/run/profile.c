@@ -1,5 +1,6 @@
 /* Puts a run together from its parts, and finds the records of the files that it ran. */
 #include "tool/probes/load.h"
+#include "tool/ranks/merge.h"
 #include "tool/report/binary.h"
 #include "tool/run/folder.h"
 #include "tool/run/image.h"
@@ -100,6 +101,9 @@ static const char *load_parts(struct loading *loading)
         run->cpus += fmin(CPU_COUNT(&(*host)->cpus), (*host)->quota);
     run->cpus = run->cpus > 0 ? run->cpus : 1;
     probes_load(loading->report->arena, run);
+    const char *error = ranks_merge(loading);
+    if (error)
+        return error;
     build_timeline(loading);
     list_sort(run->events, by_start);
     return NULL;

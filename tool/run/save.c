@@ -92,8 +92,9 @@ static json_t *json_of_site(struct saving *saving, const struct site *site, stru
         amount(site->counts.total_ns + held.total_ns), "wait_ns",
         amount(site->counts.wait_ns + held.wait_ns), "uneven_ns", amount(site->uneven_ns));
     if (packed_role(site->peer))
-        json_object_update_new(object, json_pack("{si sI}", "role", packed_role(site->peer),
-                                                 "lead_ns", amount(site->lead_ns)));
+        json_object_update_new(object, json_pack("{si sI sI}", "role", packed_role(site->peer),
+                                                 "last_ns", moment(saving, site->last), "lead_ns",
+                                                 amount(site->lead_ns)));
     return object;
 }
 

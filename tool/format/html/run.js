@@ -116,12 +116,37 @@ function table(name, rows) {
         html("tbody", {}, rows.map(row => html("tr", {}, keys.map(key => cell(row, key))))))));
 }
 
+// Senders are rows and receivers columns. With many ranks, a cell sums a block of them.
+function trafficMatrix(flows = []) {
+  if (flows.length === 0)
+    return null;
+  const ranks = data.timeline.ranks, block = Math.ceil(ranks / 64), size = Math.ceil(ranks / block);
+  const cells = new Map();
+  for (const {from, to, bytes} of flows) {
+    const at = Math.floor(from / block) * size + Math.floor(to / block);
+    cells.set(at, (cells.get(at) ?? 0) + bytes);
+  }
+  const most = Math.max(1, ...cells.values()), side = Math.min(40 * size, 448);
+  const name = index => block === 1 ? `rank ${index}` : `ranks ${index * block}–${Math.min(ranks, (index + 1) * block) - 1}`;
+  const squares = [...cells].map(([at, bytes]) => svg("rect", {
+    x: at % size, y: Math.floor(at / size), width: 1, height: 1,
+    style: `fill: var(--message); opacity: ${0.15 + 0.85 * bytes / most}`,
+  }, svg("title", {}, `${name(Math.floor(at / size))} to ${name(at % size)}: ${bytes.toLocaleString("en")} bytes`)));
+  return html("section", {id: "matrix"}, html("h2", {}, "Traffic matrix"),
+    html("p", {class: "quiet"}, `Bytes from the rank of each row to the rank of each column, 0 to ${ranks - 1} from the top left.`),
+    svg("svg", {
+      viewBox: `0 0 ${size} ${size}`, "shape-rendering": "crispEdges", role: "img",
+      style: `width: ${side}px; height: ${side}px; border: 1px solid`,
+      "aria-label": "Bytes between each pair of ranks. The table of traffic gives the figures.",
+    }, squares));
+}
+
 function showRun() {
   setChildren(byId("subject"), data.timeline.command);
   document.title = `paradvise: ${printable(data.timeline.command)}`;
   showTimeline(data.timeline);
   showUtilization(data.timeline);
   showPathInWords(run.critical_path);
-  setChildren(byId("tables"), table("critical_path", run.critical_path.segments),
+  setChildren(byId("tables"), table("critical_path", run.critical_path.segments), trafficMatrix(run.traffic),
     Object.entries(run).map(([name, rows]) => table(name, rows)));
 }

@@ -1,0 +1,110 @@
+/* The front of the MPI and OpenSHMEM adapters. It is preloaded into every process, so it links no
+   MPI and knows no MPI's types, which differ from one to the next. Each of its functions is a jump.
+   The first call finds the library that the program would have called, and points the jump at the
+   adapter that was built for that library; without one, at the library itself.
+
+   Both MPI_Send and PMPI_Send are caught, as Fortran bindings and other tools call the second. On
+   the way into those, the jump notes the user's call, so that it counts for the right line. */
+#include "runtime/front/wrapper.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <link.h>
+#include <stdio.h>
+#include <string.h>
+
+struct entry {
+    void *target; /* of the jump */
+    void *next;
+    const char *name;
+    const char *wrapper; /* empty for a language binding */
+};
+
+#define JUMP(name, wrapper)                                                                        \
+    __asm__(".pushsection .rodata; 2: .asciz \"" #name "\"; 3: .asciz \"" wrapper "\"\n"           \
+            ".data; .balign 8; 1: .quad front_first_call, 0, 2b, 3b\n"                             \
+            ".text; .globl " #name "; .type " #name ", @function\n" #name ": .cfi_startproc\n"     \
+            "lea 1b(%rip), %r11; jmp *(%r11)\n"                                                    \
+            ".cfi_endproc; .size " #name ", . - " #name "; .popsection");
+#define ENTRY(name, wrapper) JUMP(name, "paradvise_" #wrapper)
+#define BINDING(name) JUMP(name, "")
+#include "mpi_names.def"
+#include "shmem_names.def"
+
+/* Both take the entry in r11, and keep every register that can hold an argument. */
+void front_pass_on(void) __attribute__((visibility("hidden")));
+__asm__(".pushsection .text\n"
+        "front_pass_on: .cfi_startproc\n"
+        "    mov paradvise_binding_caller@gottpoff(%rip), %r10\n"
+        "    pushq (%rsp); .cfi_adjust_cfa_offset 8\n"
+        "    popq %fs:(%r10); .cfi_adjust_cfa_offset -8\n"
+        "    jmp *8(%r11)\n"
+        "front_first_call:\n"
+        "    .irp r, rax, rdi, rsi, rdx, rcx, r8, r9, r11\n"
+        "    push %\\r; .cfi_adjust_cfa_offset 8\n"
+        "    .endr\n"
+        "    sub $24, %rsp; .cfi_adjust_cfa_offset 24\n"
+        "    movaps %xmm0, (%rsp)\n"
+        "    mov %r11, %rdi\n"
+        "    mov 88(%rsp), %rsi\n"
+        "    call front_bind\n"
+        "    movaps (%rsp), %xmm0\n"
+        "    add $24, %rsp; .cfi_adjust_cfa_offset -24\n"
+        "    .irp r, r11, r9, r8, rcx, rdx, rsi, rdi, rax\n"
+        "    pop %\\r; .cfi_adjust_cfa_offset -8\n"
+        "    .endr\n"
+        "    jmp *(%r11)\n"
+        ".cfi_endproc; .popsection");
+
+/* For a program that looks for MPI at run time, and finds only us. */
+static int absent(void)
+{
+    return -1;
+}
+
+static const char *soname_of(const void *function)
+{
+    Dl_info info;
+    struct link_map *map;
+    if (!dladdr1(function, &info, (void **)&map, RTLD_DL_LINKMAP))
+        return "";
+    const char *strings = NULL;
+    const ElfW(Dyn) *soname = NULL;
+    for (const ElfW(Dyn) *tag = map->l_ld; tag->d_tag != DT_NULL; tag++) {
+        strings = tag->d_tag == DT_STRTAB ? (const char *)tag->d_un.d_ptr : strings;
+        soname = tag->d_tag == DT_SONAME ? tag : soname;
+    }
+    return soname ? strings + soname->d_un.d_val : map->l_name;
+}
+
+static struct wrapper *find_wrapper(const struct entry *entry)
+{
+    static _Atomic(const char *) refused;
+    Dl_info own;
+    if (!*entry->wrapper || !ranks_recording() || !dladdr(&refused, &own))
+        return NULL;
+    char path[PATH_MAX];
+    const char *library = soname_of(entry->next), *slash = strrchr(own.dli_fname, '/');
+    snprintf(path, sizeof path, "%.*s/paradvise/libparadvise-for-%s", (int)(slash - own.dli_fname),
+             own.dli_fname, library);
+    void *adapter = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!adapter && atomic_exchange(&refused, library) != library)
+        process_detail("no_adapter", library);
+    struct wrapper *wrapper = adapter ? dlsym(adapter, entry->wrapper) : NULL;
+    dlerror();
+    return wrapper;
+}
+
+__attribute__((used)) static void front_bind(struct entry *entry, const void *caller)
+{
+    int saved_errno = errno;
+    void *next = next_for_caller(entry->name, caller);
+    entry->next = next ? next : (void *)absent;
+    struct wrapper *wrapper = next ? find_wrapper(entry) : NULL;
+    if (wrapper)
+        wrapper->real = next;
+    __atomic_store_n(&entry->target, wrapper ? wrapper->function : (void *)front_pass_on,
+                     __ATOMIC_RELEASE);
+    errno = saved_errno;
+}

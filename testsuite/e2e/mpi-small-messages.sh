@@ -1,0 +1,13 @@
+# shellcheck shell=bash
+# shellcheck source=testsuite/ranks.sh
+. "$TOP/testsuite/ranks.sh"
+
+test_many_small_messages_but_not_few_or_large() {
+    mpi_build waits.c
+    mpi_profile 2 -- ./app stream 400000 8
+    assert_found mpi-small-messages ".line == $(marked waits.c stream)"
+    mpi_profile 2 -- ./app stream 100 8
+    assert_no_mpi_finding
+    mpi_profile 2 -- ./app stream 1000 1024
+    assert_no_mpi_finding
+}
