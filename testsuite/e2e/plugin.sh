@@ -217,16 +217,3 @@ test_crash_in_the_analysis_leaves_the_object() {
     "$GCC" -O3 -c x.c -o without.o
     cmp out.o without.o
 }
-
-test_function_past_the_limit_is_not_analysed() {
-    {
-        echo 'void huge(volatile int *p, int n) { for (int i = 0; i < n; i++) { return;'
-        printf '*p = *p + *p + *p + *p + *p + *p + *p + *p + *p + *p + %d;\n' $(seq 11000)
-        echo '} }'
-    } >x.c
-    ulimit -v 4000000 -t 60
-    assert_status 0 plain x.c -O0
-    assert_has "$OUTPUT" "paradvise: not analysed: function 'huge' is too large"
-    "$PARADVISE" report --format=json -o report.json out.o
-    assert_json report.json '.loops[0].parallel == "unknown"'
-}

@@ -1,0 +1,69 @@
+# shellcheck shell=bash
+# Input at and past the plugin's limits, under a cap on memory and CPU time.
+
+# capped FILE: compiles at -O0, so that GCC's own cost stays small, and leaves report.json.
+capped() {
+    ulimit -v 2000000 -t 60
+    assert_status 0 with_plugin "$1" -O0 -c -o out.o
+    assert_lacks "$OUTPUT" "analysis failed"
+    "$PARADVISE" report --all --format=json -o report.json out.o
+}
+
+test_function_past_the_limit_is_not_analysed() {
+    {
+        echo 'void huge(volatile int *p, int n) { for (int i = 0; i < n; i++) { return;'
+        printf '*p = *p + *p + *p + *p + *p + *p + *p + *p + *p + *p + %d;\n' $(seq 11000)
+        echo '} }'
+    } >x.c
+    capped x.c
+    assert_has "$OUTPUT" "paradvise: not analysed: function 'huge' is too large"
+    assert_json report.json '.loops[0].parallel == "unknown"'
+}
+
+# nest DEPTH: every iteration of every loop writes the same few elements.
+nest() {
+    local level
+    echo 'void deep(double *a, int n) {'
+    for level in $(seq "$1"); do echo "for (int i$level = 0; i$level < n; i$level++)"; done
+    echo "a[$(seq -f 'i%g' -s + "$1")] = a[i1 + 1] * i$1; }"
+}
+
+test_deep_nests_are_never_called_parallel() {
+    nest 80 >x.c
+    capped x.c
+    assert_json report.json '.loops | length == 80 and all(.parallel == "no" or .parallel == "unknown")'
+}
+
+test_loop_with_too_many_accesses_is_unknown() {
+    {
+        echo 'void wide(double *a, int n) { for (int i = 0; i < n; i++) {'
+        printf 'a[2000 * i + %d] *= 2;\n' $(seq 1000)
+        echo '} }'
+    } >x.c
+    capped x.c
+    assert_json report.json '.loops[0] | .parallel == "unknown" and (.reason | test("too many"))'
+}
+
+test_long_function_is_analysed_whole() {
+    {
+        echo 'void many(double *a, int n) { double sum = 0;'
+        printf 'for (int i = 0; i < n; i++) a[i] *= %d;\n' $(seq 2 2001)
+        echo '}'
+    } >x.c
+    capped x.c
+    assert_lacks "$OUTPUT" "not analysed"
+    assert_json report.json '.loops | length == 2000 and all(.parallel == "yes")'
+}
+
+test_long_chains_of_values_and_calls() {
+    local link
+    {
+        echo 'static int f0(int x) { return x + 1; }'
+        for link in $(seq 1500); do echo "static int f$link(int x) { return f$((link - 1))(x) ^ $link; }"; done
+        echo 'void chain(int *a, int n) { for (int i = 0; i < n; i++) { int k = f1500(i);'
+        printf 'k = k * 3 / 2 + %d;\n' $(seq 5000)
+        echo 'a[k] = i; } }'
+    } >x.c
+    capped x.c
+    assert_json report.json '.loops[0].parallel == "unknown"'
+}
