@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* In values. A tiny callee costs no more than its call, so the caller's limit does not stop it. */
-enum { TINY_CALLEE = 24, LARGEST_CALLEE = 600, LARGEST_GROWTH = 6000 };
+enum { TINY_CALLEE = 24, LARGEST_CALLEE = 600, LARGEST_GROWTH = 6000, DEEPEST_INLINING = 40 };
 
 struct copier {
     struct arena *arena, *scratch;
@@ -50,6 +50,7 @@ static bool can_inline(struct unit *unit, const struct value *call, int growth)
     if (callee->state == BODY_RAW && raw_size(callee) > 4 * LARGEST_CALLEE)
         return false;
     return body_prepare(unit, callee) && arguments_fit(callee, call) &&
+           callee->inlined_depth < DEEPEST_INLINING &&
            callee->value_count <= (growth < LARGEST_GROWTH ? LARGEST_CALLEE : TINY_CALLEE);
 }
 
@@ -158,6 +159,8 @@ static struct block *splice(struct arena *arena, struct function *caller, struct
                             struct value *call)
 {
     struct function *callee = call->function;
+    if (callee->inlined_depth >= caller->inlined_depth)
+        caller->inlined_depth = callee->inlined_depth + 1;
     struct copier copier = {.arena = arena,
                             .scratch = arena_create(),
                             .caller = caller,

@@ -65,6 +65,7 @@ static void check(struct unit_check *check)
                          "nothing else was found to keep this loop in '%s' scalar",
                          loop->source->function->title);
         *seen = *slot;
+        finding->worthwhile |= loop_computes(*slot);
     }
     finding->message = arena_format(check->arena, "%zu %s scalar: %s", listed.count,
                                     listed.count == 1 ? "loop stays" : "loops stay", cause.problem);
@@ -72,7 +73,6 @@ static void check(struct unit_check *check)
                  best->flags->vectorize ? "-O3, or add " : "", cause.flag);
     detail_add(check->arena, &finding->details, "flag", "%s", cause.flag);
     finding->speedup = 2;
-    finding->worthwhile = true;
 }
 
 const struct rule rule_build_vectorizer_off = {.id = "build-vectorizer-off",

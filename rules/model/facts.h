@@ -255,7 +255,7 @@ struct function {
 
     /* From body.h. */
     enum { BODY_RAW, BODY_BUILDING, BODY_READY } state;
-    int value_count;
+    int value_count, inlined_depth;
     struct loop *root;                      /* stands for the whole body, at depth 0 */
     LIST(struct loop *) loops;              /* outer before inner; without the root */
     struct effects *effects;                /* cache for effects.h */

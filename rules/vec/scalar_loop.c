@@ -121,19 +121,50 @@ static void find_blockers(struct scalar_loop *loop)
         loop->blockers.count--;
 }
 
-/* A loop over arrays, long enough for vectors to pay. */
-static bool is_kernel(struct scalar_loop *loop, bool *is_numeric)
+static bool is_numeric(struct scalar_loop *loop)
 {
-    bool walks = false;
-    *is_numeric = false;
-    list_each (access, loop->nest->accesses) {
-        bool moves = (*access)->type && !access_is_fixed(*access) && !(*access)->object->fresh;
-        walks |= moves;
-        *is_numeric |= moves && type_is_floating((*access)->type);
-    }
+    list_each (access, loop->nest->accesses)
+        if ((*access)->type && !access_is_fixed(*access) && !(*access)->object->fresh &&
+            type_is_floating((*access)->type))
+            return true;
     list_each (scalar, nest_scalars(loop->nest)->list)
-        *is_numeric |= scalar->kind == SCALAR_REDUCTION && type_is_floating(scalar->phi->type);
-    return (walks || *is_numeric) && nest_bound(loop->nest, loop->loop) &&
+        if (scalar->kind == SCALAR_REDUCTION && type_is_floating(scalar->phi->type))
+            return true;
+    return false;
+}
+
+static bool feeds_arithmetic(const struct value *value)
+{
+    list_each (slot, value->users) {
+        const struct value *user = *slot;
+        bool passes = user->op == OP_ASSIGN || user->op == OP_CONVERT;
+        if (passes ? feeds_arithmetic(user)
+                   : type_is_integer(user->type) && ((user->op >= OP_ADD && user->op <= OP_SHR) ||
+                                                     (user->op >= OP_NEG && user->op <= OP_ABS)))
+            return true;
+    }
+    return false;
+}
+
+bool loop_computes(struct scalar_loop *loop)
+{
+    list_each (slot, loop->nest->accesses) {
+        const struct access *read = *slot;
+        bool is_element = read->value->op == OP_LOAD && read->offset && poly_varies(read->offset) &&
+                          !access_irregular_symbol(read);
+        if (is_element && read->pointer->op != OP_FIELD && feeds_arithmetic(read->value))
+            return true;
+    }
+    return is_numeric(loop);
+}
+
+/* A counted loop over arrays, long enough for vectors to pay. */
+static bool is_kernel(struct scalar_loop *loop)
+{
+    bool walks = is_numeric(loop);
+    list_each (access, loop->nest->accesses)
+        walks |= (*access)->type && !access_is_fixed(*access) && !(*access)->object->fresh;
+    return walks && nest_bound(loop->nest, loop->loop) &&
            loop_trips(loop->unit, loop->loop, NULL) >= FEWEST_USEFUL_TRIPS &&
            loop_iteration_work(loop->unit, loop->loop) <= LARGEST_KERNEL;
 }
@@ -142,7 +173,7 @@ static bool is_kernel(struct scalar_loop *loop, bool *is_numeric)
    that a numerical loop cannot be helped saves a search, so that is shown too, last. */
 static void report_blockers(struct unit_check *check, struct scalar_loop *loop)
 {
-    bool curable = true, is_numeric, is_long = is_kernel(loop, &is_numeric);
+    bool curable = true, matters = is_kernel(loop) && loop_computes(loop);
     list_each (blocker, loop->blockers)
         curable &= blocker->remedy == REMEDY_KNOWN ||
                    (blocker->weight >= WEIGHT_STRIDE && blocker != loop->blockers.items);
@@ -151,7 +182,7 @@ static void report_blockers(struct unit_check *check, struct scalar_loop *loop)
         curable &= !((*access)->writes && access_irregular_symbol(*access));
     enum weight decisive = loop->blockers.items[0].weight;
     curable |= decisive == WEIGHT_INTERCHANGE;
-    bool is_instructive = is_numeric && !loop->nest->opaque.count &&
+    bool is_instructive = is_numeric(loop) && !loop->nest->opaque.count &&
                           (decisive == WEIGHT_RECURRENCE || decisive == WEIGHT_SCATTER);
     list_each (blocker, loop->blockers) {
         struct finding *finding = blocker->finding;
@@ -159,9 +190,7 @@ static void report_blockers(struct unit_check *check, struct scalar_loop *loop)
         finding->last_line = loop->source->last_line;
         finding->work = loop_total_work(loop->unit, loop->loop);
         finding->speedup = !curable ? 1 : loop_lanes(loop) > 8 ? 5 : 1 + loop_lanes(loop) / 2.0;
-        finding->worthwhile = is_long && (curable || is_instructive) && !loop->source->implicit;
-        finding->worthwhile |= is_long && curable && decisive >= WEIGHT_REDUCTION &&
-                               loop->unit->language == LANGUAGE_CXX;
+        finding->worthwhile = matters && (curable || (is_instructive && !loop->source->implicit));
         finding->pending = loop->unit->pending;
         list_push(check->arena, check->record->findings, finding);
     }
@@ -180,10 +209,8 @@ static const struct loop_copy *telling_copy(const struct source_loop *source)
 
 static bool held_by_flags(struct scalar_loop *loop)
 {
-    bool is_numeric;
     if (loop->vectorized ||
-        (loop->blockers.count && loop->blockers.items[0].weight < WEIGHT_COST) ||
-        !is_kernel(loop, &is_numeric))
+        (loop->blockers.count && loop->blockers.items[0].weight < WEIGHT_COST) || !is_kernel(loop))
         return false;
     return loop->evidence ? loop->flags->cost_model != COST_DYNAMIC &&
                                 evidence_has(loop->evidence, HELD_BY_COST_MODEL)

@@ -79,6 +79,10 @@ bool gcc_fears_overlap(struct scalar_loop *loop, const struct access *a, const s
  *store to a write that GCC must fear changes it. Null if there is none. */
 struct access *reloaded_input(struct scalar_loop *loop, struct value *value, struct access **store);
 
+/* Whether it works on floating-point data, or does arithmetic on the integers of an array. Loops
+   that only copy, fill or keep books are seldom where a program spends its time. */
+bool loop_computes(struct scalar_loop *loop);
+
 /* Whether it is the loop's counter, in a type narrower than an int. */
 bool scalar_is_narrow_counter(const struct scalar *scalar);
 

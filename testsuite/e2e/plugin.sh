@@ -217,3 +217,21 @@ test_crash_in_the_analysis_leaves_the_object() {
     "$GCC" -O3 -c x.c -o without.o
     cmp out.o without.o
 }
+
+test_bookkeeping_loops_are_not_shown_by_default() {
+    cat >x.c <<'C'
+struct text { char *byte; int length; };
+void copy(struct text *to, const char *from, int n)
+{
+    for (int i = 0; i < n; i++)
+        to->byte[i] = from[i];
+}
+void brighten(struct text *image, int n)
+{
+    for (int i = 0; i < n; i++)
+        image->byte[i] += 3;
+}
+C
+    assert_equal "$(plain x.c | grep warning: | cut -d: -f2)" 9
+    assert_has "$(plain x.c -fplugin-arg-paradvise-all)" "x.c:4:5: warning: loop stays scalar"
+}
