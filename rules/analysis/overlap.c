@@ -193,6 +193,7 @@ static const struct formula *is_zero(struct overlap *overlap, const struct poly 
         rows = poly_divide_exactly(arena, rows, unit);
         bool apart = never(overlap, reaches(arena, columns, length));
         if (!apart && never(overlap, reaches(arena, columns, poly_scale(arena, length, 2)))) {
+            overlap->parametric = true;
             const struct formula *any =
                 formula_and(arena, is_zero(overlap, rows), formula_equal(arena, columns, zero));
             for (int carry = -1; carry <= 1; carry += 2)

@@ -38,5 +38,5 @@ const char *evidence_reason(struct arena *arena, const char *evidence)
     while (length && strchr(". ", reason[length - 1]))
         reason[--length] = '\0';
     return length ? arena_format(arena, "GCC says \"%s\"", reason)
-                  : "GCC did not try, as it expects this code to run rarely";
+                  : "GCC gave no reason; it passes over code that it expects to run rarely";
 }

@@ -175,8 +175,8 @@ static void report_blockers(struct unit_check *check, struct scalar_loop *loop)
 {
     bool curable = true, matters = is_kernel(loop) && loop_computes(loop);
     list_each (blocker, loop->blockers)
-        curable &= blocker->remedy == REMEDY_KNOWN ||
-                   (blocker->weight >= WEIGHT_STRIDE && blocker != loop->blockers.items);
+        if (blocker == loop->blockers.items || blocker->weight < WEIGHT_GATHER)
+            curable &= blocker->remedy == REMEDY_KNOWN;
     /* An address that is neither regular nor explained may be an obstacle of its own. */
     list_each (access, loop->nest->accesses)
         curable &= !((*access)->writes && access_irregular_symbol(*access));
@@ -190,7 +190,8 @@ static void report_blockers(struct unit_check *check, struct scalar_loop *loop)
         finding->last_line = loop->source->last_line;
         finding->work = loop_total_work(loop->unit, loop->loop);
         finding->speedup = !curable ? 1 : loop_lanes(loop) > 8 ? 5 : 1 + loop_lanes(loop) / 2.0;
-        finding->worthwhile = matters && (curable || (is_instructive && !loop->source->implicit));
+        finding->worthwhile =
+            matters && (curable || (is_instructive && !finding->order && !loop->source->implicit));
         finding->pending = loop->unit->pending;
         list_push(check->arena, check->record->findings, finding);
     }

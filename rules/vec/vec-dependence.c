@@ -203,24 +203,45 @@ static struct place update_place(const struct scalar *scalar)
                : (struct place){0};
 }
 
+/* The value may also come back to itself through memory. */
+static bool only_delays(struct scalar_loop *loop, const struct scalar *scalar)
+{
+    return scalar->kind == SCALAR_WRAP_AROUND && !scalar->conditional &&
+           !flow_reaches(loop->nest, scalar->phi, scalar->phi, FLOW_OF_DATA);
+}
+
+static bool is_only_compared(const struct loop *loop, const struct scalar *scalar)
+{
+    list_each (user, scalar->phi->users)
+        if (loop_defines(loop, *user) && (*user)->op != OP_PHI && !op_is_comparison((*user)->op))
+            return false;
+    return scalar->kind == SCALAR_WRAP_AROUND && scalar->conditional;
+}
+
 static void report_variable(struct scalar_loop *loop, const struct scalar *scalar, const char *name)
 {
     struct arena *arena = loop->arena;
     struct place place = update_place(scalar);
     bool is_sum = scalar->kind == SCALAR_RUNNING && scalar->op == OP_ADD;
     bool has_formula = is_sum && scalar->fixed_terms && !scalar->conditional,
-         is_delay = scalar->kind == SCALAR_WRAP_AROUND && !scalar->conditional;
+         is_delay = only_delays(loop, scalar);
+    bool is_record = is_only_compared(loop->loop, scalar);
     struct access *independent = has_formula || is_delay ? NULL : independent_store(loop);
-    struct finding *finding = add_blocker(
-        loop, "vec-dependence", has_formula || is_delay ? WEIGHT_DEPENDENCE : WEIGHT_RECURRENCE,
-        has_formula || is_delay || independent, "each iteration needs '%s' from %s", name,
-        scalar->conditional ? "the last one that set it" : "the one before");
+    struct finding *finding =
+        add_blocker(loop, "vec-dependence",
+                    has_formula || is_delay || is_record ? WEIGHT_DEPENDENCE : WEIGHT_RECURRENCE,
+                    has_formula || is_delay || independent, "each iteration needs '%s' from %s",
+                    name, scalar->conditional ? "the last one that set it" : "the one before");
     finding_note(arena, finding, place,
                  "'%s' is written here, and read one iteration later (distance 1)", name);
     if (is_delay)
         finding_note(arena, finding, place,
                      "it only delays a value: peel off the first iteration and compute that value "
                      "again where it is needed, or keep it in an array");
+    else if (is_record)
+        finding_note(arena, finding, place,
+                     "if it is a best value so far, a plain minimum or maximum in a loop of its "
+                     "own can be vectorized");
     else if (has_formula)
         finding_note(arena, finding, place,
                      "it grows by a fixed step: compute it from the loop's index instead%s",
@@ -261,8 +282,8 @@ static bool check_variables(struct scalar_loop *loop, bool wants_recurrence)
                          "use two loops: one for '%s', then a search for where it is", best);
             return true;
         }
-        bool is_removable = !scalar->conditional && (scalar->kind == SCALAR_WRAP_AROUND ||
-                                                     (scalar->op == OP_ADD && scalar->fixed_terms));
+        bool is_removable = only_delays(loop, scalar) ||
+                            (!scalar->conditional && scalar->op == OP_ADD && scalar->fixed_terms);
         if (scalar->kind >= SCALAR_RUNNING && is_removable != wants_recurrence) {
             report_variable(loop, scalar, name);
             return true;

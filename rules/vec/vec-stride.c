@@ -138,7 +138,10 @@ static const char *jump_text(struct scalar_loop *loop, const struct access *acce
     if (poly_is_constant(step, &bytes))
         return arena_format(loop->arena, "%lld %s", llabs(bytes % size ? bytes : bytes / size),
                             bytes % size ? "bytes" : "elements");
-    const char *elements = spell_poly(loop->unit, poly_divide_exactly(loop->arena, step, size));
+    const char *elements = spell_poly(
+        loop->unit,
+        poly_divide_exactly(loop->arena, step,
+                            step->terms[step->count - 1].coefficient < 0 ? -size : size));
     bool is_fortrans = false;
     for_each_symbol (symbol, step)
         is_fortrans |= symbol->is_stride;

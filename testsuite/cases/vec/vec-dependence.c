@@ -84,3 +84,14 @@ void far_enough(int n)
     for (int i = 16; i < n; i++) /* forbid: vec- */
         a[i] += a[i - 16];
 }
+
+/* The two variables look like delays, but the value comes back through the array. */
+void three_terms(int n, float x)
+{
+    float older = 1, old = x;
+    for (int i = 0; i < n; i++) { /* first: vec-dependence "true recurrence" */
+        a[i] = 2 * x * old - older;
+        older = old;
+        old = a[i];
+    }
+}
