@@ -15,10 +15,10 @@ sed -n 's/run(&\([a-z0-9]*\), "[^"]*"/run(\&\1, "\1"/p' "${kernels[@]}" >calls.d
 sed 's/.*run(&\([a-z0-9]*\),.*/real_t \1(struct args_t *);/' calls.def >kernels.def
 
 cp plain.c fixed.c
-compile_s=$(least_of 2 wall_seconds "$GCC" "${flags[@]}" -c plain.c)
-# shellcheck disable=SC2317 # wall_seconds calls it
+compile_s=$(least_of 2 cpu_seconds "$GCC" "${flags[@]}" -c plain.c)
+# shellcheck disable=SC2317 # cpu_seconds calls it
 fix_all() { "$PARADVISE" fix --apply --unsafe --rules='vec-*' fixed.c -- "${flags[@]}" 2>summary; }
-fix_s=$(wall_seconds fix_all)
+fix_s=$(cpu_seconds fix_all)
 tail -n 1 summary
 
 # build NAME SOURCE COMPILER FLAGS...: makes the program, and lists the kernels in which the compiler
@@ -78,4 +78,4 @@ awk -v variants="${variants[*]}" '
                 slower[v], inexact[v], wrong[v]
         }
     }' {plain,fixed,fast-math,clang}.{vectorized,times}
-echo "fixing took $fix_s s, $(calc "$fix_s / $compile_s" %.1f) times one plain compile ($compile_s s)"
+echo "fixing took $fix_s s of CPU, $(calc "$fix_s / $compile_s" %.1f) times one plain compile ($compile_s s)"
