@@ -152,3 +152,36 @@ test_loops_over_vectors() {
     needs_gcc_12
     fix_case vec/alias_byte_vector.cpp safe "auto *pixels_data = pixels.data();"
 }
+
+test_a_rewrite_respects_what_is_around_the_loop() {
+    needs_gcc_12
+    cat >k.c <<'EOF'
+int lowest(const int *v, int n, int wanted)
+{
+    int at = 0;
+    if (wanted)
+        for (int i = 1; i < n; i++) {
+            if (v[i] < v[at])
+                at = i;
+        }
+    else
+        at = -1;
+    return at;
+}
+float cube[8][64][64];
+void sweep(int n)
+{
+#pragma omp parallel for collapse(2)
+    for (int p = 0; p < 8; p++)
+        for (int i = 0; i < n; i++)
+            for (int j = 1; j < n; j++)
+                cube[p][j][i] += cube[p][j - 1][i];
+}
+int main(void) { return lowest((int[]){4, 2}, 1, 1) != 0 || lowest((int[]){4, 2}, 2, 0) != -1; }
+EOF
+    assert_status 0 "$PARADVISE" fix --apply --rules='vec-*' k.c -- "${FLAGS[@]}"
+    assert_has "$OUTPUT" "k.c:5: proved: find the extreme value"
+    assert_has "$OUTPUT" "1 patch proved"
+    "$GCC" "${FLAGS[@]}" k.c -o k
+    ./k
+}

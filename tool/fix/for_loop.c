@@ -130,10 +130,28 @@ bool for_loop_is_legible(struct site *site, const struct for_loop *loop)
     return true;
 }
 
+/* Whether a directive further out may count it among its loops. */
+static bool is_collapsed(const struct syntax *syntax, const struct node *loop)
+{
+    for (const struct node *outer = loop->parent; outer; outer = outer->parent) {
+        if (!node_is_loop(outer))
+            continue;
+        struct range directive = directive_above(syntax, outer->range.begin);
+        const char *text = text_slice(syntax->text, directive);
+        if (strstr(text, "endif"))
+            text = text_slice(syntax->text, directive_above(syntax, directive.begin));
+        if (strstr(text, "collapse") || strstr(text, "ordered") || strstr(text, "tile"))
+            return true;
+    }
+    return false;
+}
+
 bool for_loop_is_editable(struct site *site, const struct for_loop *loop)
 {
-    return for_loop_is_legible(site, loop) &&
-           (!loop->directive.end || site_refuse(site, "a directive stands above it"));
+    if (!for_loop_is_legible(site, loop))
+        return false;
+    return (!loop->directive.end && !is_collapsed(site->syntax, loop->node)) ||
+           site_refuse(site, "it stands under a directive");
 }
 
 /* Whether one name means two things in the loop, so that moving text could change its meaning. */

@@ -209,7 +209,8 @@ void writer_offer(struct writer *writer, struct patch *patch)
 
     const struct node *parent = loop->node->parent;
     struct range range = loop->range;
-    if (writer->statements > 1 && parent->kind != CXCursor_CompoundStmt) {
+    bool could_take_else = g_str_has_prefix(text + strlen(lost), "if");
+    if ((could_take_else || writer->statements > 1) && parent->kind != CXCursor_CompoundStmt) {
         struct token before = syntax_token_before(site->syntax, range.begin);
         patch_replace(site, patch, before.range,
                       arena_format(site->arena, "%s {", before.spelling));
