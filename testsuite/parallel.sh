@@ -37,6 +37,7 @@ same_results() {
         END { exit bad || NR == 0 }'
 }
 
+# shellcheck disable=SC2034 # for the scripts that source this file
 KERNELS=("$DATA"/kernels/{algebra.c,grids.c,particles.cpp,fields.f90})
 
 # outermost_lines SOURCE: the loops of a file of kernels that should be found.

@@ -118,7 +118,8 @@ static const char *expression(void)
     if (below(2))
         return left;
     const char *sign = ONE_OF("+", "* 3u +", "^");
-    return text("(%s %s %s)", left, sign, operand());
+    const char *right = operand();
+    return strcmp(left, right) == 0 ? left : text("(%s %s %s)", left, sign, right);
 }
 
 static const char *condition(void)
@@ -129,9 +130,11 @@ static const char *condition(void)
     return text("%s %s %s", left, relation, ONE_OF("3", "6", "i", "n - 2"));
 }
 
+/* GCC would fold `x - x` away, and with it a read that the trace still shows. */
 static const char *update(struct place place, const char *term)
 {
-    return set(place, text("%s %s %s", get(place), ONE_OF("+", "+", "-", "^", "|", "*"), term));
+    return set(place,
+               text("%s %s mix(%s)", get(place), ONE_OF("+", "+", "-", "^", "|", "*"), term));
 }
 
 static const char *scratch_statement(const char *value)
