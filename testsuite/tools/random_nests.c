@@ -168,8 +168,10 @@ static const char *statement(void)
                       : update(element("w", text("repeating[%s]", counter())), value);
     case 7:
         return scratch_statement(value);
-    case 8:
-        return text("put(&%s, %s);", array_element().text, value);
+    case 8: {
+        struct place place = array_element();
+        return text("put(&%s, %s, \"%s\");", place.text, value, place.name);
+    }
     case 9:
         return text("{ %s %s }", set(element("D", get(scalar("at"))), value),
                     set(scalar("at"), text("%s + 1", get(scalar("at")))));
@@ -238,8 +240,8 @@ static void print_prologue(void)
          "void reset(void), report(int nest, unsigned result);\n"
          "static unsigned mix(unsigned x) { return x * 2654435761u >> 3; }");
     printf("static unsigned peek(int at) { return %s; }\n", get(element("A", "at")));
-    printf("static void put(unsigned *to, unsigned value) { %s }\n",
-           set((struct place){"to", "*to"}, "value"));
+    printf("static void put(unsigned *to, unsigned value, const char *name) { %s*to = value; }\n",
+           traced ? "touch(to, name, 1); " : "");
     printf("static unsigned ticket(void) { static unsigned last; %s return last; }\n",
            set(scalar("last"), text("%s + 1", get(scalar("last")))));
 }
