@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2153 # assert_status sets OUTPUT
 # The plugin as a part of a build: its options and comments, and its promise to change nothing.
 
 recurrence() {
