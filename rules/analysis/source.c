@@ -200,7 +200,8 @@ static bool is_claimed(const struct source_loop *loop, int line)
     return false;
 }
 
-/* The loop's place is its first line. A bare `do` has no code, so it is the statement above. */
+/* The loop's place is its first line. A bare `do` has no code, and `do concurrent` none at its own
+   line, so those are the statement above. */
 static void locate_do(struct unit *unit, struct source_loop *loop)
 {
     const char *file = loop->place.file;
@@ -210,7 +211,8 @@ static void locate_do(struct unit *unit, struct source_loop *loop)
         const char *text = source_line(unit, file, above);
         int column = do_column(text);
         if (!column ||
-            (!strchr("!", *skip_blanks(text + column + 1)) && !strcasestr(text, "(.true.)")))
+            (!strchr("!", *skip_blanks(text + column + 1)) && !strcasestr(text, "(.true.)") &&
+             !starts_with_word(skip_blanks(text + column + 1), "concurrent")))
             break;
         line = above;
     }

@@ -119,6 +119,12 @@ static const char *slot_of(struct arena *arena, const struct value *access)
                                target ? (int)target->size : 0);
 }
 
+struct pointer_store {
+    struct value *store;
+    struct value *holder; /* the base of its address */
+};
+typedef LIST(struct pointer_store) pointer_store_list;
+
 /* By slot. What containers do with their own buffers is left out. */
 static void *index_pointer_stores(struct unit_check *check)
 {
@@ -134,8 +140,10 @@ static void *index_pointer_stores(struct unit_check *check)
             if (strncmp(slot, "_M_", 3) == 0 || exchanges(value))
                 continue;
             void **at = map_at_text(check->arena, stores, slot);
-            value_list *list = *at = *at ? *at : arena_new(check->arena, value_list);
-            list_push(check->arena, *list, value);
+            pointer_store_list *list = *at =
+                *at ? *at : arena_new(check->arena, pointer_store_list);
+            list_push(check->arena, *list,
+                      (struct pointer_store){value, pointer_of(value->operands[0]).base});
         }
     }
     return stores;
@@ -156,12 +164,13 @@ static struct ruling relate_afresh(struct search *search, struct value *a, struc
 static value_list stores_before(struct search *search, struct value *load)
 {
     struct arena *arena = search->check->arena;
-    const value_list *all =
+    const pointer_store_list *all =
         map_get_text(check_shared(search->check, index_pointer_stores), slot_of(arena, load));
     value_list stores = {0};
+    struct value *from = load->operands[0], *loaded_from = pointer_of(from).base;
     for (int i = 0; all && i < all->count; i++) {
-        struct value *store = all->items[i], *to = store->operands[0], *from = load->operands[0];
-        struct value *holder = pointer_of(to).base, *loaded_from = pointer_of(from).base;
+        struct value *store = all->items[i].store, *to = store->operands[0],
+                     *holder = all->items[i].holder;
         bool definite = is_whole_object(holder) || is_whole_object(loaded_from);
         bool through_memory = holder->op == OP_LOAD || loaded_from->op == OP_LOAD;
         if (store != search->through && (!definite || through_memory ||
@@ -220,6 +229,9 @@ static struct ruling relate_loaded(struct search *search, struct pointer a, stru
     value_list stores = stores_before(search, a.base);
     const struct value *before = search->through;
     list_each (store, stores) {
+        /* Nothing found through memory is worse than a doubt. */
+        if (ruling.standing == STANDING_DOUBTED)
+            break;
         search->through = *store;
         struct ruling found = relate(search, follow(a, (*store)->operands[1]), b);
         ruling = ruling_worse(ruling, doubted(found, *store));

@@ -1,8 +1,20 @@
 /* A volatile access happens once for each time the source says, and in that order. */
+#include "rules/vec/evidence.h"
 #include "rules/vec/scalar_loop.h"
 
 static void check(struct scalar_loop *loop)
 {
+    list_each (effect, loop->nest->opaque) {
+        if ((*effect)->op == OP_ASM && (*effect)->type->kind == TYPE_VOID &&
+            gcc_shows(loop, "cannot be analyzed|clobbers memory|volatile|" STOPPED_EARLY)) {
+            finding_note(loop->arena,
+                         add_blocker(loop, "vec-volatile", WEIGHT_VOLATILE, REMEDY_NONE,
+                                     "an 'asm' statement must run once in every iteration"),
+                         (*effect)->place,
+                         "GCC cannot see into it; only moving it out of the loop helps");
+            return;
+        }
+    }
     list_each (slot, loop->nest->accesses) {
         const struct access *access = *slot;
         if (!access->value->is_volatile)

@@ -12,3 +12,11 @@ void amplify(float *sample, int n)
     for (int i = 0; i < n; i++) /* forbid: vec- */
         sample[i] *= gain;
 }
+
+void fenced(int *value, int n)
+{
+    for (int i = 0; i < n; i++) { /* first: vec-volatile "'asm'" */
+        value[i] = i;
+        __asm__ volatile("" ::: "memory");
+    }
+}
