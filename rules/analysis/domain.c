@@ -145,7 +145,8 @@ static bool define_symbol(struct domain *domain, struct symbol *symbol)
                       : op == OP_SHR && by < 32          ? INT64_C(1) << by
                       : op == OP_AND && !(by & (by + 1)) ? by + 1
                                                          : 0;
-    return divisor && define_division(domain, symbol, self, divisor);
+    return divisor && (op == OP_AND || !division_may_see_overflow(symbol->value, a)) &&
+           define_division(domain, symbol, self, divisor);
 }
 
 /* To the solver such a product is an unknown of its own. */

@@ -7,10 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST_EXPRESSION = 400, LONGEST_CHAIN = 200, MOST_ATTEMPTS = 4 };
+enum { DEEPEST_EXPRESSION = 400, LONGEST_CHAIN = 200, MOST_ATTEMPTS = 4, LARGE_SCALE = 256 };
 
 /* A larger factor is a hash function, which counts on overflow. */
-static const int64_t LARGEST_UNSIGNED_FACTOR = 1 << 24;
+static const int64_t LARGEST_UNSIGNED_FACTOR = 1 << 20;
 
 static bool encloses(const struct loop *outer, const struct loop *inner)
 {
@@ -282,6 +282,14 @@ static const struct poly *phi_poly(struct nest *nest, struct value *phi)
     return common;
 }
 
+bool division_may_see_overflow(const struct value *division, const struct poly *dividend)
+{
+    for (int i = 0; division->type->kind == TYPE_UNSIGNED && i < dividend->count; i++)
+        if (dividend->terms[i].factors[0] && llabs(dividend->terms[i].coefficient) >= LARGE_SCALE)
+            return true;
+    return false;
+}
+
 static const struct poly *arithmetic(struct nest *nest, struct value *value)
 {
     struct arena *arena = nest->arena;
@@ -292,7 +300,7 @@ static const struct poly *arithmetic(struct nest *nest, struct value *value)
     int64_t number = 0;
     bool is_fixed = value->operand_count == 2 && poly_is_constant(operand(nest, value, 1), &number);
     bool hashes = value->type->kind == TYPE_UNSIGNED &&
-                  llabs(number) > LARGEST_UNSIGNED_FACTOR << 4 * (value->type->size - 4);
+                  llabs(number) > LARGEST_UNSIGNED_FACTOR << 3 * (value->type->size - 4);
     switch (value->op) {
     case OP_MUL:
         return hashes ? NULL : poly_mul(arena, operand(nest, value, 0), operand(nest, value, 1));
@@ -301,7 +309,9 @@ static const struct poly *arithmetic(struct nest *nest, struct value *value)
                    ? poly_scale(arena, operand(nest, value, 0), 1 << number)
                    : NULL;
     case OP_DIV:
-        return is_fixed ? poly_divide_exactly(arena, operand(nest, value, 0), number) : NULL;
+        return is_fixed && !division_may_see_overflow(value, operand(nest, value, 0))
+                   ? poly_divide_exactly(arena, operand(nest, value, 0), number)
+                   : NULL;
     case OP_NEG:
         return poly_scale(arena, operand(nest, value, 0), -1);
     case OP_NOT:

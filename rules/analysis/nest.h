@@ -59,6 +59,9 @@ const struct poly *nest_poly(struct nest *nest, struct value *value);
 /* The same as seen from a block, which may be after the value's loop has ended. */
 const struct poly *nest_poly_at(struct nest *nest, struct value *value, const struct block *block);
 
+/* Unsigned code that scales a value up and then divides or shifts it may mean it to wrap round. */
+bool division_may_see_overflow(const struct value *division, const struct poly *dividend);
+
 struct symbol *nest_counter(struct nest *nest, struct loop *loop);
 
 /* The symbol that stands for this value and no other. */
