@@ -3,6 +3,7 @@
    allowance for the transfer leaves over. With a trace, the tool finds the exact time. */
 #include "runtime/internal.h"
 #include "runtime/ranks.h"
+#include "runtime/stopwatch.h"
 
 enum {
     LATENCY_NS = 2000,
@@ -16,9 +17,11 @@ static atomic_bool paused;
 
 static _Thread_local struct {
     const struct exchange *inside;
+    struct stopwatch watch;
     uint64_t ran, slept;    /* the thread's totals at its last call that could wait */
     uint64_t polling_since; /* 0 unless that call was in vain */
     uint64_t accounted_ran, accounted_slept;
+    uint64_t in_quick_calls;
     struct lead lead; /* its last notable stretch, until a notable wait */
 } own;
 
@@ -30,7 +33,7 @@ void ranks_pause(bool pause)
 uint32_t exchange_order(void)
 {
     static _Atomic uint32_t order;
-    return tracing() ? ++order : 0;
+    return ++order;
 }
 
 static void trace_mark(const struct exchange *exchange, const struct rank_mark *mark)
@@ -64,7 +67,7 @@ static void close_stretch(struct exchange *exchange)
 static void begin_working(struct exchange *exchange)
 {
     struct thread *thread = exchange->thread;
-    if (exchange->start - thread->since < NOTABLE_NS)
+    if (exchange->start < thread->since + NOTABLE_NS)
         return;
     own.polling_since = 0;
     close_stretch(exchange);
@@ -83,7 +86,7 @@ bool exchange_begin(struct exchange *exchange, const struct call *call, const vo
     }
     own.inside = exchange;
     call = atomic_load_explicit(&paused, memory_order_relaxed) ? &unlisted : call;
-    uint64_t now = moment_now();
+    uint64_t now = stopwatch_now(&own.watch);
     *exchange = (struct exchange){.thread = thread,
                                   .call = call,
                                   .caller = caller,
@@ -172,18 +175,29 @@ static void trace_call(const struct exchange *exchange, uint64_t end)
     trace_event(exchange->thread, exchange->site, exchange->traced_start, end, NULL);
 }
 
+/* Quick calls are gathered first, and count for the one that brings them to a notable time. */
+static void add_to_history(const struct exchange *exchange, uint64_t elapsed, uint64_t now)
+{
+    struct thread *thread = exchange->thread;
+    thread->history.ended = now;
+    own.in_quick_calls += elapsed;
+    if (own.in_quick_calls < NOTABLE_NS)
+        return;
+    history_add(&thread->history,
+                (struct stretch){exchange->site, thread->lane, true, own.in_quick_calls});
+    own.in_quick_calls = 0;
+}
+
 void exchange_end(struct exchange *exchange)
 {
     struct thread *thread = exchange->thread;
     if (!thread || thread != this_thread)
         return;
     const struct call *call = exchange->call;
-    uint64_t now = moment_now(), elapsed = excess(now, exchange->start), idle = 0;
+    uint64_t now = stopwatch_now(&own.watch), elapsed = excess(now, exchange->start), idle = 0;
     if (call->cause != RUNNING) {
         thread_wake(thread, now, now, exchange->site);
-        history_add(&thread->history,
-                    (struct stretch){exchange->site, thread->lane, true, elapsed});
-        thread->history.ended = now;
+        add_to_history(exchange, elapsed, now);
         if (exchange->in_vain)
             idle = elapsed;
         else if (exchange->awaited != NO_PEER)

@@ -192,6 +192,17 @@ static bool assess(struct report *report, const struct charges *charges, struct 
     return true;
 }
 
+/* Several calls may follow one piece of work. The one that was waited for longest stands for all.
+ */
+static bool has_same_cause(const delay_list *delays, const struct delay *delay)
+{
+    list_each (other, *delays)
+        if (other->late->process == delay->late->process &&
+            other->late->lead_after == delay->late->lead_after)
+            return true;
+    return false;
+}
+
 static int longest_first(const void *left, const void *right)
 {
     const struct charges *a = *(void *const *)left, *b = *(void *const *)right;
@@ -220,7 +231,7 @@ delay_list delays_find(struct report *report, enum role role, enum role other_ro
     delay_list delays = {0};
     struct delay delay;
     for (int i = 0; i < lines.count && i < LINES_CHECKED && !report->run->too_short; i++)
-        if (assess(report, lines.items[i], &delay))
+        if (assess(report, lines.items[i], &delay) && !has_same_cause(&delays, &delay))
             list_push(arena, delays, delay);
     return delays;
 }

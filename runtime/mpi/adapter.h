@@ -17,7 +17,7 @@
 /* job.c: starting and ending. */
 
 extern struct job {
-    bool started;
+    bool started, traced;
     bool cancels; /* the program has cancelled a request */
 } job;
 

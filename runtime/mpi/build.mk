@@ -8,12 +8,12 @@ $(B)/lint/runtime/mpi/% $(B)/lint/examples/mpi/%: FLAGS += $(MPI_FLAGS)
 define mpi_adapter
 TARGETS += $(B)/lib/paradvise/libparadvise-mpi-$(1).so
 
-$(B)/obj/$(1)/%.o: FLAGS += $(call system_includes,$(1)) $(RUNTIME_FLAGS)
+$(B)/obj/$(1)/%.o: FLAGS += $(call system_includes,$(1)) $(RUNTIME_FLAGS) -flto
 $(B)/obj/$(1)/%.o: runtime/mpi/%.c | $$(GENERATED)
 	@mkdir -p $$(@D)
 	$$(CC) $$(C_DIALECT) $$(FLAGS) $$(CPPFLAGS) $$(CFLAGS) -MMD -MP -c $$< -o $$@
 
 $(B)/lib/paradvise/libparadvise-mpi-$(1).so: $(MPI_SOURCES:runtime/mpi/%.c=$(B)/obj/$(1)/%.o) $(RUNTIME)
-	$$(call link_rank_adapter,$$(shell pkg-config --libs $(1)),mpi)
+	$$(call link_rank_adapter,$$(shell pkg-config --libs $(1)) -flto=auto,mpi)
 endef
 $(foreach name,$(MPI_FOUND),$(eval $(call mpi_adapter,$(name))))

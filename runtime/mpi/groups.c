@@ -138,9 +138,9 @@ static struct rank_mark arrival(struct channel channel, uint32_t order, int root
 void met(struct exchange *x, MPI_Comm comm, int root, uint64_t size, const MPI_Request *request)
 {
     uint32_t order = 0;
-    if (tracing() && comm == MPI_COMM_WORLD) {
+    if (job.traced && comm == MPI_COMM_WORLD) {
         order = world_meetings++;
-    } else if (tracing()) {
+    } else if (job.traced) {
         struct known known = comm_known(comm);
         order = known.meetings++;
         handles_set(&comms, HANDLE(comm), &known);

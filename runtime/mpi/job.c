@@ -72,6 +72,7 @@ void job_start(int result)
     if (can_talk)
         read_clock();
     ranks_join(link_to_ranks.rank, link_to_ranks.size);
+    job.traced = tracing();
     job.started = true;
 }
 

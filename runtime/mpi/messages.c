@@ -15,11 +15,16 @@ struct pending {
 static struct handles requests_known = {.size = sizeof(struct pending)};
 static struct handles messages_known = {.size = sizeof(uint64_t)};
 
+static uint32_t next_order(void)
+{
+    return job.traced ? exchange_order() : 0;
+}
+
 static struct rank_mark outgoing(MPI_Comm comm, int peer, int tag, uint64_t size)
 {
     struct channel channel = channel_of(comm);
     return (struct rank_mark){
-        ROLE_SEND, channel_peer(channel, peer), tag, channel.context, exchange_order(), size};
+        ROLE_SEND, channel_peer(channel, peer), tag, channel.context, next_order(), size};
 }
 
 static uint64_t size_in(const MPI_Status *status)
@@ -48,13 +53,16 @@ void sent(struct exchange *x, MPI_Comm comm, int peer, int tag, uint64_t size)
     struct rank_mark mark = outgoing(comm, peer, tag, size);
     exchange_mark(x, &mark);
     mark.role = ROLE_AWAIT_RECEIVER;
-    exchange_mark(x, &mark);
+    if (job.traced)
+        exchange_mark(x, &mark);
+    else
+        exchange_await(x, mark.role, mark.peer);
 }
 
 static void mark_incoming(struct exchange *x, enum role role, MPI_Comm comm,
                           const MPI_Status *status, uint64_t size)
 {
-    struct rank_mark mark = incoming(role, channel_of(comm), status, exchange_order(), size);
+    struct rank_mark mark = incoming(role, channel_of(comm), status, next_order(), size);
     if (status->MPI_SOURCE != MPI_PROC_NULL)
         exchange_mark(x, &mark);
 }
@@ -107,7 +115,7 @@ void send_posted(struct exchange *x, MPI_Comm comm, int peer, int tag, uint64_t 
         .mark = outgoing(comm, peer, tag, size), .persistent = persistent, .active = !persistent};
     if (!persistent)
         exchange_mark(x, &pending.mark);
-    if (persistent || tracing())
+    if (persistent || job.traced)
         handles_set(&requests_known, HANDLE(request), &pending);
 }
 
@@ -116,7 +124,7 @@ void receive_posted(struct exchange *x, MPI_Comm comm, int source, MPI_Request r
 {
     if (source != MPI_PROC_NULL)
         handles_add(&requests_known, HANDLE(request),
-                    &(struct pending){.mark = {.role = ROLE_RECEIVE, .order = exchange_order()},
+                    &(struct pending){.mark = {.role = ROLE_RECEIVE, .order = next_order()},
                                       .channel = channel_of(comm),
                                       .call = x->call,
                                       .caller = x->caller,
@@ -136,7 +144,7 @@ void started(struct exchange *x, int count, const MPI_Request *requests)
         struct pending pending;
         if (!handles_get(&requests_known, HANDLE(requests[i]), &pending))
             continue;
-        pending.mark.order = exchange_order();
+        pending.mark.order = next_order();
         pending.call = x->call;
         pending.caller = x->caller;
         pending.active = true;

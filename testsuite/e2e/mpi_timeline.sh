@@ -77,7 +77,7 @@ test_timelines_show_messages_matrix_and_path() {
     mpi_build waits.c
     mpi_profile 2 --trace -- ./app late
     "$PARADVISE" report --format=perfetto -o trace.json p
-    assert_json trace.json '[.traceEvents[] | select(.cat == "message")] | group_by(.id) |
+    assert_json trace.json '[.traceEvents[] | select(.name == "message")] | group_by(.id) |
         length == 12 and all(.[0].ph == "s" and .[0].ts <= .[1].ts and .[0].pid != .[1].pid)'
     assert_json trace.json 'any(.traceEvents[]; .args["bytes from 1 to 0"] == 48)'
     assert_json trace.json '[.traceEvents[] | select(.cat == "path" and .name == "rank 1").dur] | add > 350000'
@@ -100,4 +100,12 @@ test_alone_the_launchers_binding_is_named() {
     mpi_run 1 --bind-to hwthread "$PARADVISE" run -o p --quiet -- ./app team
     report_profile
     assert_found run-cpu-mask 'any(.notes[]; .message | contains("--bind-to none"))'
+}
+
+test_ranks_of_format_1_still_open() {
+    cp -r "$DATA/ranks/profile-format-1" p
+    report_profile
+    assert_calls 2 MPI_Sendrecv 3 12288
+    assert_json report.json '(.run.clocks[1].offset_s - 77.777777777 | fabs) < 1e-9'
+    assert_archive 6
 }

@@ -144,11 +144,15 @@ static void pass_gap(struct walk *walk, const struct step *step)
 }
 
 /* Inside a call, the thread is taken to be queued as often as outside. */
+static double queued_share(const struct run_thread *thread)
+{
+    const double *seconds = thread->seconds;
+    return seconds[STATE_QUEUED] / (seconds[STATE_RUNNING] + seconds[STATE_QUEUED] + 1e-9);
+}
+
 static void pass_call(struct walk *walk, const struct step *step, double from_s)
 {
-    const double *seconds = step->track->thread->seconds;
-    double passed_s = go_back(walk, from_s);
-    passed_s *= 1 - seconds[STATE_QUEUED] / (seconds[STATE_RUNNING] + seconds[STATE_QUEUED] + 1e-9);
+    double passed_s = go_back(walk, from_s) * (1 - queued_share(step->track->thread));
     if (step->event->site->cause == STATE_RUNNING)
         sum_of(walk, step->track->thread, site_after(step))->ran_s += passed_s;
     else
@@ -266,10 +270,12 @@ void path_from_trace(struct merge *merge)
 void path_from_totals(struct merge *merge)
 {
     struct run *run = merge->run;
-    struct map waits = {0}, idles = {0};
+    struct map waits = {0}, lines = {0}, idles = {0};
     list_each (site, run->sites)
         if ((*site)->listed && (*site)->cause != STATE_RUNNING && (*site)->cause != STATE_SLEEP) {
             *ENTRY(merge, &waits, double, (uintptr_t)(*site)->process) += (*site)->total_s;
+            *ENTRY(merge, &lines, double, (uintptr_t)(*site)->process, site_line_key(*site)) +=
+                (*site)->total_s;
             *ENTRY(merge, &idles, double, (uintptr_t)(*site)->process) += (*site)->wait_s;
         }
     const struct run_process *busiest = NULL;
@@ -283,8 +289,15 @@ void path_from_totals(struct merge *merge)
             most_s = busy_s;
         }
     }
-    list_each (stretch, busiest->path)
-        list_push(merge->arena, run->path, *stretch);
+    list_each (entry, busiest->path) {
+        struct run_stretch stretch = *entry;
+        if (stretch.blocked && stretch.thread && stretch.after) {
+            double call_s =
+                *ENTRY(merge, &lines, double, (uintptr_t)busiest, site_line_key(stretch.after));
+            stretch.seconds -= fmin(stretch.seconds, call_s) * queued_share(stretch.thread);
+        }
+        list_push(merge->arena, run->path, stretch);
+    }
     if (run->ranks > 1 && !run->traced &&
         *ENTRY(merge, &idles, double, (uintptr_t)busiest) > NOTABLE_IDLE_SHARE * run->wall_s)
         text_list_add(merge->arena, &run->notes,
