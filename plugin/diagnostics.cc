@@ -7,18 +7,34 @@
 namespace
 {
 
-/* A place may be one that no token of the compile had, so each gets a line map of its own. */
+/* GCC compares the names of files by their addresses. */
+const char *unique_name(const char *file)
+{
+    static facts::map names;
+    void **name = facts::map_at_text(unit_facts.arena, &names, file);
+    return static_cast<const char *>(*name = *name ? *name : const_cast<char *>(file));
+}
+
+/* A place may be one that no token of the compile had, so each gets a line map of its own. It keeps
+   that location, so that GCC does not quote one line twice in a row. */
 location_t location_of(const facts::place &place)
 {
+    static facts::map locations;
     if (!place.file || place.line <= 0)
         return UNKNOWN_LOCATION;
-    unsigned depth = line_table->depth;
-    line_table->depth = 0;
-    linemap_add(line_table, LC_ENTER, false, place.file, place.line);
-    linemap_line_start(line_table, place.line, place.column + 1);
-    location_t location = linemap_position_for_column(line_table, place.column);
-    line_table->depth = depth;
-    return location;
+    const char *file = unique_name(place.file);
+    const uintptr_t key[] = {uintptr_t(file), uintptr_t(place.line), uintptr_t(place.column)};
+    void **known = facts::map_at_bytes(unit_facts.arena, &locations, key, sizeof key);
+    if (!*known) {
+        unsigned depth = line_table->depth;
+        line_table->depth = 0;
+        linemap_add(line_table, LC_ENTER, false, file, place.line);
+        linemap_line_start(line_table, place.line, place.column + 1);
+        *known = reinterpret_cast<void *>(
+            uintptr_t(linemap_position_for_column(line_table, place.column)));
+        line_table->depth = depth;
+    }
+    return location_t(uintptr_t(*known));
 }
 
 bool warn(rich_location *where, const std::string &text)

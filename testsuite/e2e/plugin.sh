@@ -236,3 +236,11 @@ C
     assert_equal "$(plain x.c | grep warning: | cut -d: -f2)" 9
     assert_has "$(plain x.c -fplugin-arg-paradvise-all)" "x.c:4:5: warning: loop stays scalar"
 }
+
+test_fix_it_is_shown_and_a_line_is_quoted_once() {
+    printf 'float sum(float *a, int n)\n{\n    float s = 0;\n    for (int i = 0; i < n; i++)\n        s += a[i];\n    return s;\n}\n' >x.c
+    local output
+    output=$(with_plugin x.c -O3 -fopenmp -c -fplugin-arg-paradvise-all '-fplugin-arg-paradvise-rules=par-*' 2>&1)
+    assert_has "$output" "|+    #pragma omp parallel for reduction(+:s)"
+    assert_equal "$(grep -c '4 |  *for (int i' <<<"$output")" 1
+}
