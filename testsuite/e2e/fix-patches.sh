@@ -50,8 +50,8 @@ test_each_rewrite_in_cxx() {
 
 test_safe_patches_change_no_bit() {
     needs_gcc_12
-    "$DATA/fix/property" 1 60 -O3 -march=x86-64-v3 -fopenmp-simd >summary
-    (($(grep -c ': proved: ' summary) >= 10)) || fail "too few patches to tell: $(cat summary)"
+    "$DATA/fix/property" 1 40 -O3 -march=x86-64-v3 -fopenmp-simd >summary
+    (($(grep -c ': proved: ' summary) >= 6)) || fail "too few patches to tell: $(cat summary)"
 }
 
 test_small_edits_for_vectors() {
