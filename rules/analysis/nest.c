@@ -323,12 +323,8 @@ static const struct poly *arithmetic(struct nest *nest, struct value *value)
 
 static bool names_stride(const struct nest *nest, const struct value *value)
 {
-    if (nest->unit->language != LANGUAGE_FORTRAN)
-        return false;
-    if (value->op == OP_ASSIGN)
-        return value->variable->artificial && strncmp(value->variable->name, "stride.", 7) == 0;
-    const char *member = value->op == OP_LOAD ? value->operands[0]->name : NULL;
-    return member && (strcmp(member, "stride") == 0 || strcmp(member, "span") == 0);
+    return nest->unit->language == LANGUAGE_FORTRAN && value->op != OP_CONVERT &&
+           (value_has_role(value, "stride") || value_has_role(value, "span"));
 }
 
 static bool is_only_loaded(const struct value *pointer)
@@ -377,9 +373,9 @@ static const struct poly *derived(struct nest *nest, struct value *value)
 
 static const struct poly *compute(struct nest *nest, struct value *value)
 {
-    if (value->op == OP_PHI)
-        return phi_poly(nest, value);
     bool is_stride = names_stride(nest, value) && !value_is_constant(value, NULL);
+    if (value->op == OP_PHI && !is_stride)
+        return phi_poly(nest, value);
     const struct poly *poly = is_stride ? NULL : arithmetic(nest, value);
     poly = poly ? poly : derived(nest, value);
     if (is_stride) {

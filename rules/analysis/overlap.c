@@ -115,7 +115,9 @@ static const struct poly *stride_as_set(struct nest *nest, const struct symbol *
     struct value *value = stride->value, *set = NULL;
     if (value->op != OP_LOAD) {
         set = value_plain(value);
-        return set->op == OP_MAX ? nest_poly(nest, value_plain(set->operands[0])) : NULL;
+        if (set->op == OP_MAX)
+            return nest_poly(nest, value_plain(set->operands[0]));
+        return value->op == OP_ASSIGN && value->name ? nest_poly(nest, set) : NULL;
     }
     const struct poly *place = nest_poly(nest, value->operands[0]);
     for_each_value (store, nest->loop->function->blocks)

@@ -55,21 +55,10 @@ static struct value *visible(struct value *value)
     return value;
 }
 
-static bool has_role(struct value *value, const char *role)
-{
-    while (value->op == OP_CONVERT)
-        value = value->operands[0];
-    const char *name = value->op == OP_ASSIGN && value->variable->artificial ? value->variable->name
-                       : value->op == OP_ASSIGN                              ? value->name
-                       : value->op == OP_LOAD ? value->operands[0]->name
-                                              : NULL;
-    return name && strncmp(name, role, strlen(role)) == 0;
-}
-
 static void collect(struct speller speller, struct sum *sum, struct value *value, int64_t factor,
                     struct value *stride)
 {
-    if (speller.fortran && has_role(value, "offset"))
+    if (speller.fortran && value_has_role(value, "offset"))
         return;
     value = visible(value);
     struct value *left = value->operand_count == 2 ? value->operands[0] : NULL,
@@ -89,9 +78,9 @@ static void collect(struct speller speller, struct sum *sum, struct value *value
                llabs(factor) < INT32_MAX && llabs(visible(right)->number) < INT32_MAX) {
         collect(speller, sum, left, factor * visible(right)->number, NULL);
     } else if (is_open && value->op == OP_MUL && speller.fortran && !stride &&
-               (has_role(left, "stride") || has_role(right, "stride"))) {
-        collect(speller, sum, has_role(left, "stride") ? right : left, factor,
-                has_role(left, "stride") ? left : right);
+               (value_has_role(left, "stride") || value_has_role(right, "stride"))) {
+        collect(speller, sum, value_has_role(left, "stride") ? right : left, factor,
+                value_has_role(left, "stride") ? left : right);
     } else if (sum->count < MOST_PARTS) {
         sum->parts[sum->count++] = (struct part){value, stride, factor};
     } else {
@@ -144,7 +133,7 @@ static int64_t stride_order(struct value *stride)
 {
     while (stride->op == OP_CONVERT)
         stride = stride->operands[0];
-    if (stride->op == OP_ASSIGN)
+    if (stride->op != OP_LOAD)
         return stride->name ? stride->number : atoi(strchr(stride->variable->name, '.') + 1);
     int64_t dimension = 0;
     const struct value *element = stride->operands[0]->operands[0];
@@ -272,7 +261,7 @@ static const char *memory(struct speller speller, struct value *pointer)
         struct value *bytes = visible(pointer->operands[1]);
         if (speller.fortran && bytes->op == OP_MUL) {
             /* An array with a descriptor: index * size, where the size may be a member. */
-            bool index_is_second = has_role(bytes->operands[0], "span");
+            bool index_is_second = value_has_role(bytes->operands[0], "span");
             return indexed(speller, array,
                            fortran_subscripts(speller, bytes->operands[index_is_second], NULL));
         }

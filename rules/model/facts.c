@@ -64,6 +64,25 @@ bool value_is_constant(struct value *value, int64_t *number)
     return true;
 }
 
+bool value_has_role(const struct value *value, const char *role)
+{
+    while (value->op == OP_CONVERT)
+        value = value->operands[0];
+    bool is_variable = (value->op == OP_ASSIGN || value->op == OP_PHI) && value->variable;
+    const char *name =
+        is_variable
+            ? (value->name || !value->variable->artificial ? value->name : value->variable->name)
+        : value->op == OP_LOAD && value->operands[0]->op == OP_FIELD ? value->operands[0]->name
+                                                                     : NULL;
+    size_t length = strlen(role);
+    if (!name || strncmp(name, role, length) != 0)
+        return false;
+    /* A member of the user's may have such a name too, but a descriptor's is as wide as an address.
+     */
+    return name[length] == '.' ||
+           (!name[length] && type_is_integer(value->type) && value->type->size == sizeof(void *));
+}
+
 struct place value_outer_place(const struct value *value)
 {
     return value->inlined ? value->inlined->place : value->place;

@@ -332,6 +332,9 @@ struct value *value_plain(struct value *value);
 /* The same, also behind conversions that keep an integer or a pointer intact. */
 struct value *value_unconverted(struct value *value);
 bool value_is_constant(struct value *value, int64_t *number);
+/* Whether it is the "stride", "offset" or "span" of a Fortran array: a variable of gfortran's, or a
+   member of a descriptor. */
+bool value_has_role(const struct value *value, const char *role);
 /* Its place in the function's own text: for inlined code, the call. */
 struct place value_outer_place(const struct value *value);
 /* The branch, switch or return that ends the block, or null. */

@@ -24,8 +24,8 @@ static const char *iterations(struct scalar_loop *loop, const struct dependence 
 static bool blocks(struct scalar_loop *loop, const struct dependence *dependence)
 {
     const struct access *source = dependence->source, *sink = dependence->sink;
-    if (dependence->certainty != DEPENDENCE_PROVED || source->value->op == OP_CALL ||
-        sink->value->op == OP_CALL)
+    if (dependence->certainty != DEPENDENCE_PROVED || source->value->is_volatile ||
+        source->value->op == OP_CALL || sink->value->op == OP_CALL)
         return false;
     /* GCC keeps a fixed place in a register, where it is like any variable. */
     enum op op;
