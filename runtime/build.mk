@@ -17,5 +17,3 @@ link_adapter = $(CC) $(CFLAGS) $(LDFLAGS) $(RUNTIME_LDFLAGS) $^ -o $@
 $(RUNTIME): $(call objects,$(RUNTIME_SOURCES))
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(RUNTIME_LDFLAGS) -Wl,-soname,$(@F) $^ -ldl -lrt -o $@
-
-$(B)/testsuite/unit/run_history: $(call objects,runtime/history.c)

@@ -1,7 +1,6 @@
 #include "runtime/history.h"
 
 #include <stddef.h>
-#include <string.h>
 
 static bool add_to_equal(struct stretch *stretches, uint32_t count, const struct stretch *stretch)
 {
@@ -50,9 +49,19 @@ void history_add(struct history *history, struct stretch stretch)
     history->count = count + 1;
 }
 
+struct totals {
+    uint64_t running_ns, blocked_ns, ended;
+};
+
+static struct totals totals_of(const struct history *history)
+{
+    return (struct totals){PEEK(history->running_ns), PEEK(history->blocked_ns),
+                           PEEK(history->ended)};
+}
+
 /* Sleep counts only as far as it kept the other side waiting. A thread that polls until the work is
    done sleeps for as long as the worker computes, yet ends just after it, and must not win. */
-static uint64_t weight(const struct history *history, const struct history *other)
+static uint64_t weight(const struct totals *history, const struct totals *other)
 {
     if (history->blocked_ns <= other->blocked_ns || history->ended <= other->ended)
         return history->running_ns;
@@ -63,13 +72,21 @@ static uint64_t weight(const struct history *history, const struct history *othe
 
 bool history_longer(const struct history *a, const struct history *b)
 {
-    uint64_t left = weight(a, b), right = weight(b, a);
-    return left != right ? left > right : a->ended > b->ended;
+    struct totals of_a = totals_of(a), of_b = totals_of(b);
+    uint64_t left = weight(&of_a, &of_b), right = weight(&of_b, &of_a);
+    return left != right ? left > right : of_a.ended > of_b.ended;
 }
 
 void history_copy(struct history *to, const struct history *from)
 {
+    typedef uint64_t __attribute__((may_alias)) word;
     uint32_t count = history_count(from);
-    memmove(to, from, offsetof(struct history, stretches) + count * sizeof(struct stretch));
-    to->count = count;
+    POKE(to->running_ns, PEEK(from->running_ns));
+    POKE(to->blocked_ns, PEEK(from->blocked_ns));
+    POKE(to->ended, PEEK(from->ended));
+    POKE(to->count, count);
+    const word *source = (const word *)from->stretches;
+    word *target = (word *)to->stretches;
+    for (size_t i = 0; i < count * sizeof(struct stretch) / sizeof(word); i++)
+        POKE(target[i], PEEK(source[i]));
 }

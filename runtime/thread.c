@@ -104,7 +104,7 @@ static void end(void *unused)
     read_identity(thread);
     const void *id = (const void *)pthread_self();
     struct handover *handover = handover_for(id);
-    handover->meeting = false; /* forget an earlier thread that had this id */
+    POKE(handover->meeting, false); /* forget an earlier thread that had this id */
     handover_offer(handover, thread, id, thread->created, thread->site);
     *life_of(thread) = LIFE_ENDED;
 }

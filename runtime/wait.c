@@ -19,8 +19,10 @@ static bool begin_writing(struct handover *handover, int attempts)
     while (attempts--) {
         uint32_t version = atomic_load_explicit(&handover->version, memory_order_relaxed);
         if (!(version & 1) &&
-            atomic_compare_exchange_weak(&handover->version, &version, version + 1))
+            atomic_compare_exchange_weak(&handover->version, &version, version + 1)) {
+            atomic_thread_fence(memory_order_release);
             return true;
+        }
         __builtin_ia32_pause();
     }
     return false;
@@ -36,20 +38,21 @@ void handover_give(struct handover *handover, struct thread *thread, const void 
                    uint16_t site)
 {
     uint64_t now = moment_now();
-    bool stale = handover->object != object || now - handover->history.ended > COPY_INTERVAL_NS;
+    bool stale =
+        PEEK(handover->object) != object || now - PEEK(handover->history.ended) > COPY_INTERVAL_NS;
     /* Writing what is there already would only take the cache line from the waiters. */
-    if ((!stale && handover->site == site) || !begin_writing(handover, 1))
+    if ((!stale && PEEK(handover->site) == site) || !begin_writing(handover, 1))
         return;
     if (stale && thread->activity == RUNNING) {
         thread_enter(thread, now, RUNNING, site);
         history_copy(&handover->history, &thread->history);
     } else if (stale) {
-        handover->history.ended = 0;
+        POKE(handover->history.ended, 0);
     }
-    handover->object = object;
-    handover->site = site;
-    handover->meeting = false;
-    handover->moment = now;
+    POKE(handover->object, object);
+    POKE(handover->site, site);
+    POKE(handover->meeting, false);
+    POKE(handover->moment, now);
     end_writing(handover);
 }
 
@@ -58,16 +61,16 @@ void handover_offer(struct handover *handover, const struct thread *thread, cons
 {
     if (!begin_writing(handover, ATTEMPTS))
         return;
-    if (handover->object != object || !handover->meeting ||
+    if (PEEK(handover->object) != object || !PEEK(handover->meeting) ||
         history_longer(&thread->history, &handover->history)) {
         history_copy(&handover->history, &thread->history);
-        handover->object = object;
-        handover->site = site;
-        handover->after = after;
-        handover->meeting = true;
+        POKE(handover->object, object);
+        POKE(handover->site, site);
+        POKE(handover->after, after);
+        POKE(handover->meeting, true);
     }
-    if (handover->moment < thread->history.ended)
-        handover->moment = thread->history.ended;
+    if (PEEK(handover->moment) < thread->history.ended)
+        POKE(handover->moment, thread->history.ended);
     end_writing(handover);
 }
 
@@ -88,15 +91,17 @@ static struct release receive(struct handover *handover, const void *object, str
             __builtin_ia32_pause();
             continue;
         }
-        if (handover->object != object)
+        if (PEEK(handover->object) != object)
             break;
-        bool recent = handover->meeting || handover->moment + COPY_INTERVAL_NS >= start;
-        struct release release = {.happened = handover->meeting || handover->moment >= start,
-                                  .site = recent ? handover->site : 0,
-                                  .after = handover->after,
-                                  .moment = handover->moment,
+        bool meeting = PEEK(handover->meeting);
+        uint64_t moment = PEEK(handover->moment);
+        bool recent = meeting || moment + COPY_INTERVAL_NS >= start;
+        struct release release = {.happened = meeting || moment >= start,
+                                  .site = recent ? PEEK(handover->site) : 0,
+                                  .after = PEEK(handover->after),
+                                  .moment = moment,
                                   .explained =
-                                      handover->meeting ? UINT64_MAX : handover->history.ended};
+                                      meeting ? UINT64_MAX : PEEK(handover->history.ended)};
         struct history history;
         bool longer =
             release.explained >= start && history_longer(&handover->history, &thread->history);

@@ -7,6 +7,11 @@
 
 enum { FIRST_CHUNK = 4096, LARGEST_CHUNK = 1 << 20, ALIGNMENT = alignof(double) };
 
+/* If set, each allocation is a chunk of its own, so that AddressSanitizer knows its bounds. */
+#ifndef ARENA_LOOSE
+#define ARENA_LOOSE 0
+#endif
+
 struct chunk {
     struct chunk *previous;
     char bytes[];
@@ -57,7 +62,7 @@ static char *add_chunk(struct arena *arena, size_t size)
 
 void *arena_alloc(struct arena *arena, size_t size)
 {
-    if (size > arena->chunk_size / 4)
+    if (ARENA_LOOSE || size > arena->chunk_size / 4)
         return add_chunk(arena, size);
     size = size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
     if (size > arena->left) {
