@@ -9,7 +9,7 @@ SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 fuzz:
 	@scripts/packages build fuzz
 	@$(MAKE) -s -j$(JOBS) B=build-fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
-		$(FUZZERS:%=build-fuzz/fuzz/%)
+		$(FUZZERS:%=build-fuzz/fuzz/%) build-fuzz/corpus/profile/traced
 	@set -e; for name in $(FUZZERS); do \
 		mkdir -p build-fuzz/corpus/$$name; \
 		find testsuite/data -maxdepth 1 -type f -name "$$name-*" -exec cp {} build-fuzz/corpus/$$name \; ; \
@@ -20,3 +20,10 @@ fuzz:
 $(B)/fuzz/%: $(B)/obj/testsuite/fuzz/%.o $(RULES_OBJECTS) $(filter-out $(B)/obj/tool/main.o,$(TOOL_OBJECTS))
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $^ $(TOOL_LIBS) $(RULES_LIBS) -o $@
+
+# Seeds that hold a part, a NUL and the part's trace: one of threads, and one of a rank.
+$(B)/corpus/profile/traced: $(B)/testsuite/tools/simulate_ranks
+	@mkdir -p $(@D)
+	$< $(B)/ring 2 3 0 0
+	printf '\0' | cat $(B)/ring/0.part.json - $(B)/ring/0.trace >$@-rank
+	printf '\0' | cat testsuite/data/profile-format-1.json - testsuite/data/profile-format-1.trace >$@

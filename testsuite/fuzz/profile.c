@@ -28,6 +28,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         report_assemble(&report);
         write_text(&(struct output){.report = &report, .out = out, .all = true});
         write_json(&(struct output){.report = &report, .out = out, .all = true});
+        if (!perfetto_refusal(&report))
+            write_perfetto(&(struct output){.report = &report, .out = out, .all = true});
         fclose(out);
     }
     arena_destroy(report.arena);

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static const char *random_text(struct arena *arena, unsigned *seed)
 {
@@ -105,5 +107,24 @@ static void files_of_one_name_stay_apart(void **state)
                         "/p/b/util.c");
 }
 
-RUN_TESTS(TEST(any_bytes_come_back), TEST(every_cut_is_refused),
-          TEST(a_header_counts_once_under_any_name), TEST(files_of_one_name_stay_apart))
+/* One block is mapped again and again, so the record takes little memory. */
+static void a_record_past_the_limit_is_refused(void **state)
+{
+    const size_t block = 1 << 20, size = 1025 * block;
+    int file = memfd_create("block", 0);
+    assert_int_equal(ftruncate(file, (off_t)block), 0);
+    char *text = mmap(NULL, size + 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    assert_ptr_not_equal(text, MAP_FAILED);
+    for (char *at = text; at < text + size; at += block)
+        assert_ptr_equal(mmap(at, block, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, 0),
+                         at);
+    memset(text, ' ', block);
+    record_list records = {0};
+    assert_non_null(strstr(records_read(*state, text, size + 1, &records), "limit of 1 GiB"));
+    munmap(text, size + 1);
+    close(file);
+}
+
+RUN_TESTS(TEST(a_record_past_the_limit_is_refused), TEST(any_bytes_come_back),
+          TEST(every_cut_is_refused), TEST(a_header_counts_once_under_any_name),
+          TEST(files_of_one_name_stay_apart))

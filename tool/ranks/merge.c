@@ -45,7 +45,9 @@ static const char *number_jobs(struct merge *merge)
         synchronized += !*job && origin;
         process->job = *job = *job ? *job : ++merge->jobs;
         long size = strtol(setting(process, "ranks"), NULL, 10);
-        run->ranks = (int)CLAMP(size, run->ranks, MOST_RANKS + 1);
+        if (size > MOST_RANKS)
+            return "its job has more ranks than the limit of 16,777,215";
+        run->ranks = (int)MAX(size, run->ranks);
     }
     return synchronized > 1 && run->launchers > 1
                ? "it holds ranks of different runs; give each job a profile of its own with -o"

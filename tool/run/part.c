@@ -3,6 +3,8 @@
    straight through. Unknown keys and states are skipped, for the sake of later releases. */
 #include "tool/run/part.h"
 
+#include "runtime/role.h"
+#include "runtime/shared.h"
 #include "tool/run/folder.h"
 #include "tool/run/symbols.h"
 
@@ -10,8 +12,10 @@
 #include <jansson.h>
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 
-enum { NOBODY = -1, SEVERAL = -2, MAX_SLICES = 1024, MAX_DEPTH = 256, MAX_RANK = 1 << 24 };
+enum { NOBODY = -1, SEVERAL = -2, MAX_SLICES = 1024, MAX_DEPTH = 256, MAX_RANK = PEER_MASK - 1 };
+enum { LARGEST_PART = 1 << 30 };
 static const int64_t LONGEST = 1LL << 62;
 
 struct part {
@@ -331,11 +335,21 @@ static void read_each(struct part *part, const char *key, void (*read)(struct pa
         read(part, json_array_get(array, i));
 }
 
+static bool larger_than(const char *path, size_t limit)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && (size_t)status.st_size > limit;
+}
+
 static void read_trace(struct part *part)
 {
     g_autofree char *path = g_strconcat(part->loading->folder, "/", part->key, ".trace", NULL);
     g_autofree struct trace_entry *entries = NULL;
     size_t size = 0;
+    if (larger_than(path, MAX_EVENTS * sizeof *entries)) {
+        part->fault = "its trace is past the limit of 1,048,576 events";
+        return;
+    }
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
         !g_file_get_contents(path, (char **)&entries, &size, NULL)) {
         text_list_add(part->arena, &part->run->notes, "the trace was not saved");
@@ -428,6 +442,8 @@ const char *part_read(struct loading *loading, const char *path)
                         .arena = arena,
                         .run = loading->run,
                         .key = arena_copy_n(arena, name, strlen(name) - strlen(PART_SUFFIX))};
+    if (larger_than(path, LARGEST_PART))
+        return arena_format(arena, "%s is larger than the limit of 1 GiB", name);
     json_error_t error = {.text = "it is not a regular file"};
     part.root = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? json_load_file(path, 0, &error) : NULL;
     if (!part.root)
