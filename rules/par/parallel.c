@@ -97,6 +97,16 @@ static bool data_allows(struct unit_check *check, struct parallel_loop *loop)
     return scope_scalars(loop) && settle_assumptions(check, loop);
 }
 
+/* Under a dynamic schedule, GCC 12 keeps the wrong value of a conditional lastprivate if the loop
+   counts down. */
+static bool keeps_last_assigned(const struct parallel_loop *loop)
+{
+    list_each (variable, loop->scoped)
+        if (variable->scope == SCOPE_LAST_ASSIGNED)
+            return true;
+    return false;
+}
+
 static void classify(struct unit_check *check, struct parallel_loop *loop)
 {
     if (is_shared_out(loop->source)) {
@@ -110,7 +120,8 @@ static void classify(struct unit_check *check, struct parallel_loop *loop)
         !data_allows(check, loop))
         return;
     loop->verdict = loop->assumes.count ? PARALLEL_ASSUMING : PARALLEL_YES;
-    loop->schedule = balance_schedule(loop->nest, loop_balance(loop->nest));
+    loop->schedule =
+        keeps_last_assigned(loop) ? NULL : balance_schedule(loop->nest, loop_balance(loop->nest));
     const char *obstacle = loop_text_obstacle(check->unit, loop->source);
     if (obstacle)
         parallel_needs_rewrite(loop, "%s", obstacle);

@@ -1,0 +1,9 @@
+/* With a dynamic schedule, GCC 12 would keep the value of the wrong iteration. */
+double last_product(int n, const double *restrict a, double *restrict out)
+{
+    double last = 0;
+    for (int i = n; i >= 1; i--) /* loop: .parallel == "yes" and (.clauses | test("conditional") and (test("dynamic") | not)); */
+        for (int j = 2; j < i; j++)
+            out[i] = last = a[i] * a[j];
+    return last;
+}
