@@ -1,12 +1,13 @@
 /* Prints the time of the quickest of several batches: with "call", the nanoseconds of CPU time for
    one MPI call, from messages that a rank sends itself; with "halo", the microseconds for one step
-   of a stencil whose ranks exchange their edges. */
+   of a stencil whose ranks exchange their edges. A lone rank is its own neighbour, and counts CPU
+   time, which a busy machine disturbs less. */
 #include <mpi.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
 
-enum { BATCHES = 15, MESSAGES = 20000, STEPS = 300, ROWS = 256, COLUMNS = 1024 };
+enum { BATCHES = 10, MESSAGES = 20000, STEPS = 100, ROWS = 256, COLUMNS = 1024 };
 
 static int rank, ranks;
 static double grids[2][ROWS + 2][COLUMNS];
@@ -33,7 +34,8 @@ static double time_calls(void)
 static double time_halo(void)
 {
     int up = (rank + ranks - 1) % ranks, down = (rank + 1) % ranks;
-    double start = now_ns(CLOCK_MONOTONIC);
+    clockid_t clock = ranks == 1 ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
+    double start = now_ns(clock);
     for (int step = 0; step < STEPS; step++) {
         double(*restrict old)[COLUMNS] = grids[step % 2], (*restrict new)[COLUMNS] = grids[!(step % 2)];
         MPI_Request requests[4];
@@ -46,7 +48,7 @@ static double time_halo(void)
             for (int j = 1; j < COLUMNS - 1; j++)
                 new[i][j] = 1 + (old[i - 1][j] + old[i + 1][j] + old[i][j - 1] + old[i][j + 1]) / 4;
     }
-    return (now_ns(CLOCK_MONOTONIC) - start) / (1e3 * STEPS);
+    return (now_ns(clock) - start) / (1e3 * STEPS);
 }
 
 int main(int argc, char **argv)

@@ -70,6 +70,16 @@ test_counts_in_each_fortran_binding() {
     done
 }
 
+test_polls_intercommunicators_and_errors() {
+    mpi_build mixed.c
+    mpi_profile 2 -- ./app
+    assert_calls 2 MPI_Scatter 1 8
+    assert_calls 2 MPI_Ssend 1 0
+    assert_json report.json '[.run.calls[] | select(.name == "MPI_Gatherv").bytes] == [4, 12]'
+    assert_json report.json '.run.traffic == [{from: 1, to: 0, count: 1, bytes: 4}]'
+    assert_found mpi-late-sender ".line == $(marked mixed.c 'late send')"
+}
+
 test_another_tool_still_sees_the_calls() {
     cat >tool.c <<'END'
 #include <mpi.h>
