@@ -3,8 +3,9 @@
 #include <stdbool.h>
 #include <time.h>
 
-/* On a crowded machine most trips wait for a CPU, so they go on until one was quick. */
-enum { TRIPS = 100, QUICK_TRIP_NS = 10000, PATIENCE_NS = 100000000 };
+/* On a crowded machine most trips wait for a CPU. They go on until two of these hold: there were
+   enough, one was quick, and patience has run out; or until the limit. */
+enum { TRIPS = 100, QUICK_TRIP_NS = 10000, PATIENCE_NS = 100000000, LIMIT_NS = 500000000 };
 
 enum question { ASK_TIME = 1, ASK_ERROR, ASK_ORIGIN };
 
@@ -35,7 +36,8 @@ static struct clock_reading read_parent(const struct clock_link *link, int paren
             best.at = asked + quickest / 2;
             best.offset = best.at - answer;
         }
-        if ((trips >= TRIPS && quickest <= QUICK_TRIP_NS) || back - begun > PATIENCE_NS)
+        int reasons = (trips >= TRIPS) + (quickest <= QUICK_TRIP_NS) + (back - begun > PATIENCE_NS);
+        if (reasons >= 2 || back - begun > LIMIT_NS)
             break;
     }
     best.error = inherited + quickest / 2 + 1;
