@@ -116,6 +116,35 @@ static const struct owners *search(struct index *index, const struct map *map,
     return found;
 }
 
+static bool is_at_directive(const struct loop *loop, struct place place)
+{
+    const struct source_loop *source = loop->source;
+    return source && source->construct && place.line == source->construct->place.line &&
+           place.line != source->place.line;
+}
+
+/* OpenMP adds loops of its own, as to combine a reduction, all of whose code is at a directive. */
+static bool is_scaffolding(const struct loop *loop, const struct loop_copy *copy)
+{
+    list_each (place, copy->body) {
+        bool at_directive = is_at_directive(loop, *place);
+        list_each (child, loop->children)
+            at_directive |= is_at_directive(*child, *place);
+        if (!at_directive)
+            return false;
+    }
+    return copy->innermost && copy->body.count;
+}
+
+/* The test of a directive's loop may have no place, and its own code only what was hoisted to it.
+ */
+static struct loop *directive_around(struct loop *loop)
+{
+    while (loop && !(is_own(loop) && loop->source->construct))
+        loop = loop->parent;
+    return loop;
+}
+
 static void attach(struct index *index, const struct loop_copy *copy)
 {
     struct loop *best = NULL;
@@ -126,8 +155,15 @@ static void attach(struct index *index, const struct loop_copy *copy)
             search(index, &index->statements, copy->exits.items, copy->exits.count, copy, &best);
     if (!owners && !copy->from_system)
         owners = search(index, &index->statements, copy->body.items, copy->body.count, copy, &best);
+    struct loop *around =
+        owners && !copy->innermost && !copy->exits.count ? directive_around(best) : NULL;
+    if (around && around != best) {
+        list_push(index->arena, around->source->copies, copy);
+        return;
+    }
     /* OpenMP wraps a loop in another that fetches chunks. */
-    if (!owners || (!copy->innermost && !best->children.count && best->source->construct))
+    if (!owners || is_scaffolding(best, copy) ||
+        (!copy->innermost && !best->children.count && best->source->construct))
         return;
     list_each (loop, owners->loops)
         if ((*loop)->depth == best->depth)
@@ -155,7 +191,8 @@ static bool calls_anything(const struct loop *loop)
 static void decide_fate(struct index *index, struct source_loop *loop)
 {
     struct loop_entry *entry = &loop->entry;
-    bool survives = false;
+    /* A directive's loop around others may leave no place to know it by. */
+    bool survives = loop->construct && loop->loop && loop->loop->children.count;
     entry->fate = FATE_REMOVED;
     list_each (slot, loop->copies) {
         const struct loop_copy *copy = *slot;
