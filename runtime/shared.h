@@ -120,6 +120,8 @@ struct site {
     int32_t peer;
     const void *caller;
     uint64_t addresses[SITE_FRAMES]; /* return addresses, innermost first; then zeros */
+    uint32_t file;                   /* a text: an adapter named the place instead */
+    int32_t line;
     uint64_t created;
     const void *call;
     struct counts counts; /* without what the threads' tallies still hold */

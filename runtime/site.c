@@ -2,6 +2,7 @@
    shared site only when one is evicted. Nothing locks: a race at worst makes two sites for one
    place, which the report adds up. */
 #include "runtime/internal.h"
+#include "runtime/probe/span.h"
 
 enum { INDEX_SIZE = 1 << 17, NAMES = 1024, EVENT_BATCH = 32 };
 
@@ -32,7 +33,11 @@ static uint16_t create_site(const struct tally *key)
     site->blamed = key->blamed;
     site->peer = key->peer;
     site->caller = key->address;
-    chain_expand(key->address, site->addresses);
+    const char *file = span_place_of(key->address, &site->line);
+    if (file)
+        site->file = text_add(file);
+    else
+        chain_expand(key->address, site->addresses);
     site->created = moment_now();
     site->call = call;
     site->process = this_process;

@@ -9,7 +9,7 @@
 #include <sched.h>
 #include <string.h>
 
-enum { SPANS = 4096, LONGEST_SEARCH = 256, LONGEST_NAME = 255 };
+enum { SPANS = 16384, LONGEST_SEARCH = 256, LONGEST_NAME = 255 };
 
 struct span {
     _Atomic uint64_t hash;
@@ -18,6 +18,8 @@ struct span {
     struct probe probe;
     char texts[2 * LONGEST_NAME + PROBE_TEXTS];
 };
+
+static struct span spans[SPANS];
 
 static uint64_t hash_text(uint64_t hash, const char *text)
 {
@@ -41,11 +43,10 @@ static void describe(struct span *span, enum probe_kind kind, const char *name, 
     span->ready = true;
 }
 
-struct span *span_named(enum probe_kind kind, const char *name, const char *file, int line)
+static struct span *find(uint64_t salt, enum probe_kind kind, const char *name, const char *file,
+                         int line)
 {
-    static struct span spans[SPANS];
-    name = name ? name : "(unnamed)";
-    uint64_t hash = hash_text(0xcbf29ce484222325 + kind, name) | 1ULL << 63;
+    uint64_t hash = hash_text((salt + 1) * 0x9e3779b97f4a7c15, name) | 1ULL << 63;
     for (int step = 0; step < LONGEST_SEARCH; step++) {
         struct span *span = &spans[(hash + step) % SPANS];
         uint64_t found = span->hash;
@@ -65,13 +66,31 @@ struct span *span_named(enum probe_kind kind, const char *name, const char *file
     return NULL;
 }
 
-/* A span that begins or ends during a pause still keeps its balance. */
-void span_begin(struct span *span)
+struct span *span_named(enum probe_kind kind, const char *name, const char *file, int line)
+{
+    return find(kind, kind, name ? name : "(unnamed)", file, line);
+}
+
+const void *span_as_place(const char *file, int line)
+{
+    return find(1ULL << 32 | (uint32_t)line, PROBED_REGION, file, NULL, line);
+}
+
+const char *span_place_of(const void *caller, int32_t *line)
+{
+    const struct span *span = caller;
+    if ((uintptr_t)caller - (uintptr_t)spans >= sizeof spans)
+        return NULL;
+    *line = span->probe.line;
+    return span->texts;
+}
+
+void span_begin(struct span *span, bool wanted)
 {
     struct cell *cell = span ? cell_of(&span->probe) : NULL;
     if (!cell)
         return;
-    bool counted = !probes_paused;
+    bool counted = wanted && !probes_paused;
     cell->count += counted;
     if (cell->calls.open++ == 0)
         cell->calls.opened = counted ? moment_now() : 0;
@@ -99,7 +118,7 @@ void span_end(struct span *span, const void *caller)
 
 EXPORT void paradvise_runtime_begin(const char *name)
 {
-    span_begin(span_named(PROBED_REGION, name, NULL, 0));
+    span_begin(span_named(PROBED_REGION, name, NULL, 0), true);
 }
 
 EXPORT void paradvise_runtime_end(const char *name)

@@ -10,10 +10,16 @@ struct span;
 
 /* The span of that kind and name, made on first use; null if there is no room for another. The
    functions below accept null. */
-struct span *span_named(enum probe_kind kind, const char *name, const char *file, int line)
-    CORE(span_named);
+struct span *span_named(enum probe_kind kind, const char *name, const char *file, int line);
 
-void span_begin(struct span *span) CORE(span_begin);
-void span_end(struct span *span, const void *caller) CORE(span_end);
+/* One that is not wanted is not counted, but still awaits its end. */
+void span_begin(struct span *span, bool wanted);
+void span_end(struct span *span, const void *caller);
+
+/* Stands in for the `caller` of a site that is known by its line; null if there is no room. */
+const void *span_as_place(const char *file, int line);
+
+/* The file of such a caller, or null for any other. */
+const char *span_place_of(const void *caller, int32_t *line);
 
 #endif

@@ -47,7 +47,7 @@ test_counts_in_c() {
 }
 
 test_counts_in_cxx() {
-    counts_hold "$PROBES/counts.cpp" -O0 '-O3 -g'
+    counts_hold "$PROBES/counts.cpp" '-O3 -g'
 }
 
 test_counts_in_fortran() {
@@ -89,5 +89,79 @@ test_probes_leave_the_vectorizer_alone() {
         assert_has "$plain" 'loop vectorized'
         assert_equal "$(vectorized "$@" $ARG-inst-loops)" "$plain"
         assert_equal "$(vectorized "$@" $ARG-inst-loops $ARG-inst-functions)" "$plain"
+    done
+}
+
+# probed FILE OPTION...: the functions that have a probe under those options.
+probed() {
+    instrument "$1" -O1 "${@:2}"
+    measure
+    jq -r '[.run.probed_functions[]?.name] | sort | join(" ")' report.json
+}
+
+test_patterns_choose_names_and_files() {
+    local source=$PROBES/counts.f90
+    assert_equal "$(probed "$source" $ARG-inst-include='RE*,counts')" 'counts relax'
+    assert_equal "$(probed "$source" $ARG-inst-include-files='probes/*.f90' $ARG-inst-exclude=damp \
+        $ARG-inst-exclude=counts)" relax
+    assert_equal "$(probed "$source" $ARG-inst-exclude-files=counts.f90)" ''
+}
+
+test_build_passes_the_options_on() {
+    "$PARADVISE" build --inst-functions --inst-loops -- "$GCC" "$PROBES/selection.c" -o program
+    measure
+    assert_marks "$PROBES/selection.c"
+    "$PARADVISE" build --inst-functions --noinst -- "$GCC" "$PROBES/selection.c" -o program
+    assert_lacks "$(nm program)" paradvise_probe
+}
+
+test_bad_pragmas_warn_and_never_fail() {
+    printf '#pragma %s\n' 'pupc on' 'paradvise sideways' cprof 'pshmem off' 'pshmem off' \
+        'cprof off' 'cprof on' >bad.c
+    assert_status 0 with_plugin bad.c -c -Wall -Werror -fdiagnostics-plain-output
+    assert_equal "$(cut -d: -f2 <<<"$OUTPUT" | sort | xargs)" '1 2 3 4 5'
+    assert_has "$OUTPUT" "warning: paradvise: 'pupc on' has no 'off' before it"
+    assert_has "$OUTPUT" "'paradvise sideways' is ignored"
+    assert_has "$OUTPUT" "'pshmem off' has no 'on' after it"
+}
+
+test_regions_and_pauses() {
+    instrument "$PROBES/regions.c" -O2 -g -I"$BUILD/include" -Wall -Wextra -Werror -fno-pie -no-pie
+    assert_equal "$(./program)" "done"
+    measure --trace
+    assert_json report.json '.run.regions[0] | .name == "solve" and .count == 3 and .total_s > 0.08'
+    assert_json report.json '.run.probed_functions[] | select(.name == "step") | .self_s > 0.08'
+    assert_json report.json '[.run.functions[].name] | index("step") and (index("set_up") | not)'
+    assert_json report.json 'any(.run.notes[]; contains("1 end of a region"))'
+    "$PARADVISE" report --format=perfetto -o trace.json profile
+    assert_json trace.json '[.traceEvents[] | select(.name == "solve")] | length == 3'
+}
+
+test_regions_in_fortran() {
+    "$GFORTRAN" -Wall -Werror -std=f2008 "$BUILD/include/paradvise.f90" "$PROBES/regions.f90" -o program
+    assert_equal "$(./program)" "done"
+    measure
+    assert_json report.json '.run.regions | map([.name, .count]) == [["solve", 4]]'
+}
+
+test_short_loops_rank_last() {
+    with_plugin "$PROBES/short_loops.c" -O3 -g $ARG-quiet $ARG-inst-loops -lm -o program
+    measure
+    assert_json report.json '[.findings[] | select(.function == "few")] | length > 0 and
+        all(.status == "cold" and .gain == 1) and any(.[].notes[].message; contains("too few"))'
+    assert_json report.json '.findings[] | select(.function == "many" and .rule == "vec-math-errno") |
+        .status == "confirmed" and .gain > 1.03'
+}
+
+test_damaged_tables_are_survived() {
+    instrument "$PROBES/selection.c"
+    measure
+    local table at
+    table=$(echo profile/*/*.probes-0.table)
+    for at in 1 15 64 65 78 79 200; do
+        cp "$table" intact
+        printf '\377\377' | dd of="$table" bs=1 seek=$at conv=notrunc status=none
+        assert_status 0 "$PARADVISE" report --format=json profile
+        mv intact "$table"
     done
 }

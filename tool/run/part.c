@@ -167,6 +167,13 @@ static void read_site(struct part *part, json_t *object)
     site->cause = state_named(text_at(part, object, "cause"));
     site->listed = flag_at(object, "listed");
     site->stack = read_stack(part, json_object_get(object, "stack"));
+    if (json_object_get(object, "file")) {
+        const char *file = text_at(part, object, "file");
+        struct place place = {.file = file,
+                              .line = (int)number_at(part, object, "line", 0, INT_MAX)};
+        site->stack = (run_stack){0};
+        list_push(part->arena, site->stack, (struct run_frame){"[UPC]", place, file, .user = true});
+    }
     site->peer = (int)number_at(part, object, "peer", INT_MIN, INT_MAX);
     site->blamed = ITEM(part, part->sites, json_object_get(object, "blamed"), SEVERAL, "blamed");
     site->count = number_at(part, object, "count", 0, INT64_MAX);

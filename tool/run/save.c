@@ -91,6 +91,11 @@ static json_t *json_of_site(struct saving *saving, const struct site *site, stru
         "bytes", amount(site->counts.bytes + held.bytes), "total_ns",
         amount(site->counts.total_ns + held.total_ns), "wait_ns",
         amount(site->counts.wait_ns + held.wait_ns), "uneven_ns", amount(site->uneven_ns));
+    if (site->file)
+        json_object_update_new(object,
+                               json_pack("{so si}", "file",
+                                         json_text(shared_text(recording->shared, site->file)),
+                                         "line", MAX(site->line, 0)));
     if (packed_role(site->peer))
         json_object_update_new(object, json_pack("{si sI sI}", "role", packed_role(site->peer),
                                                  "last_ns", moment(saving, site->last), "lead_ns",

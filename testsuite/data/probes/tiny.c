@@ -1,0 +1,4 @@
+int tiny(int value)
+{
+    return value * 3 + 1;
+}
