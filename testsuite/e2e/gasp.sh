@@ -19,8 +19,8 @@ END
 
 holds() {
     assert_json report.json "def calls(\$name): [.run.calls[] | select(.name == \$name)];
-        def on_path(\$rank; \$name): [.run.critical_path.segments[] |
-            select(.rank == \$rank and .function == \$name).seconds] | add; $1"
+        def on_path(\$rank): [.run.critical_path.segments[] |
+            select(.rank == \$rank and .function == \"compute\").seconds] | add; $1"
 }
 
 # check_report NAME: NAME is the call in which a barrier waits.
@@ -40,7 +40,7 @@ check_report() {
 
     holds "calls(\"$1\") | sort_by(.rank) | map(.idle_s) | .[0] > 0.3 and .[2] > 0.3 and .[1] < .[0] / 2"
     holds 'calls("upc_lock") | sort_by(.rank) | .[0].idle_s > 0.2 and .[1].idle_s < .[0].idle_s / 2'
-    holds 'on_path(1; "lopsided_work") > 0.25 and on_path(2; "locked_work") > 0.15'
+    holds 'on_path(1) > 0.25 and on_path(2) > 0.15'
     holds '.run.complete and (.run.clocks | length == 3 and all((.offset_s | fabs) <= .error_s))'
 }
 
