@@ -3,8 +3,8 @@
  */
 #include "rules/model/report.h"
 
-#include "rules/model/run.h"
 #include "rules/call/probe_join.h"
+#include "rules/model/run.h"
 #include "rules/rule.h"
 #include "rules/run/run_join.h"
 #include "rules/vec/link_time.h"
