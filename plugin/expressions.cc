@@ -487,8 +487,10 @@ void translator::call(gcall *call)
     if (target && DECL_P(target) && DECL_NAME(target) && gimple_call_alloca_for_var_p(call))
         made->name =
             facts::arena_copy_n(unit_facts.arena, name_of(target), strcspn(name_of(target), "."));
-    if (target && !by_address)
+    if (target && !by_address) {
         store(target, made);
+        list_last(current->values)->sets_result = true;
+    }
     int flags = gimple_call_flags(call);
     result->irregular = result->irregular || (flags & ECF_RETURNS_TWICE);
     if (flags & ECF_NORETURN)

@@ -140,7 +140,8 @@ struct value {
     struct value **operands;
     int operand_count;
     bool is_volatile, is_atomic;
-    bool any_type; /* an access through a union or the like, which may alias any type */
+    bool sets_result; /* a store or assignment that is part of a call statement */
+    bool any_type;    /* an access through a union or the like, which may alias any type */
     union {
         int64_t number;
         double real;

@@ -165,7 +165,7 @@ static bool is_plainly_assigned(const struct piece *piece)
     list_each (at, piece->accesses) {
         const struct access *access = *at;
         if (access->pointer->op != OP_ADDRESS || access->value->op == OP_CALL ||
-            access->value->inlined ||
+            access->value->inlined || access->value->sets_result ||
             access->value->block->construct != piece->loop->nest->loop->header->construct)
             return false;
     }

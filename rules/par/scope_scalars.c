@@ -296,9 +296,11 @@ static bool scope_variable(struct parallel_loop *loop, const struct usage *usage
             name, NULL);
         return true;
     }
-    /* The conditional form sees only plain assignments in the loop's own text. */
+    /* The conditional form sees only plain assignments in the loop's own text. GCC even misses one
+       that takes the result of a call. */
     list_each (assignment, usage->assignments)
-        if ((*assignment)->inlined || usage->variable->address_taken ||
+        if ((*assignment)->inlined || (*assignment)->sets_result ||
+            usage->variable->address_taken ||
             (*assignment)->block->construct != loop->nest->loop->header->construct)
             return parallel_refuse(loop, PARALLEL_NO, "only some iterations set '%s'", name);
     add(loop, SCOPE_LAST_ASSIGNED, name, NULL);

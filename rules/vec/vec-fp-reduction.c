@@ -1,10 +1,12 @@
 /* A floating-point reduction, which vectors would take in another order. GCC reports a plain sum as
    vectorized, and then still adds its terms one by one. */
 #include "rules/analysis/source.h"
+#include "rules/par/loop_text.h"
 #include "rules/vec/scalar_loop.h"
 
 #include <string.h>
-#include <strings.h>
+
+enum { FORTRAN_LINE = 72 };
 
 struct reduction {
     const char *name;
@@ -70,22 +72,28 @@ static const char *simd_clauses(struct scalar_loop *loop, text_list *assumes)
     return counters == 1 ? text_list_join(loop->arena, &clauses, " ") : NULL;
 }
 
-static void add_pragma_fixit(struct scalar_loop *loop, struct finding *finding, const char *pragma)
+/* GCC refuses `simd` on a loop whose variable is an iterator of class type. */
+static bool takes_directive(struct scalar_loop *loop)
+{
+    list_each (scalar, nest_scalars(loop->nest)->list)
+        if (scalar->kind == SCALAR_INDUCTION && scalar->phi->variable &&
+            scalar->phi->variable->type->kind == TYPE_RECORD)
+            return false;
+    return loop_text_header(loop->unit, loop->source).syntax != SYNTAX_OTHER;
+}
+
+static void add_pragma(struct scalar_loop *loop, struct finding *finding, const char *pragma)
 {
     struct place place = loop->source->place;
     const char *line = source_line(loop->unit, place.file, place.line);
-    size_t indent = strspn(line, " \t");
     bool is_fortran = loop->unit->language == LANGUAGE_FORTRAN;
-    bool is_counted =
-        is_fortran ? !strcasestr(line, "while") : strncmp(line + indent, "for", 3) == 0;
-    if (is_counted && (int)indent + 1 == place.column && !place.handle &&
-        (!is_fortran || strlen(pragma) + indent <= 72))
+    int indent = is_fortran && source_is_fixed_form(place.file) ? 0 : (int)strspn(line, " \t");
+    if (!takes_directive(loop))
+        detail_add(loop->arena, &finding->details, "pragma_once_counted", "%s", pragma);
+    else if (!loop_text_obstacle(loop->unit, loop->source) &&
+             (!is_fortran || strlen(pragma) + indent <= FORTRAN_LINE))
         list_push(loop->arena, finding->fixits,
-                  (struct fixit){
-                      place,
-                      arena_format(loop->arena, "%.*s%s",
-                                   is_fortran && source_is_fixed_form(place.file) ? 0 : (int)indent,
-                                   line, pragma)});
+                  (struct fixit){place, arena_format(loop->arena, "%.*s%s", indent, line, pragma)});
 }
 
 static void add_remedy(struct scalar_loop *loop, struct finding *finding,
@@ -112,9 +120,10 @@ static void add_remedy(struct scalar_loop *loop, struct finding *finding,
     } else if (clauses) {
         const char *pragma = arena_format(arena, "%s simd %s", sentinel, clauses);
         finding->assumes = assumes;
-        finding_note(arena, finding, finding->place, "allow another order with '%s'%s; %s", pragma,
-                     flag, cost);
-        add_pragma_fixit(loop, finding, pragma);
+        finding_note(arena, finding, finding->place, "%sallow another order with '%s'%s; %s",
+                     takes_directive(loop) ? "" : "count the loop with a plain index, then ",
+                     pragma, flag, cost);
+        add_pragma(loop, finding, pragma);
         detail_add(arena, &finding->details, "rounding", "yes");
     } else if (loop->source->implicit) {
         finding_note(arena, finding, finding->place,

@@ -31,3 +31,11 @@ void checked(std::vector<float> &out, const std::vector<float> &in)
     for (std::size_t i = 0; i < out.size(); i++) /* first: vec-early-exit "'at'" */
         out[i] = 2 * in.at(i);
 }
+
+double total(const std::vector<double> &values)
+{
+    double sum = 0;
+    for (double value : values) /* first: vec-fp-reduction "count the loop with a plain index" */
+        sum += value;
+    return sum;
+}

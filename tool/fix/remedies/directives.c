@@ -136,13 +136,13 @@ void offer_indexed_reduction(struct site *site)
 {
     const struct for_loop *loop = site->loop;
     const struct node *element = child(loop->node, 0), *range = element->next;
+    const char *pragma = detail_get(&site->finding->details, "pragma_once_counted");
     if (loop->node->kind != CXCursor_CXXForRangeStmt || loop->node->children.count != 3 ||
-        site->finding->fixits.count != 1 || !type_is_vector(range->type) ||
-        node_has_effects(range) || node_has(range, CXCursor_CallExpr) ||
-        loop->statements.count == 0 || !for_loop_is_editable(site, loop))
+        !pragma || !type_is_vector(range->type) || node_has_effects(range) ||
+        node_has(range, CXCursor_CallExpr) || loop->statements.count == 0 ||
+        !for_loop_is_editable(site, loop))
         return;
-    const char *pragma = site->finding->fixits.items[0].text;
-    pragma += strspn(pragma, " \t");
+
     if (!openmp_is_on(site, pragma))
         return;
     const char *index = site_new_name(site, "i"), *vector = spell_operand(site->syntax, range);

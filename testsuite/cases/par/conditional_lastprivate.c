@@ -7,3 +7,18 @@ double last_product(int n, const double *restrict a, double *restrict out)
             out[i] = last = a[i] * a[j];
     return last;
 }
+
+static double square(double x)
+{
+    return x * x;
+}
+
+/* The clause would miss this assignment. */
+double last_square(int n, const double *a)
+{
+    double last = 0;
+    for (int i = 0; i < n; i++) /* forbid: par- loop: .parallel == "no"; */
+        if (a[i] > 0)
+            last = square(a[i]);
+    return last;
+}
