@@ -15,7 +15,9 @@ namespace
 
 const char option_help[] =
     "the options are all, quiet, rules=LIST, embed=no, inst-functions, inst-loops, noinst, "
-    "inst-include=LIST, inst-exclude=LIST, inst-include-files=LIST and inst-exclude-files=LIST";
+    "inst-include=LIST, inst-exclude=LIST, inst-include-files=LIST, inst-exclude-files=LIST, "
+    "gpu[=omp|acc], and gpu-gops, gpu-host-gops, gpu-link-gbs and gpu-launch-us with a positive "
+    "number";
 const char *plugin_name;
 std::string pending_record;
 
@@ -52,6 +54,38 @@ bool read_switch(const char *value, bool &result)
     return true;
 }
 
+bool read_gpu_option(const char *key, const char *value)
+{
+    facts::gpu_options &gpu = unit_facts.gpu;
+    const struct {
+        const char *key;
+        double &setting;
+    } figures[] = {{"gpu-gops", gpu.gops},
+                   {"gpu-host-gops", gpu.host_gops},
+                   {"gpu-link-gbs", gpu.link_gbs},
+                   {"gpu-launch-us", gpu.launch_us}};
+    char *end = nullptr;
+    double number = value ? strtod(value, &end) : 0;
+    for (const auto &entry : figures)
+        if (strcmp(key, entry.key) == 0 && number >= 1e-3 && number <= 1e9 && !*end) {
+            entry.setting = number;
+            return gpu.present = true;
+        }
+    bool openacc = value && strcmp(value, "acc") == 0;
+    if (strcmp(key, "gpu") != 0 || (value && !openacc && strcmp(value, "omp") != 0))
+        return false;
+    gpu.openacc = openacc;
+    return gpu.present = true;
+}
+
+/* The driver keeps -foffload and -foffload-options to itself, but they show in the environment. */
+bool driver_offloads()
+{
+    const char *given = getenv("COLLECT_GCC_OPTIONS");
+    return getenv("OFFLOAD_TARGET_NAMES") &&
+           (!getenv("OFFLOAD_TARGET_DEFAULT") || (given && strstr(given, "'-foffload")));
+}
+
 bool read_option(const char *key, const char *value)
 {
     const struct {
@@ -71,7 +105,7 @@ bool read_option(const char *key, const char *value)
         options.rules = value;
         return true;
     }
-    return read_probe_option(key, value);
+    return read_probe_option(key, value) || read_gpu_option(key, value);
 }
 
 void read_options(const plugin_name_args *plugin)
@@ -97,6 +131,7 @@ void start_unit(void *, void *)
     unit_facts.openmp = flag_openmp;
     unit_facts.openmp_simd = flag_openmp || flag_openmp_simd;
     unit_facts.openacc = flag_openacc;
+    unit_facts.gpu.present |= flag_openacc || driver_offloads();
     unit_facts.strict_aliasing = flag_strict_aliasing || !global_options_set.x_flag_strict_aliasing;
     unit_facts.cache_line = std::max(param_l1_cache_line_size, 64);
 }

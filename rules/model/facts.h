@@ -304,6 +304,13 @@ struct pragma {
     const char *family, *word; /* "paradvise" and "off"; "omp" and "parallel"; word may be "" */
 };
 
+/* What the command line says about a GPU. A figure that was not given is 0. */
+struct gpu_options {
+    bool present; /* it shows that the user has one */
+    bool openacc; /* advice is wanted in OpenACC */
+    double gops, host_gops, link_gbs, launch_us;
+};
+
 struct unit {
     struct arena *arena; /* owns the facts, and all that is derived from them */
     const char *source, *directory, *compiler;
@@ -313,6 +320,7 @@ struct unit {
     bool pending;         /* -flto: nothing has been optimized yet */
     bool details;         /* the loop table should carry what 'paradvise fix' needs */
     int cache_line;
+    struct gpu_options gpu;
     LIST(struct function *) functions; /* those with a body */
     LIST(struct pragma) pragmas;
     LIST(struct loop_copy *) copies;

@@ -101,7 +101,8 @@ void directive_insert(struct unit *unit, struct finding *finding, struct place p
     bool fixed = source_is_fixed_form(place.file);
     indent = fixed ? 0 : indent > DEEPEST_INDENT ? DEEPEST_INDENT : indent;
     int room = (fixed ? FIXED_FORM_WIDTH : FREE_FORM_WIDTH) - indent - (int)strlen("!$omp&  &");
-    for (const char *sentinel = ""; *directive; sentinel = "!$omp& ") {
+    const char *continued = arena_format(arena, "%.*s& ", (int)strlen("!$omp"), directive);
+    for (const char *sentinel = ""; *directive; sentinel = continued) {
         int length = fitting_length(directive, room);
         const char *text = arena_format(arena, "%.*s%s%.*s%s", indent, line, sentinel, length,
                                         directive, directive[length] && !fixed ? " &" : "");

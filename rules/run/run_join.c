@@ -30,7 +30,7 @@ static enum reach reach_of(const struct finding *finding)
         {"share-hidden-lock", REACH_OWN_CHECK}, {"share-lock-scope", REACH_OWN_CHECK},
         {"thread-affinity", REACH_OWN_CHECK},   {"share-lock-in-loop", REACH_LOCK_CALLS},
         {"share-spin-wait", REACH_SPINNING},    {"thread-join-in-loop", REACH_THREADS_STARTED},
-        {"thread-churn", REACH_THREAD_CALLS}};
+        {"thread-churn", REACH_THREAD_CALLS},   {"gpu-transfer", REACH_OWN_CHECK}};
     for (int i = 0; i < COUNT_OF(reaches); i++)
         if (strcmp(finding->rule, reaches[i].rule) == 0)
             return reaches[i].reach;
@@ -311,7 +311,8 @@ static void judge(struct joining *joining, struct finding *finding)
     finding->gain = gain_result(&gain);
     if (cost_s >= CONFIRMING_SHARE * run->model_s) {
         finding->status = STATUS_CONFIRMED;
-        samples_explain(&own);
+        if (strcmp(finding->rule, "gpu-offload") != 0) /* the CPU's advice is still wanted */
+            samples_explain(&own);
         finding_note(report->arena, finding, finding->place,
                      reach == REACH_SPINNING ? "it kept a CPU busy for %d%% of the run"
                                              : "this takes %d%% of the critical path",

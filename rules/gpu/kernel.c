@@ -1,0 +1,245 @@
+#include "rules/gpu/kernel.h"
+
+#include "rules/analysis/library.h"
+#include "rules/analysis/scalars.h"
+#include "rules/gpu/clauses.h"
+#include "rules/par/directive.h"
+#include "rules/par/loop_text.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+enum { WIDEST_COALESCED_STEP = 64, WIDEST_REAL = 8 };
+
+static const struct scoped *scoped_named(const struct parallel_loop *loop, const char *item)
+{
+    list_each (scoped, loop->scoped)
+        if (strcmp(scoped->item, item) == 0)
+            return scoped;
+    return NULL;
+}
+
+/* Whether the lines hold nothing but comments and what opens or closes a loop's body. */
+static bool lines_are_empty(struct unit *unit, const char *file, int first, int last)
+{
+    const char *empty = unit->language == LANGUAGE_FORTRAN
+                            ? "*([ \t])?(end*( )do*([ \ta-z0-9_]))?(!!($*))"
+                            : "*([ \t{}])?(//*|/\\**\\*/)";
+    for (int line = first; line <= last; line++)
+        if (fnmatch(empty, source_line(unit, file, line), FNM_EXTMATCH | FNM_CASEFOLD) != 0)
+            return false;
+    return true;
+}
+
+static bool is_perfect_nest(struct unit *unit, const struct loop *outer, const struct loop *inner)
+{
+    struct place place = outer->source->place;
+    const char *lone_header =
+        unit->language == LANGUAGE_FORTRAN
+            ? "*([!;&])"
+            : "*([!;{])\\(*([!;]);*([!;]);*([!;{])\\)*([ \t{])?(//*|/\\**\\*/)";
+    for_each_value (value, outer->blocks)
+        if (value->block->loop == outer && (value->op == OP_STORE || value->op == OP_CALL))
+            return false;
+    return inner->source->place.line > place.line &&
+           fnmatch(lone_header, source_line(unit, place.file, place.line), FNM_EXTMATCH) == 0 &&
+           lines_are_empty(unit, place.file, place.line + 1, inner->source->place.line - 1) &&
+           lines_are_empty(unit, place.file, inner->source->last_line + 1,
+                           outer->source->last_line);
+}
+
+/* Whether the limits of the inner loop's header name nothing that the nest changes. */
+static bool is_rectangular(struct unit_check *check, const struct kernel *kernel,
+                           struct loop *inner)
+{
+    const struct poly *trips = range_trips(kernel->parallel->nest, inner);
+    const char *header = loop_text_header(check->unit, inner->source).text;
+    for (struct loop *outer = inner->parent; outer != kernel->loop->parent; outer = outer->parent) {
+        const char *counter = loop_text_header(check->unit, outer->source).counter;
+        if (!counter || text_uses_name(check->unit, header, counter))
+            return false;
+    }
+    return trips && !poly_varies(trips);
+}
+
+static struct loop *collapsible_child(struct unit_check *check, const struct kernel *kernel)
+{
+    struct loop *outer = kernel->innermost;
+    struct loop *inner = outer->children.count == 1 ? outer->children.items[0] : NULL;
+    const struct parallel_loop *parallel =
+        inner && !inner->inlined ? parallel_of(check, inner->source) : NULL;
+    if (!parallel || !parallel_is_legal(parallel) || parallel->rewrite ||
+        !is_rectangular(check, kernel, inner) || !is_perfect_nest(check->unit, outer, inner))
+        return NULL;
+    list_each (scoped, parallel->scoped) {
+        const struct scoped *around = scoped_named(kernel->parallel, scoped->item);
+        if (!around || around->scope != scoped->scope)
+            return NULL;
+    }
+    /* A scratch array that the inner loop fills must not be split among its iterations. */
+    list_each (scoped, kernel->parallel->scoped)
+        if (scoped->object && !scoped_named(parallel, scoped->item))
+            return NULL;
+    return inner;
+}
+
+static bool is_private(const struct kernel *kernel, const struct object *object)
+{
+    list_each (scoped, kernel->parallel->scoped)
+        if (scoped->object == object)
+            return true;
+    return object->fresh;
+}
+
+struct kernel *kernel_weigh(struct unit_check *check, struct loop *loop)
+{
+    const struct parallel_loop *parallel = loop->inlined ? NULL : parallel_of(check, loop->source);
+    if (!parallel || !parallel->nest || loop->exits.count != 1 ||
+        (!parallel_is_legal(parallel) && !parallel->nest->opaque.count))
+        return NULL;
+    struct kernel *kernel = arena_new(check->arena, struct kernel);
+    *kernel = (struct kernel){loop, parallel, .innermost = loop};
+    list_each (access, parallel->nest->accesses)
+        if (!is_private(kernel, (*access)->object))
+            list_push(check->arena, kernel->accesses, *access);
+    struct loop *deepest = loop;
+    while (deepest->children.count)
+        deepest = deepest->children.items[0];
+    kernel->demand = payoff_launch(check->unit, loop, deepest);
+    kernel->demand.bytes = payoff_bytes(parallel->nest, &kernel->accesses);
+    return kernel;
+}
+
+/* Returns true if it found one. */
+static bool find_call(struct kernel *kernel)
+{
+    for_each_value (value, kernel->loop->blocks) {
+        if (value->op != OP_CALL && value->op != OP_ASM)
+            continue;
+        const struct function *callee = value->op == OP_CALL ? value->function : NULL;
+        const struct library_function *library = library_find(callee);
+        if (library && library->kind == LIBRARY_MATH && callee->name[0] != '_' &&
+            !strstr(callee->name, "toupper") && !strstr(callee->name, "tolower")) {
+            kernel->uses_libm |= !library->is_instruction;
+            continue;
+        }
+        struct arrays *arrays = &kernel->arrays;
+        bool io = library && library->kind == LIBRARY_IO;
+        arrays->place = value_outer_place(value);
+        arrays->obstacle =
+            io       ? "it does input or output"
+            : callee ? arena_format(kernel->parallel->nest->arena, "it calls '%s'", callee->name)
+                     : "it runs code that is not known when it is compiled";
+        arrays->remedy = io ? "keep the results in an array, and write them after the loop"
+                            : "a device needs its own version of that code, without side effects: "
+                              "define it in this file, or move it out of the loop";
+        return true;
+    }
+    return false;
+}
+
+/* Whether memory and variables would let the loop be parallel, were it not for its calls. */
+static bool is_otherwise_independent(struct nest *nest)
+{
+    if (!nest_bound(nest, nest->loop) || nest->loop->children.count == 0)
+        return false;
+    list_each (scalar, nest_scalars(nest)->list)
+        if (scalar->kind > SCALAR_REDUCTION)
+            return false;
+    list_each (dependence, nest_dependences(nest)->list)
+        if (dependence->carried && dependence->certainty != DEPENDENCE_ASSUMED)
+            return false;
+    return !nest_dependences(nest)->incomplete && nest->accesses.count > 0;
+}
+
+/* A device has no long double, and no way to hand back a last value or a reduced array. */
+static bool suits_device(const struct kernel *kernel)
+{
+    list_each (scoped, kernel->parallel->scoped)
+        if (scoped->scope > SCOPE_FIRSTPRIVATE &&
+            (scoped->scope != SCOPE_REDUCTION || scoped->is_array || strchr(scoped->item, '[')))
+            return false;
+    for_each_value (value, kernel->loop->blocks)
+        if (value->op == OP_CONSTRUCT || value->type->kind == TYPE_VECTOR ||
+            (value->type->kind == TYPE_REAL && value->type->size > WIDEST_REAL))
+            return false;
+    return !kernel->parallel->rewrite;
+}
+
+/* A Fortran pointer or an argument of assumed shape. */
+static bool has_any_strides(const struct nest *nest, const struct access *access)
+{
+    struct value *pointer = access->pointer ? value_unconverted(access->pointer) : NULL;
+    while (pointer && pointer->op == OP_FIELD)
+        pointer = value_unconverted(pointer->operands[0]);
+    return nest->unit->language == LANGUAGE_FORTRAN && pointer && pointer->op == OP_ADD;
+}
+
+/* Only the accesses of the deepest loops count, since they are most of the traffic. */
+static const struct access *find_uncoalesced(const struct kernel *kernel)
+{
+    struct nest *nest = kernel->parallel->nest;
+    struct symbol *lane = nest_counter(nest, kernel->innermost);
+    list_each (access, kernel->accesses) {
+        const struct poly *step = poly_coefficient(nest->arena, (*access)->offset, lane);
+        int64_t bytes;
+        if (step && !has_any_strides(nest, *access) &&
+            (*access)->value->block->loop->children.count == 0 &&
+            (!poly_is_constant(step, &bytes) || bytes > WIDEST_COALESCED_STEP ||
+             bytes < -WIDEST_COALESCED_STEP))
+            return *access;
+    }
+    return NULL;
+}
+
+static void add_assumptions(struct arena *arena, struct kernel *kernel,
+                            const struct parallel_loop *loop)
+{
+    list_each (text, loop->assumes)
+        text_list_add(arena, &kernel->assumes, *text);
+}
+
+/* gfortran maps such an array as one block, whatever its strides are. */
+static void assume_contiguous(struct arena *arena, struct kernel *kernel)
+{
+    list_each (array, kernel->arrays.list)
+        if (has_any_strides(kernel->parallel->nest, (*array)->accesses.items[0]))
+            text_list_add(arena, &kernel->assumes,
+                          arena_format(arena, "'%s' is contiguous", (*array)->name));
+}
+
+static bool write_clauses(struct unit *unit, struct kernel *kernel)
+{
+    struct arena *arena = unit->arena;
+    const char *maps = clauses_maps(&kernel->arrays);
+    kernel->condition = maps ? clauses_condition(&kernel->arrays) : NULL;
+    if (!kernel->condition)
+        return false;
+    int collapsed = kernel->innermost->depth - kernel->loop->depth + 1;
+    const char *clauses = collapsed > 1 ? arena_format(arena, "collapse(%d)", collapsed) : "";
+    clauses = clauses_join(arena, clauses, directive_scoping(kernel->parallel));
+    kernel->clauses = clauses_join(arena, clauses, maps);
+    return true;
+}
+
+bool kernel_plan(struct unit_check *check, struct kernel *kernel)
+{
+    struct nest *nest = kernel->parallel->nest;
+    if (!parallel_is_legal(kernel->parallel))
+        return is_otherwise_independent(nest) && find_call(kernel);
+    if (!suits_device(kernel))
+        return false;
+    add_assumptions(check->arena, kernel, kernel->parallel);
+    for (struct loop *inner; (inner = collapsible_child(check, kernel));) {
+        kernel->innermost = inner;
+        add_assumptions(check->arena, kernel, parallel_of(check, inner->source));
+    }
+    kernel->demand.device_work =
+        payoff_launch(check->unit, kernel->loop, kernel->innermost).device_work;
+    kernel->arrays = arrays_find(nest, &kernel->accesses);
+    if (find_call(kernel) || kernel->arrays.obstacle)
+        return true;
+    assume_contiguous(check->arena, kernel);
+    kernel->uncoalesced = find_uncoalesced(kernel);
+    return write_clauses(check->unit, kernel);
+}

@@ -1,0 +1,32 @@
+/* A parallel nest as a kernel: the loops that a device would share out, its data, and its clauses;
+   or else what keeps it on the host. */
+#ifndef PARADVISE_KERNEL_H
+#define PARADVISE_KERNEL_H
+
+#include "rules/gpu/arrays.h"
+#include "rules/gpu/payoff.h"
+#include "rules/par/parallel.h"
+
+struct kernel {
+    struct loop *loop;
+    const struct parallel_loop *parallel;
+    struct loop *innermost; /* of the collapsed loops */
+    access_list accesses;   /* without those to private memory */
+    struct demand demand;   /* of one launch with its own transfers */
+
+    /* From kernel_plan(). */
+    struct arrays arrays; /* its obstacle may also be a call */
+    text_list assumes;
+    const char *clauses, *condition;  /* null if there is an obstacle */
+    const struct access *uncoalesced; /* null if neighbouring iterations touch neighbours */
+    bool uses_libm;
+};
+
+/* Only weighs the loop, as if all went well. Null if it is not parallel, and not merely for a call.
+ */
+struct kernel *kernel_weigh(struct unit_check *check, struct loop *loop);
+
+/* False if there is nothing to say: no directive, and no obstacle that the user could remove. */
+bool kernel_plan(struct unit_check *check, struct kernel *kernel);
+
+#endif
