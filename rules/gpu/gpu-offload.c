@@ -5,6 +5,7 @@
 #include "rules/analysis/work.h"
 #include "rules/gpu/clauses.h"
 #include "rules/gpu/kernel.h"
+#include "rules/gpu/transfer_run.h"
 #include "rules/par/advice.h"
 #include "rules/par/directive.h"
 #include "rules/par/loop_text.h"
@@ -372,4 +373,5 @@ const struct rule rule_gpu_offload = {
     .id = "gpu-offload",
     .summary = "a parallel nest has enough work for each byte to pay on a GPU",
     .check_unit = check_loops,
+    .check_run = fallbacks_check_run,
 };

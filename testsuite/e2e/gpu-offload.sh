@@ -29,7 +29,7 @@ same_results() {
     compiler=$(compiler_for "$1")
     "$compiler" -O1 "$DATA/gpu/$1" "$main" -lm -o plain
     assert_status 0 with_plugin "$1" "$main" -O1 "${@:2}" -fplugin-arg-paradvise-quiet \
-        -foffload=nvptx-none -foffload-options='-lm -misa=sm_80' -lm -o offloaded
+        -foffload=nvptx-none -foffload-options='-lm -misa=sm_80' -no-pie -lm -o offloaded
     assert_equal "$OUTPUT" ""
     grep -qa '\.visible \.entry' offloaded || fail "no kernel was compiled for the device"
     assert_equal "$(OMP_NUM_THREADS=1 ./offloaded)" "$(./plain)"

@@ -1,6 +1,7 @@
 /* The key "run" of the JSON report. */
 #include "rules/model/run.h"
 #include "tool/format/json.h"
+#include "tool/gpu/devices.h"
 #include "tool/probes/print.h"
 
 /* An object that opens with a position. It takes over `rest`. */
@@ -131,5 +132,6 @@ json_t *json_of_run(const struct run *run)
         ARRAY_OF(run->between.clocks, clock, json_of_clock(clock)), "critical_path", "length_s",
         run->path_s, "segments", ARRAY_OF(run->segments, segment, json_of_segment(segment)));
     probes_add_json(object, run);
+    devices_add_json(object, run);
     return object;
 }

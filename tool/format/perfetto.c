@@ -3,6 +3,7 @@
 #include "rules/model/run.h"
 #include "tool/format/format.h"
 #include "tool/format/json.h"
+#include "tool/gpu/devices.h"
 
 #include <glib.h>
 #include <math.h>
@@ -105,6 +106,19 @@ static void emit_between_ranks(struct trace *trace, const struct run *run)
                        "pid", whole, "tid", whole, "ts", 0, "args", bytes));
 }
 
+static void emit_device(struct trace *trace, const struct device *device)
+{
+    struct run_thread *track = arena_new(trace->arena, struct run_thread);
+    track->process = (struct run_process *)device->process;
+    emit_name(trace, "thread_name", track->process, track, "device");
+    for (uint64_t i = 0; i < MIN(device->table->span_count, DEVICE_SPANS); i++) {
+        const struct device_span *span = &device->table->spans[i];
+        emit_span(trace, track, arena_format(trace->arena, "%.*s", DEVICE_NAME_BYTES, span->name),
+                  "device", device->origin_s + (double)span->start / 1e9,
+                  device->origin_s + (double)span->end / 1e9, json_object());
+    }
+}
+
 const char *perfetto_refusal(const struct report *report)
 {
     return report->run && report->run->traced
@@ -129,6 +143,9 @@ void write_perfetto(const struct output *output)
         emit_event(&trace, event);
     list_each (event, run->events)
         emit_messages(&trace, event);
+    device_list devices = devices_of(trace.arena, run);
+    list_each (device, devices)
+        emit_device(&trace, device);
 
     emit_name(&trace, "process_name", run, run, "whole run");
     emit_between_ranks(&trace, run);

@@ -1,6 +1,7 @@
 #include "tool/format/text_run.h"
 
 #include "rules/run/run_join.h"
+#include "tool/gpu/devices.h"
 #include "tool/probes/print.h"
 
 #include <glib.h>
@@ -325,6 +326,7 @@ void print_run_tables(const struct console *console, const struct report *report
     list_each (blame, run->waits)
         print_blame(&table, blame);
     end_table(&table);
+    devices_print(console, report, all);
     print_calls(&table);
     begin_table(&table, "Traffic");
     print_traffic(&table);

@@ -4,6 +4,7 @@
 #include "tool/format/timeline.h"
 
 #include "tool/format/json.h"
+#include "tool/gpu/devices.h"
 
 #include <math.h>
 
@@ -107,6 +108,7 @@ json_t *json_of_timeline(struct arena *arena, const struct run *run)
                                         thread->count, "critical_s", thread->critical_s, "states",
                                         json_of_states(run, thread)));
     }
+    devices_add_lanes(threads, arena, run);
     for (int i = 0; i < run->slice_count; i++)
         json_array_append_new(busy, json_real(round(100 * run->busy[i]) / 100));
     list_each (note, run->notes)

@@ -1,0 +1,1 @@
+RUNTIME_SOURCES += $(wildcard runtime/target/*.c)
