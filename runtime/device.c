@@ -39,8 +39,8 @@ void device_wait_end(struct wait *wait)
     uint64_t now = moment_now();
     struct history *history = &wait->thread->history;
     uint64_t waited = least(now - wait->start, history->blocked_ns);
-    history->blocked_ns -= waited;
-    history->running_ns += waited;
+    POKE(history->blocked_ns, history->blocked_ns - waited);
+    POKE(history->running_ns, history->running_ns + waited);
     trace_event(wait->thread, wait->site, wait->start, now, NULL);
 }
 

@@ -12,6 +12,7 @@
 #include "rules/rule.h"
 
 #include <fnmatch.h>
+#include <math.h>
 #include <string.h>
 
 static const char RULE[] = "gpu-offload";
@@ -227,7 +228,7 @@ static bool can_be_enclosed(struct unit *unit, const struct loop *loop)
            (unit->language != LANGUAGE_FORTRAN || end_do_line(unit, source));
 }
 
-/* All the steps, with the arrays going over and back once. */
+/* All the steps, with the arrays going over and back once. Steps may each use another part. */
 static struct demand resident_demand(struct unit *unit, const struct time_loop *steps, bool as_is)
 {
     double passes = loop_trips(unit, steps->loop, NULL);
@@ -239,6 +240,8 @@ static struct demand resident_demand(struct unit *unit, const struct time_loop *
         total.launches += passes;
         total.bytes += one.bytes;
     }
+    if (steps->nest)
+        total.bytes = fmax(total.bytes, payoff_bytes(steps->nest, &steps->on_device));
     return total;
 }
 
@@ -352,7 +355,7 @@ static bool visit(const struct survey *survey, struct loop *loop)
         return false;
     struct kernel *kernel = kernel_weigh(survey->check, loop);
     bool parallel = kernel && parallel_is_legal(kernel->parallel);
-    if ((parallel && advise_alone(survey, kernel)) || (!parallel && advise_resident(survey, loop)))
+    if ((parallel && advise_alone(survey, kernel)) || advise_resident(survey, loop))
         return true;
     bool said = false;
     list_each (child, loop->children)

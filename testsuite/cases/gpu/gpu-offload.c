@@ -102,3 +102,19 @@ void guarded(int n, const double *restrict x, double *restrict y)
             if (j > 0)
                 y[i] += exp(x[i] - x[j - 1]);
 }
+
+void many_passes(int n, int steps, const float *restrict x, float *restrict y)
+{
+    for (int t = 0; t < steps; t++)
+        for (int i = 0; i < n; i++) /* expect: gpu-offload "target data map(to: x[0:n]) map(tofrom: y[0:n])" */
+            y[i] = 0.5f * y[i] + 2 * x[i];
+}
+
+/* Each pass has data of its own, so nothing is reused. */
+void planes(int n, double a[restrict n][n][n])
+{
+    for (int k = 1; k < n; k++) /* forbid: gpu- */
+        for (int j = 0; j < n; j++) /* forbid: gpu- */
+            for (int i = 0; i < n; i++) /* forbid: gpu- */
+                a[k][j][i] += 0.5 * a[k - 1][j][i];
+}
