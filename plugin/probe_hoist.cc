@@ -4,6 +4,8 @@
    in it is left alone: it will not be vectorized, and the call may never return. */
 #include "plugin/probes.h"
 
+extern void release_defs_bitset(bitmap names);
+
 namespace
 {
 
@@ -234,6 +236,41 @@ void stop_timing(gimple *enter)
     delink_stmt_imm_use(enter);
 }
 
+/* Gathers the names that a counter has; false if anything else uses one of them. */
+bool gather_counter(tree name, bitmap names)
+{
+    if (TREE_CODE(name) != SSA_NAME || !bitmap_set_bit(names, SSA_NAME_VERSION(name)))
+        return true;
+    gimple *definition = SSA_NAME_DEF_STMT(name);
+    if (is_a<gphi *>(definition)) {
+        for (unsigned i = 0; i < gimple_phi_num_args(definition); i++)
+            if (!gather_counter(gimple_phi_arg_def(definition, i), names))
+                return false;
+    } else if (!is_gimple_assign(definition) || gimple_assign_rhs_code(definition) != PLUS_EXPR ||
+               !gather_counter(gimple_assign_rhs1(definition), names)) {
+        return false;
+    }
+    use_operand_p use;
+    imm_use_iterator uses;
+    FOR_EACH_IMM_USE_FAST(use, uses, name)
+    {
+        gimple *user = USE_STMT(use);
+        tree result = is_a<gphi *>(user) ? gimple_phi_result(user) : gimple_get_lhs(user);
+        if (!result || TREE_CODE(result) != SSA_NAME || !gather_counter(result, names))
+            return false;
+    }
+    return true;
+}
+
+/* A dead counter would still count in the loop's size, by which GCC decides to unroll it. */
+void drop_if_unused(tree counter)
+{
+    auto_bitmap names;
+    if (TREE_CODE(counter) == SSA_NAME && !SSA_NAME_IN_FREE_LIST(counter) &&
+        gather_counter(counter, names))
+        release_defs_bitset(names);
+}
+
 } // namespace
 
 void hoist_markers(function *subject)
@@ -258,8 +295,11 @@ void hoist_markers(function *subject)
     scev_finalize();
     free_numbers_of_iterations_estimates(subject);
 
+    std::vector<tree> counters;
     for (const move &plan : plans) {
         gimple *marker = plan.marker;
+        if (plan.trips)
+            counters.push_back(marker_operands(marker)[2]);
         if (plan.behind) {
             carry_out(plan, split_edge(single_exit(plan.behind)));
             remove_statement(marker);
@@ -272,6 +312,7 @@ void hoist_markers(function *subject)
             count_in_variable(marker);
         }
     }
+    std::for_each(counters.begin(), counters.end(), drop_if_unused);
     loop_optimizer_finalize();
     mark_virtual_operands_for_renaming(subject);
     update_ssa(TODO_update_ssa);

@@ -60,3 +60,11 @@ void conditional(int *restrict out, const int *in, int n)
     for (int i = 0; i < n; i++)
         out[i] = in[i] > 0 ? doubled(in[i]) : 0;
 }
+
+float sum_of_four(const float *values)
+{
+    float sum = 0;
+    for (int i = 0; i < 4; i++)
+        sum += values[i];
+    return sum;
+}
