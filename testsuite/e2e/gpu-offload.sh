@@ -31,7 +31,7 @@ same_results() {
     assert_status 0 with_plugin "$1" "$main" -O1 "${@:2}" -fplugin-arg-paradvise-quiet \
         -foffload=nvptx-none -foffload-options='-lm -misa=sm_80' -no-pie -lm -o offloaded
     assert_equal "$OUTPUT" ""
-    grep -qa '\.visible \.entry' offloaded || fail "no kernel was compiled for the device"
+    grep -qa '\.entry .*_omp_fn' offloaded || fail "no kernel was compiled for the device"
     assert_equal "$(OMP_NUM_THREADS=1 ./offloaded)" "$(./plain)"
 }
 
