@@ -208,6 +208,20 @@ static void assume_contiguous(struct arena *arena, struct kernel *kernel)
                           arena_format(arena, "'%s' is contiguous", (*array)->name));
 }
 
+/* GCC's OpenACC multiplies the lengths of collapsed loops, so two that fall short of empty, as
+   `2, n - 1` does for n = 1, make an iteration between them. */
+static int loops_to_collapse(struct unit *unit, const struct kernel *kernel)
+{
+    int may_fall_short = 0;
+    for (struct loop *loop = kernel->innermost; loop != kernel->loop->parent; loop = loop->parent) {
+        const struct poly *trips = range_trips(kernel->parallel->nest, loop);
+        may_fall_short += !trips || trips->count > 1;
+    }
+    return clauses_in_openacc(unit) && may_fall_short > 1
+               ? 1
+               : kernel->innermost->depth - kernel->loop->depth + 1;
+}
+
 static bool write_clauses(struct unit *unit, struct kernel *kernel)
 {
     struct arena *arena = unit->arena;
@@ -215,7 +229,7 @@ static bool write_clauses(struct unit *unit, struct kernel *kernel)
     kernel->condition = maps ? clauses_condition(&kernel->arrays) : NULL;
     if (!kernel->condition)
         return false;
-    int collapsed = kernel->innermost->depth - kernel->loop->depth + 1;
+    int collapsed = loops_to_collapse(unit, kernel);
     const char *clauses = collapsed > 1 ? arena_format(arena, "collapse(%d)", collapsed) : "";
     clauses = clauses_join(arena, clauses, directive_scoping(kernel->parallel));
     kernel->clauses = clauses_join(arena, clauses, maps);
