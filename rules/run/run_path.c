@@ -153,18 +153,22 @@ static void place_stretch(struct tracing *tracing, const struct run_stretch *str
     tracing->run->path_s += stretch->seconds;
 }
 
-/* While the path polls, what really holds the program up is the work of some other thread. */
+/* While the path polls, what really holds the program up is the work of some other thread:
+   first what ran alone, and then any. On a busy machine, even a thread that naps is often queued.
+ */
 static void replace_spinning(struct tracing *tracing)
 {
-    sample_list work = {0};
+    sample_list alone = {0}, shared = {0};
     double spinning_s = 0;
     list_each (sample, tracing->run->samples) {
         if (sample->state != STATE_RUNNING)
             spinning_s += sample->critical_s;
         else if (sample->serial_s > sample->seconds / 2)
-            list_push(tracing->scratch, work, sample);
+            list_push(tracing->scratch, alone, sample);
+        else
+            list_push(tracing->scratch, shared, sample);
     }
-    double left = share_out(&work, spinning_s, 1);
+    double left = share_out(&shared, share_out(&alone, spinning_s, 1), 1);
     list_each (sample, tracing->run->samples)
         if (sample->state != STATE_RUNNING && spinning_s > 0)
             sample->critical_s *= left / spinning_s;
