@@ -248,6 +248,39 @@ static void locate_directive_loop(struct unit *unit, struct source_loop *loop)
     }
 }
 
+/* The length of the line without the comments and blanks at its end. */
+static size_t length_of_code(const char *line, size_t length)
+{
+    const char *comment = memmem(line, length, "//", 2), *block = memmem(line, length, "/*", 2);
+    comment = block && (!comment || block < comment) ? block : comment;
+    length = comment ? (size_t)(comment - line) : length;
+    while (length && isspace((unsigned char)line[length - 1]))
+        length--;
+    return length;
+}
+
+/* The C front end puts a `do` or a `while` at the token that follows the keyword. */
+static void locate_keyword(struct unit *unit, struct source_loop *loop)
+{
+    static const char *const keywords[] = {"do", "while"};
+    struct place at = loop->place;
+    const char *line = source_line(unit, at.file, at.line);
+    size_t length = strnlen(line, at.column > 0 ? at.column - 1 : 0);
+    if (starts_with_word(line + length, "for") || starts_with_word(line + length, "while"))
+        return;
+    while (!(length = length_of_code(line, length)) && at.line > 1 &&
+           loop->place.line - at.line < FARTHEST_LOOK) {
+        line = source_line(unit, at.file, --at.line);
+        length = strlen(line);
+    }
+    for (int i = 0; i < COUNT_OF(keywords); i++) {
+        size_t size = strlen(keywords[i]), start = length - size;
+        if (length >= size && strncmp(line + start, keywords[i], size) == 0 &&
+            (!start || !is_name_character(line[start - 1])))
+            loop->place = (struct place){at.file, at.line, (int)start + 1, 0};
+    }
+}
+
 void source_locate_loops(struct unit *unit, struct function *function)
 {
     if (function->loops_located)
@@ -256,13 +289,15 @@ void source_locate_loops(struct unit *unit, struct function *function)
     list_each (slot, function->source_loops) {
         struct source_loop *loop = *slot;
         loop->implicit |= !loop->place.file;
-        if (loop->implicit || (!loop->construct && unit->language != LANGUAGE_FORTRAN) ||
+        if (loop->implicit || (!loop->construct && unit->language == LANGUAGE_CXX) ||
             !source_read(unit, loop->place.file))
             continue;
         if (loop->construct)
             locate_directive_loop(unit, loop);
-        else
+        else if (unit->language == LANGUAGE_FORTRAN)
             locate_do(unit, loop);
+        else
+            locate_keyword(unit, loop);
     }
 }
 

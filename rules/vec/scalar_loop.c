@@ -219,8 +219,14 @@ static bool held_by_flags(struct scalar_loop *loop)
 }
 
 /* GCC sees only a call of its runtime there, and the loop is not one that vectors are for. */
-static bool holds_directive(const struct loop *loop)
+static bool holds_directive(const struct source_loop *source)
 {
+    const struct loop *loop = source->loop;
+    list_each (copy, source->copies)
+        list_each (call, (*copy)->calls)
+            if (call->name && strncmp(call->name, "GOMP_", strlen("GOMP_")) == 0 &&
+                !source->construct)
+                return true;
     list_each (block, loop->blocks)
         if ((*block)->construct != loop->header->construct &&
             !construct_find((*block)->construct, "simd"))
@@ -260,7 +266,7 @@ void *vec_survey(struct unit_check *check)
     list_each (function, check->functions)
         list_each (source, (*function)->source_loops)
             if ((*source)->loop && (*source)->place.file && !(*function)->irregular &&
-                !holds_directive((*source)->loop))
+                !holds_directive(*source))
                 survey_loop(check, survey, *source);
     return survey;
 }

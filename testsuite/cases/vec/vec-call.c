@@ -31,3 +31,15 @@ void kernels(float *restrict out, const float *restrict in, float (*map)(float),
         step(frame);
     }
 }
+
+static void step_all(int frame)
+{
+#pragma omp parallel
+    step(frame);
+}
+
+void animate(int n)
+{
+    for (int frame = 0; frame < n; frame++) /* forbid: vec- */
+        step_all(frame);
+}

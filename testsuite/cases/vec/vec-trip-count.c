@@ -46,3 +46,15 @@ void move_up(struct buffer *buffer, char *to, int used)
     while (from > buffer->start) /* first: vec-trip-count "'buffer->start'" forbid: vec-alias */
         *--to = *--from;
 }
+
+int skip_spaces(const char *text)
+{
+    int at = -1;
+    do /* first: vec-trip-count loop: .column == 5; */
+    {
+        at++;
+    } while (text[at] == ' ');
+    while (text[at] == '\t') /* loop: .column == 5; */
+        at++;
+    return at;
+}
