@@ -6,7 +6,8 @@
      dependence   SOURCE SINK CARRIED              two accesses that may touch the same bytes
      assumption   OBJECT OBJECT TEXT               without it, the two have more dependences
      scalar       VECTORIZABLE NAME                a variable that the loop carries
-     interchange  LINE COLUMN                      an inner loop that it can and should change places with
+     interchange  LINE COLUMN                      an inner loop that it can and should change
+   places with
 
    Only the `fix` of the same release reads them, so they are no stable format. */
 #ifndef PARADVISE_FIX_DETAILS_H
