@@ -94,6 +94,15 @@ static double copying_work(const struct parallel_loop *loop)
     return COPY_WORK * bytes;
 }
 
+/* A flat loop of light integer work is seldom as long as an unknown trip count is taken to be. */
+static bool keeps_books(struct unit_check *check, struct loop *loop)
+{
+    for_each_value (value, loop->blocks)
+        if (type_is_floating(value->type))
+            return false;
+    return !loop->children.count && loop_iteration_work(check->unit, loop) < ASSUMED_TRIPS;
+}
+
 /* The advice that the loop would get on its own; `loop` is null in it if there is none. */
 static struct advice consider(struct unit_check *check, struct loop *loop)
 {
@@ -106,7 +115,8 @@ static struct advice consider(struct unit_check *check, struct loop *loop)
     if (work <= least || loop_trips(check->unit, loop, NULL) < 2 ||
         advice_in_threads(check, loop->function, loop->header))
         return (struct advice){0};
-    struct advice advice = {parallel, .worthwhile = work >= WORTHWHILE_WORK};
+    struct advice advice = {parallel, .worthwhile = work >= WORTHWHILE_WORK &&
+                                                    (known || !keeps_books(check, loop))};
     list_each (scoped, parallel->scoped)
         advice.reduces |= scoped->scope == SCOPE_REDUCTION;
     return advice;

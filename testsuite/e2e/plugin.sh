@@ -244,3 +244,19 @@ test_fix_it_is_shown_and_a_line_is_quoted_once() {
     assert_has "$output" "|+    #pragma omp parallel for reduction(+:s)"
     assert_equal "$(grep -c '4 |  *for (int i' <<<"$output")" 1
 }
+
+test_flat_integer_loops_get_no_team_by_default() {
+    cat >x.c <<'C'
+#include <string.h>
+int known_names(char (*name)[16], int n)
+{
+    int found = 0;
+    for (int i = 0; i < n; i++)
+        found += !strcmp(name[i], "text") + !strcmp(name[i], "data") + !strcmp(name[i], "bss") +
+                 !strcmp(name[i], "note") + !strcmp(name[i], "debug");
+    return found;
+}
+C
+    assert_lacks "$(plain x.c)" par-reduction
+    assert_has "$(plain x.c -fplugin-arg-paradvise-all)" par-reduction
+}
