@@ -79,7 +79,7 @@ static struct value *base_of(struct nest *nest, struct value *pointer)
     return pointer;
 }
 
-static bool is_allocation(const struct value *value)
+bool value_is_allocation(const struct value *value)
 {
     const struct library_function *known =
         value->op == OP_CALL ? library_find(value->function) : NULL;
@@ -114,7 +114,7 @@ static void describe_object(struct nest *nest, struct object *object)
     } else if (pointer->op == OP_PARAMETER) {
         object->kind = OBJECT_PARAMETER;
         object->variable = pointer->variable;
-    } else if (is_allocation(pointer)) {
+    } else if (value_is_allocation(pointer)) {
         object->kind = OBJECT_HEAP;
         object->fresh = nest->loop->parent && loop_defines(nest->loop, pointer);
     } else if (pointer->op == OP_LOAD) {
@@ -191,6 +191,9 @@ static struct access *add_access(struct nest *nest, struct value *value, struct 
     *access = describe(nest, value, pointer, size);
     access->writes = writes;
     list_push(nest->arena, nest->accesses, access);
+    if (access->offset)
+        for_each_symbol (symbol, access->offset)
+            nest->walks |= symbol->kind == SYMBOL_COUNTER && symbol->loop == nest->loop;
     if (writes)
         list_push(nest->arena, access->object->writes, access);
     if (writes && access->object->holder && access->object->writes.count == 1)

@@ -34,6 +34,9 @@ struct origins {
 
 struct origins origins_of(struct value *pointer);
 
+/* Whether it is a call that returns new memory. */
+bool value_is_allocation(const struct value *value);
+
 struct address {
     struct object *object;
     const struct poly *offset; /* in bytes */

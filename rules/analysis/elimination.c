@@ -32,8 +32,8 @@ static bool merges_with_earlier(struct system *system, int index)
 }
 
 /* Divides each row by its common factor, rounding as integers allow, and drops what says nothing.
- */
-static enum answer tighten(struct system *system)
+   It also drops a row whose numbers are too large, after which only "no" is exact. */
+static enum answer tighten(struct system *system, bool *exact)
 {
     for (int i = 0; i < system->count; i++) {
         struct row *row = &system->rows[i];
@@ -43,14 +43,15 @@ static enum answer tighten(struct system *system)
         if (row->is_equation ? (divisor ? constant % divisor : constant) != 0
                              : !divisor && constant < 0)
             return ANSWER_NO;
+        bool too_large = false;
         for (int column = 0; divisor && column < system->width; column++) {
             row->columns[column] = divisor == 1 ? row->columns[column]
                                                 : row->columns[column] / divisor -
                                                       (row->columns[column] % divisor < 0);
-            if (llabs(row->columns[column]) > LARGEST)
-                return ANSWER_UNKNOWN;
+            too_large |= llabs(row->columns[column]) > LARGEST;
         }
-        if (!divisor || merges_with_earlier(system, i))
+        *exact &= !too_large;
+        if (!divisor || too_large || merges_with_earlier(system, i))
             remove_row(system, i--);
     }
     return ANSWER_YES;
@@ -136,9 +137,8 @@ static bool eliminate(struct system *system, int column)
 enum answer system_solve(struct system *system)
 {
     for (bool exact = true;;) {
-        enum answer so_far = tighten(system);
-        if (so_far != ANSWER_YES)
-            return so_far;
+        if (tighten(system, &exact) == ANSWER_NO)
+            return ANSWER_NO;
         if (!system->count)
             return exact ? ANSWER_YES : ANSWER_UNKNOWN;
         if (!substitute(system, &exact) && !eliminate(system, choose_unknown(system, &exact)))

@@ -110,6 +110,15 @@ static struct value *copy_value(struct copier *copier, const struct value *value
     return copy;
 }
 
+/* The argument that the value receives or gives its first name to; else null. The caller's name for
+   it is the better one, and in layers of small functions such values would be most of the copy. */
+static struct value *argument_behind(const struct copier *copier, const struct value *value)
+{
+    if (value->op == OP_ASSIGN && value->variable == value->operands[0]->variable)
+        value = value->operands[0];
+    return value->op == OP_PARAMETER ? copier->call->operands[value->number] : NULL;
+}
+
 static void copy_block(struct copier *copier, const struct block *block)
 {
     struct block *copy = copier->blocks[block->id];
@@ -120,10 +129,10 @@ static void copy_block(struct copier *copier, const struct block *block)
         list_push(copier->arena, copy->successors, copier->blocks[(*to)->id]);
     list_each (from, block->predecessors)
         list_push(copier->arena, copy->predecessors, copier->blocks[(*from)->id]);
-    list_each (slot, block->values)
-        copier->values[(*slot)->id] = (*slot)->op == OP_PARAMETER
-                                          ? copier->call->operands[(*slot)->number]
-                                          : copy_value(copier, *slot, copy);
+    list_each (slot, block->values) {
+        struct value *argument = argument_behind(copier, *slot);
+        copier->values[(*slot)->id] = argument ? argument : copy_value(copier, *slot, copy);
+    }
 }
 
 static struct value *undefined(struct arena *arena, const struct type *type)
@@ -173,7 +182,7 @@ static struct block *splice(struct arena *arena, struct function *caller, struct
     list_each (original, callee->blocks)
         copy_block(&copier, *original);
     for_each_value (original, callee->blocks)
-        for (int i = 0; i < original->operand_count; i++)
+        for (int i = 0; i < original->operand_count && !argument_behind(&copier, original); i++)
             copier.values[original->id]->operands[i] = copy_of(&copier, original->operands[i]);
 
     struct block *after = block_add(arena, caller);

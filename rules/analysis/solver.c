@@ -1,6 +1,7 @@
 #include "rules/analysis/solver.h"
 
 #include "rules/analysis/elimination.h"
+#include "rules/base/map.h"
 
 #include <isl/aff.h>
 #include <isl/constraint.h>
@@ -13,7 +14,8 @@
 
 enum {
     MOST_UNKNOWNS = 64,
-    MOST_CASES = 64,
+    MOST_CASES = 128,
+    MOST_CASES_TO_PROJECT = 12, /* with more, isl is slow, and the answer is no single condition */
     OPERATIONS_PER_QUESTION = 200000,
     QUESTIONS_PER_UNIT = 1000000
 };
@@ -27,6 +29,7 @@ struct formula {
 struct solver {
     isl_ctx *context;
     int questions;
+    struct map avoidances; /* by the shape of the question */
 };
 
 /* The unknowns of one question. Parameters come first. */
@@ -211,7 +214,7 @@ static enum answer has_points(isl_set *set)
     return empty == isl_bool_error ? ANSWER_UNKNOWN : empty ? ANSWER_NO : ANSWER_YES;
 }
 
-/* The formulas that a case of a disjunction must still meet. */
+/* Formulas that a case must still meet. */
 struct agenda {
     const struct formula *formula;
     const struct agenda *rest;
@@ -223,26 +226,45 @@ struct cases {
     int left;
 };
 
-/* Tries the disjunctions case by case, without isl. */
-static enum answer try_cases(struct cases *cases, const struct agenda *agenda)
+static enum answer solve_chosen(struct cases *cases)
 {
-    struct system *chosen = &cases->chosen;
-    if (!agenda) {
-        memcpy(&cases->scratch, chosen,
-               offsetof(struct system, rows) + chosen->count * sizeof *chosen->rows);
-        return cases->left-- > 0 ? system_solve(&cases->scratch) : ANSWER_UNKNOWN;
-    }
+    memcpy(&cases->scratch, &cases->chosen,
+           offsetof(struct system, rows) + cases->chosen.count * sizeof *cases->chosen.rows);
+    return cases->left-- > 0 ? system_solve(&cases->scratch) : ANSWER_UNKNOWN;
+}
+
+static enum answer try_cases(struct cases *cases, const struct agenda *agenda,
+                             const struct agenda *choices);
+
+/* If the first side fails, the cause is often what was chosen before, which settles both. */
+static enum answer try_choice(struct cases *cases, const struct agenda *choices)
+{
+    const struct formula *choice = choices->formula;
+    enum answer first = try_cases(cases, &(struct agenda){choice->left, NULL}, choices->rest);
+    if (first == ANSWER_YES)
+        return first;
+    if (solve_chosen(cases) == ANSWER_NO)
+        return ANSWER_NO;
+    enum answer second =
+        cases->left > 0 ? try_cases(cases, &(struct agenda){choice->right, NULL}, choices->rest)
+                        : ANSWER_UNKNOWN;
+    return second == ANSWER_NO ? first : second;
+}
+
+/* Tries the disjunctions case by case, without isl. They wait in `choices` until all else is
+   chosen, and the last comes first, since that is the question and the others are its setting. */
+static enum answer try_cases(struct cases *cases, const struct agenda *agenda,
+                             const struct agenda *choices)
+{
+    if (!agenda)
+        return choices ? try_choice(cases, choices) : solve_chosen(cases);
     const struct formula *formula = agenda->formula;
     const struct agenda right = {formula->right, agenda->rest};
     if (formula->kind == BOTH)
-        return try_cases(cases, &(struct agenda){formula->left, &right});
-    if (formula->kind == EITHER) {
-        enum answer first = try_cases(cases, &(struct agenda){formula->left, agenda->rest});
-        enum answer second = first == ANSWER_YES ? first
-                             : cases->left > 0   ? try_cases(cases, &right)
-                                                 : ANSWER_UNKNOWN;
-        return second == ANSWER_NO ? first : second;
-    }
+        return try_cases(cases, &(struct agenda){formula->left, &right}, choices);
+    if (formula->kind == EITHER)
+        return try_cases(cases, agenda->rest, &(struct agenda){formula, choices});
+    struct system *chosen = &cases->chosen;
     if (chosen->count == SYSTEM_ROWS)
         return ANSWER_UNKNOWN;
     struct row *row = &chosen->rows[chosen->count++];
@@ -251,7 +273,7 @@ static enum answer try_cases(struct cases *cases, const struct agenda *agenda)
          term < formula->poly->terms + formula->poly->count; term++)
         row->columns[term->factors[0] ? 1 + find_unknown(cases->question, term) : 0] =
             term->coefficient;
-    enum answer answer = try_cases(cases, agenda->rest);
+    enum answer answer = try_cases(cases, agenda->rest, choices);
     chosen->count--;
     return answer;
 }
@@ -263,8 +285,9 @@ static enum answer try_without_isl(const struct question *question, const struct
     cases.left = MOST_CASES;
     cases.chosen.count = 0;
     cases.chosen.width = 1 + question->count;
-    return cases.chosen.width <= SYSTEM_COLUMNS ? try_cases(&cases, &(struct agenda){formula, NULL})
-                                                : ANSWER_UNKNOWN;
+    return cases.chosen.width <= SYSTEM_COLUMNS
+               ? try_cases(&cases, &(struct agenda){formula, NULL}, NULL)
+               : ANSWER_UNKNOWN;
 }
 
 enum answer solver_satisfiable(struct unit *unit, const struct formula *formula)
@@ -314,9 +337,15 @@ enum answer solver_minimum(struct unit *unit, const struct formula *formula,
     return answer;
 }
 
+/* What solver_avoidable() found, in columns, so that it serves any question of the same shape. */
+struct avoidance {
+    enum answer answer;
+    const int64_t *condition; /* a constant, then a coefficient for each parameter; or null */
+};
+
 /* The one inequality that the set consists of, or null. */
-static const struct poly *sole_condition(struct arena *arena, const struct question *question,
-                                         isl_set *set)
+static const int64_t *sole_condition(struct arena *arena, const struct question *question,
+                                     isl_set *set)
 {
     if (isl_set_n_basic_set(set) != 1)
         return NULL;
@@ -326,40 +355,90 @@ static const struct poly *sole_condition(struct arena *arena, const struct quest
                                                       isl_dim_param, isl_dim_div);
     bool is_sole = isl_basic_set_n_constraint(piece) == 1 && isl_mat_rows(rows) == 1 &&
                    isl_basic_set_dim(piece, isl_dim_div) == 0;
-    const struct poly *condition = is_sole ? poly_constant(arena, 0) : NULL;
-    for (int column = 0; condition && column <= question->parameter_count; column++) {
-        struct term term = column ? question->unknowns[column - 1] : (struct term){0};
-        condition = take_integer(isl_mat_get_element_val(rows, 0, column), &term.coefficient)
-                        ? poly_add(arena, condition, poly_term(arena, &term))
-                        : NULL;
-    }
+    int64_t *condition = arena_array(arena, int64_t, 1 + question->parameter_count);
+    for (int column = 0; is_sole && column <= question->parameter_count; column++)
+        is_sole = take_integer(isl_mat_get_element_val(rows, 0, column), &condition[column]);
     isl_mat_free(rows);
     isl_basic_set_free(piece);
     isl_basic_set_list_free(pieces);
-    return condition;
+    return is_sole ? condition : NULL;
 }
 
+static struct avoidance find_avoidance(struct arena *arena, const struct question *question,
+                                       const struct formula *context, const struct formula *trouble)
+{
+    int first = question->parameter_count, others = question->count - first;
+    isl_set *runs = set_of(question, context);
+    isl_set *fails = isl_set_intersect(isl_set_copy(runs), set_of(question, trouble));
+    runs = isl_set_project_out(runs, isl_dim_set, first, others);
+    isl_set *safe = isl_set_subtract(isl_set_copy(runs),
+                                     isl_set_project_out(fails, isl_dim_set, first, others));
+    struct avoidance found = {has_points(safe), NULL};
+    if (found.answer == ANSWER_YES) {
+        safe = isl_set_coalesce(isl_set_gist(isl_set_coalesce(safe), isl_set_copy(runs)));
+        found.condition = sole_condition(arena, question, safe);
+    }
+    isl_set_free(safe);
+    isl_set_free(runs);
+    return found;
+}
+
+static double count_cases(const struct formula *formula)
+{
+    if (!formula || formula->poly)
+        return 1;
+    double left = count_cases(formula->left), right = count_cases(formula->right);
+    return formula->kind == BOTH ? left * right : left + right;
+}
+
+typedef LIST(int64_t) shape;
+
+/* Appends the formula with its unknowns by number. */
+static void add_shape(struct arena *arena, shape *key, const struct question *question,
+                      const struct formula *formula)
+{
+    list_push(arena, *key, formula ? (int)formula->kind : -1);
+    if (formula && formula->poly) {
+        const struct poly *poly = formula->poly;
+        list_push(arena, *key, poly->count);
+        for (const struct term *term = poly->terms; term < poly->terms + poly->count; term++) {
+            list_push(arena, *key, find_unknown(question, term));
+            list_push(arena, *key, term->coefficient);
+        }
+    } else if (formula) {
+        add_shape(arena, key, question, formula->left);
+        add_shape(arena, key, question, formula->right);
+    }
+}
+
+/* This is the dearest question, and unrolled code, inlined copies and instantiations repeat it. */
 enum answer solver_avoidable(struct unit *unit, const struct formula *context,
                              const struct formula *trouble, const struct poly **condition)
 {
     struct question question;
     *condition = NULL;
-    if (!begin(&question, unit, context, trouble))
+    if (count_cases(context) > MOST_CASES_TO_PROJECT || !begin(&question, unit, context, trouble))
         return ANSWER_UNKNOWN;
-    int first = question.parameter_count, others = question.count - first;
-    isl_set *runs = set_of(&question, context);
-    isl_set *fails = isl_set_intersect(isl_set_copy(runs), set_of(&question, trouble));
-    runs = isl_set_project_out(runs, isl_dim_set, first, others);
-    isl_set *safe = isl_set_subtract(isl_set_copy(runs),
-                                     isl_set_project_out(fails, isl_dim_set, first, others));
-    enum answer answer = has_points(safe);
-    if (answer == ANSWER_YES) {
-        safe = isl_set_coalesce(isl_set_gist(isl_set_coalesce(safe), isl_set_copy(runs)));
-        *condition = sole_condition(unit->arena, &question, safe);
+    struct arena *arena = unit->arena, *scratch = arena_create();
+    shape key = {0};
+    list_push(scratch, key, question.parameter_count);
+    add_shape(scratch, &key, &question, context);
+    add_shape(scratch, &key, &question, trouble);
+    struct avoidance **known = (struct avoidance **)map_at_bytes(
+        arena, &unit->solver->avoidances, key.items, key.count * sizeof *key.items);
+    arena_destroy(scratch);
+    if (!*known) {
+        *known = arena_new(arena, struct avoidance);
+        **known = find_avoidance(arena, &question, context, trouble);
     }
-    isl_set_free(safe);
-    isl_set_free(runs);
-    return answer;
+    const int64_t *columns = (*known)->condition;
+    *condition = columns ? poly_constant(arena, columns[0]) : NULL;
+    for (int i = 0; columns && i < question.parameter_count; i++) {
+        struct term term = question.unknowns[i];
+        term.coefficient = columns[1 + i];
+        *condition = poly_add(arena, *condition, poly_term(arena, &term));
+    }
+    return (*known)->answer;
 }
 
 bool solver_covers(struct unit *unit, const struct formula *cover, const struct poly *hidden,

@@ -19,22 +19,13 @@ double payoff_of(const struct unit *unit, struct demand demand)
     return demand.work / FIGURE(unit, host_gops) / device_ns;
 }
 
-static bool only_repeats(struct unit *unit, struct loop *loop)
-{
-    struct nest *nest = nest_of(unit, loop);
-    list_each (access, nest->accesses)
-        if ((*access)->offset && poly_has((*access)->offset, nest_counter(nest, loop)))
-            return false;
-    return true;
-}
-
 /* A single loop of unknown length, alone or in a time loop, is as long as a nest of two. */
 double payoff_length(struct unit *unit, struct loop *loop)
 {
     bool known;
     bool is_long = loop_trips(unit, loop, &known) == ASSUMED_TRIPS && !known;
     return is_long && loop->children.count == 0 &&
-                   (loop->depth == 1 || (loop->depth == 2 && only_repeats(unit, loop->parent)))
+                   (loop->depth == 1 || (loop->depth == 2 && !nest_of(unit, loop->parent)->walks))
                ? ASSUMED_TRIPS
                : 1;
 }

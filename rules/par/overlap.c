@@ -4,7 +4,6 @@
    Memory is treated without regard to order, so it can raise a doubt but never settle one. */
 #include "rules/par/overlap.h"
 
-#include "rules/analysis/library.h"
 #include "rules/par/callers.h"
 #include "rules/par/extent.h"
 
@@ -21,6 +20,7 @@ struct pointer {
 
 struct search {
     struct unit_check *check;
+    struct arena *scratch; /* for one question, with those that it leads to */
     struct map visited;
     int steps;
     const struct value *through; /* the store that is being followed, or null */
@@ -55,17 +55,9 @@ static struct pointer pointer_of(struct value *value)
     return follow((struct pointer){.exact = true}, value);
 }
 
-static bool is_allocation(const struct value *value)
-{
-    if (value->op != OP_CALL || !value->function)
-        return false;
-    const struct library_function *library = library_find(value->function);
-    return value->function->is_allocator || (library && library->kind == LIBRARY_ALLOCATE);
-}
-
 static bool is_whole_object(const struct value *base)
 {
-    return base->op == OP_ADDRESS || is_allocation(base);
+    return base->op == OP_ADDRESS || value_is_allocation(base);
 }
 
 static bool is_null(const struct value *base)
@@ -154,7 +146,8 @@ static struct ruling relate(struct search *search, struct pointer a, struct poin
 /* Whether the unit shows that the two may be the same memory, asked as a question of its own. */
 static struct ruling relate_afresh(struct search *search, struct value *a, struct value *b)
 {
-    struct search nested = {search->check, .steps = search->steps + STEP_BUDGET / 8};
+    struct search nested = {search->check, search->scratch,
+                            .steps = search->steps + STEP_BUDGET / 8};
     struct ruling ruling = relate(&nested, pointer_of(a), pointer_of(b));
     search->steps = nested.steps - STEP_BUDGET / 8;
     return ruling;
@@ -163,7 +156,7 @@ static struct ruling relate_afresh(struct search *search, struct value *a, struc
 /* The stores that may have put there what the load finds. */
 static value_list stores_before(struct search *search, struct value *load)
 {
-    struct arena *arena = search->check->arena;
+    struct arena *arena = search->scratch;
     const pointer_store_list *all =
         map_get_text(check_shared(search->check, index_pointer_stores), slot_of(arena, load));
     value_list stores = {0};
@@ -212,7 +205,7 @@ static bool start_together(struct value *load, struct value *other)
 
 static struct ruling relate_loaded(struct search *search, struct pointer a, struct pointer b)
 {
-    struct arena *arena = search->check->arena;
+    struct arena *arena = search->scratch;
     if (b.base->op == OP_LOAD && strcmp(slot_of(arena, a.base), slot_of(arena, b.base)) == 0) {
         struct value *from = a.base->operands[0], *other = b.base->operands[0];
         struct pointer first = pointer_of(from), second = pointer_of(other);
@@ -307,7 +300,7 @@ static struct ruling relate(struct search *search, struct pointer a, struct poin
     if (++search->steps > STEP_BUDGET)
         return (struct ruling){STANDING_DOUBTED, {0}};
     const struct value *key[] = {a.base, b.base};
-    void **visited = map_at_bytes(search->check->arena, &search->visited, key, sizeof key);
+    void **visited = map_at_bytes(search->scratch, &search->visited, key, sizeof key);
     if (*visited)
         return HOLDS;
     *visited = search;
@@ -335,9 +328,11 @@ static struct value *object_base(struct arena *arena, const struct object *objec
 struct ruling objects_are_apart(struct unit_check *check, const struct object *a,
                                 const struct object *b)
 {
-    struct value *first = object_base(check->arena, a), *second = object_base(check->arena, b);
-    struct search search = {.check = check};
-    return relate(&search, pointer_of(first), pointer_of(second));
+    struct search search = {.check = check, .scratch = arena_create()};
+    struct ruling ruling = relate(&search, pointer_of(object_base(search.scratch, a)),
+                                  pointer_of(object_base(search.scratch, b)));
+    arena_destroy(search.scratch);
+    return ruling;
 }
 
 /* Whether rows that start `step` bytes apart are too close for the access to stay within one. */
@@ -375,7 +370,7 @@ static bool stores_new_rows(struct unit *unit, struct value *store, const struct
 static bool may_repeat_row(struct search *search, const value_list *stores, struct value *store,
                            const struct access *access)
 {
-    struct arena *arena = search->check->arena;
+    struct arena *arena = search->scratch;
     struct pointer row = pointer_of(store->operands[1]);
     if (row.base->op == OP_LOAD && strcmp(slot_of(arena, row.base), slot_of(arena, store)) == 0)
         return row.exact && llabs(row.offset) <= NEAR_BYTES;
@@ -397,10 +392,14 @@ struct ruling rows_are_distinct(struct unit_check *check, const struct access *a
     struct value *load = pointer_of(access->object->pointer).base;
     if (load->op != OP_LOAD || start_together(load, load))
         return (struct ruling){STANDING_DOUBTED, {0}};
-    struct search search = {.check = check};
+    struct search search = {.check = check, .scratch = arena_create()};
     value_list stores = stores_before(&search, load);
+    struct ruling ruling = OPEN;
     list_each (store, stores)
-        if (stores.count > STEP_BUDGET / 16 || may_repeat_row(&search, &stores, *store, access))
-            return (struct ruling){STANDING_DOUBTED, value_outer_place(*store)};
-    return OPEN;
+        if (stores.count > STEP_BUDGET / 16 || may_repeat_row(&search, &stores, *store, access)) {
+            ruling = (struct ruling){STANDING_DOUBTED, value_outer_place(*store)};
+            break;
+        }
+    arena_destroy(search.scratch);
+    return ruling;
 }

@@ -75,20 +75,26 @@ static bool is_fixed_in(const struct loop *loop, struct value *value, int depth)
 }
 
 /* Only a start routine's argument, or a thread's number, is likely to select a slot. */
+static void *find_slot_takers(struct unit_check *check)
+{
+    struct map *takers = arena_new(check->arena, struct map);
+    list_each (function, check->functions) {
+        bool returns_pointer = (*function)->result->kind == TYPE_POINTER;
+        if (!returns_pointer && !check->unit->openmp)
+            continue;
+        for_each_value (value, (*function)->blocks)
+            if (call_role(value) == ROLE_THREAD_NUMBER ||
+                (value->op == OP_PARAMETER && !value->number && returns_pointer &&
+                 value->type->target && value->type->target->kind == TYPE_VOID))
+                *map_at(check->arena, takers, (uintptr_t)*function) = *function;
+    }
+    return takers;
+}
+
 static bool may_be_given_slot(const struct site *site)
 {
-    const struct function *function = site->frame->function;
-    if (site->frame->start->kind != START_ELSEWHERE)
-        return true;
-    if (function->result->kind == TYPE_POINTER || site->check->unit->openmp) {
-        for_each_value (value, function->blocks)
-            if (call_role(value) == ROLE_THREAD_NUMBER ||
-                (value->op == OP_PARAMETER && !value->number &&
-                 function->result->kind == TYPE_POINTER && value->type->target &&
-                 value->type->target->kind == TYPE_VOID))
-                return true;
-    }
-    return false;
+    return site->frame->start->kind != START_ELSEWHERE ||
+           map_get(check_shared(site->check, find_slot_takers), (uintptr_t)site->frame->function);
 }
 
 /* The bytes of its slot that the loop writes, from the first to the last. The earliest store speaks
