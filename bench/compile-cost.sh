@@ -55,6 +55,9 @@ loops() {
 printf '%-22s %9s  %14s  %14s  %14s\n' "time, memory added" "${ways[@]}"
 measure "zlib -O2" "-O2 -DHAVE_UNISTD_H" "$tree"/zlib/*.c
 measure "Eigen program -O2" "-O2 -I/usr/include/eigen3" "$TOP/bench/data/eigen_solver.cpp"
+# A project's own copy of a library is analysed like the rest of its code.
+cp -r /usr/include/eigen3 .
+measure "with Eigen's copy -O2" "-O2 -Ieigen3" "$TOP/bench/data/eigen_solver.cpp"
 # Every eighth kernel: each file repeats the same large header.
 mapfile -t kernels < <(printf '%s\n' "$tree"/gcc/testsuite/gcc.dg/vect/tsvc/*.c | awk 'NR % 8 == 0')
 measure "TSVC -O3" "-O3 -march=x86-64-v3" "${kernels[@]}"

@@ -46,18 +46,18 @@ if [[ ${PART:-real} == real ]]; then
         group libiberty -O2 -DHAVE_CONFIG_H -D_GNU_SOURCE -I"$PWD/libiberty-config" -I"$tree/include"
     configure libgfortran
     make -s -C libgfortran-config kinds.h kinds.inc c99_protos.inc fpu-target.h >/dev/null
-    printf '%s\n' "$tree"/libgfortran/generated/*_r8.c | group libgfortran "${vector[@]}" -DHAVE_CONFIG_H \
+    printf '%s\n' "$tree"/libgfortran/{generated/*_r8.c,intrinsics/*.c} |
+        group libgfortran "${vector[@]}" -DHAVE_CONFIG_H \
         -I"$PWD/libgfortran-config" -I"$tree/libgfortran" -iquote"$tree/gcc" -I"$tree/gcc/config" -I"$tree/libgcc"
-    # As a user's own copy: advice is not given on system headers.
+    # As a user's own copy: advice is not given on installed headers.
     cp -r /usr/include/stb headers
-    for part in image image_write image_resize truetype dxt perlin; do
+    for part in image image_write image_resize truetype dxt perlin vorbis hexwave rect_pack sprintf; do
         printf '#define STB_%s_IMPLEMENTATION\n#include <string.h>\n#include "headers/stb_%s.h"\n' \
             "${part^^}" "$part" >"stb_$part.c"
     done
     printf '%s\n' "$PWD"/stb_*.c | group stb "${vector[@]}"
-    cp /usr/include/CImg.h headers
-    printf '%s\n' "$TOP"/bench/data/{eigen_solver,cimg_filter}.cpp |
-        group templates "${vector[@]}" -I/usr/include/eigen3 -I"$PWD/headers"
+    cp -r /usr/include/CImg.h /usr/include/eigen3/Eigen headers
+    printf '%s\n' "$TOP"/bench/data/{eigen,cimg}_*.cpp | group templates "${vector[@]}" -I"$PWD/headers"
 fi
 
 jq -rs '[.[].findings[]] as $findings

@@ -146,7 +146,8 @@ facts::function *describe_function(tree declaration)
     expanded_location where = expand_location(DECL_SOURCE_LOCATION(declaration));
     cgraph_node *node = cgraph_node::get(declaration);
     bool defined = node && node->definition;
-    described->system = where.sysp || !where.line || (!defined && fndecl_built_in_p(declaration));
+    described->system =
+        is_librarys(where) || !where.line || (!defined && fndecl_built_in_p(declaration));
     described->artificial = DECL_ARTIFICIAL(declaration) && !described->is_lambda;
     if (!described->system)
         described->place = place_of(DECL_SOURCE_LOCATION(declaration));
@@ -189,6 +190,16 @@ tree behind_aliases(tree declaration)
 }
 
 } // namespace
+
+/* pkg-config names an installed library's folder with a plain -I, so GCC takes its headers for the
+   user's. But the user cannot follow advice there. */
+bool is_librarys(const expanded_location &where)
+{
+    for (const char *folder : {"/usr/include/", "/usr/local/include/"})
+        if (where.file && strncmp(where.file, folder, strlen(folder)) == 0)
+            return strcmp(where.file, main_input_filename) != 0 || where.sysp;
+    return where.sysp;
+}
 
 facts::place place_of(location_t location)
 {

@@ -47,6 +47,7 @@ void run_guarded(void (*work)(function *), function *subject);
 bool gathering_failed();
 
 /* declarations.cc */
+bool is_librarys(const expanded_location &where);
 facts::place place_of(location_t location);
 const facts::type *type_of(tree type);
 const facts::type *pointer_to(const facts::type *target);

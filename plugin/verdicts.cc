@@ -28,7 +28,7 @@ pretty_printer *tap;
 
 bool is_users(location_t location)
 {
-    return LOCATION_LOCUS(location) > BUILTINS_LOCATION && !expand_location(location).sysp;
+    return LOCATION_LOCUS(location) > BUILTINS_LOCATION && !is_librarys(expand_location(location));
 }
 
 /* The statement's own place, or else that of the user's call through which it was inlined. */

@@ -103,8 +103,11 @@ static void prepare(struct unit_check *check)
             check->not_analysed =
                 arena_format(check->arena, "function '%s' is too large", function->title);
         }
-        add_loops(check, function);
     }
+    /* Only now, since a guess at a loop's length draws on every function. */
+    list_each (function, check->unit->functions)
+        if (!(*function)->system && !(*function)->artificial)
+            add_loops(check, *function);
 }
 
 static const char *place_key(struct arena *arena, struct place place, const char *what)

@@ -70,11 +70,11 @@ static struct dependence between(struct access *source, struct access *sink,
         .source = source, .sink = sink, .kind = kind, .certainty = certainty, .carried = true};
 }
 
-static const char *condition_text(struct unit *unit, const struct assumption *assumption)
+static const char *inequality_text(struct unit *unit, const struct poly *condition, bool nonzero)
 {
     struct arena *arena = unit->arena;
-    const struct poly *condition = assumption->condition, *large = poly_constant(arena, 0);
-    if (assumption->nonzero)
+    const struct poly *large = poly_constant(arena, 0);
+    if (nonzero)
         return arena_format(arena, "'%s' is not 0", spell_poly(unit, condition));
     for (int i = 0; i < condition->count; i++)
         if (condition->terms[i].factors[0] && condition->terms[i].coefficient > 0)
@@ -86,6 +86,36 @@ static const char *condition_text(struct unit *unit, const struct assumption *as
                             (long long)poly_constant_term(condition));
     return arena_format(arena, "'%s' is at least '%s'", spell_poly(unit, large),
                         spell_poly(unit, poly_sub(arena, large, condition)));
+}
+
+/* A variable in memory that is read twice is two symbols with one name. The text then assumes that
+   they are equal, and says what else must hold. */
+static const char *condition_text(struct unit *unit, const struct assumption *assumption)
+{
+    struct arena *arena = unit->arena;
+    const struct poly *condition = assumption->condition;
+    text_list parts = {0};
+    for_each_symbol (first, assumption->condition) {
+        for_each_symbol (second, assumption->condition) {
+            if (!first->value || !second->value || first->value->op != OP_LOAD ||
+                second->value->op != OP_LOAD || first->value->id >= second->value->id)
+                continue;
+            const char *name = spell_value(unit, first->value);
+            if (strcmp(name, spell_value(unit, second->value)) != 0)
+                continue;
+            condition = poly_substitute(arena, condition, second, poly_symbol(arena, first));
+            text_list_add(arena, &parts,
+                          arena_format(arena, "'%s' keeps its value from line %d", name,
+                                       value_outer_place(first->value).line));
+        }
+    }
+    int64_t number;
+    if (!condition ||
+        (poly_is_constant(condition, &number) && (assumption->nonzero ? number == 0 : number < 0)))
+        return inequality_text(unit, assumption->condition, assumption->nonzero);
+    if (!parts.count || !poly_is_constant(condition, NULL))
+        list_push(arena, parts, inequality_text(unit, condition, assumption->nonzero));
+    return text_list_join(arena, &parts, ", and ");
 }
 
 /* "'a'", or "the rows of 'a'" for a pointer that changes from one iteration to the next. */

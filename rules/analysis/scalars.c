@@ -5,6 +5,7 @@
 
 #include "rules/analysis/library.h"
 
+#include <fnmatch.h>
 #include <string.h>
 #include <strings.h>
 
@@ -144,13 +145,18 @@ bool value_depends_on(struct nest *nest, struct value *value, struct value *sour
     return value == source || (source->block && is_tainted(nest, value, source, false));
 }
 
+/* Of a built-in operation or a library's function; else null. */
+static const char *operation_name(const struct value *value)
+{
+    return value->op == OP_OPAQUE                                  ? value->name
+           : value->op == OP_CALL && library_find(value->function) ? value->function->name
+                                                                   : NULL;
+}
+
 /* The operation of a reduction that the value applies, or OP_OPAQUE. */
 static enum op combining_op(const struct value *value)
 {
-    const char *name = value->op == OP_OPAQUE ? value->name
-                       : value->op == OP_CALL && library_find(value->function)
-                           ? value->function->name
-                           : NULL;
+    const char *name = operation_name(value);
     if (name && value->operand_count == 2)
         return strncasecmp(name, "fmax", 4) == 0   ? OP_MAX
                : strncasecmp(name, "fmin", 4) == 0 ? OP_MIN
@@ -266,6 +272,16 @@ static bool distorts(const struct value *value, const struct type *whole, enum o
              (type->size == whole->size || type->kind == TYPE_UNSIGNED)));
 }
 
+/* fma(a, b, sum) adds a product to the sum. */
+static bool adds_product(const struct chain *chain, const struct value *value)
+{
+    const char *name = operation_name(value);
+    return name && value->operand_count == 3 &&
+           fnmatch("fma?([fl])", name, FNM_EXTMATCH | FNM_CASEFOLD) == 0 &&
+           !has_mark(chain, value->operands[0], TAINTED) &&
+           !has_mark(chain, value->operands[1], TAINTED);
+}
+
 static void visit(struct chain *chain, struct value *value)
 {
     struct value *branch = map_get(&chain->deciders, value->id);
@@ -279,6 +295,9 @@ static void visit(struct chain *chain, struct value *value)
         chain->mixed |= type_is_floating(value->type) != type_is_floating(value->operands[0]->type);
         chain->scalar->logical |= value->type->kind == TYPE_BOOL;
         follow(chain, value->operands[0]);
+    } else if (adds_product(chain, value)) {
+        apply(chain, OP_ADD, value, NULL);
+        follow(chain, value->operands[2]);
     } else {
         int own = value->operand_count == 2 && has_mark(chain, value->operands[1], TAINTED);
         bool is_plain = value->operand_count == 2 &&

@@ -2,8 +2,15 @@
 
 #include "rules/analysis/access.h"
 #include "rules/analysis/library.h"
+#include "rules/analysis/shortness.h"
 
-enum { UNKNOWN_CALL = 50, DIVISION = 10, DEEPEST_ASSUMPTION = 3, ASSUMED_DEEP_TRIPS = 10 };
+enum {
+    UNKNOWN_CALL = 50,
+    DIVISION = 10,
+    DEEPEST_ASSUMPTION = 3,
+    ASSUMED_DEEP_TRIPS = 10,
+    SHORT_TRIPS = 4
+};
 
 static const double MOST_WORK = 1e18;
 
@@ -58,6 +65,9 @@ static double typical_trips(struct unit *unit, struct loop *loop, bool *known)
         double trips = (span > 0 ? (span + step - 1) / step : 0) + !bound->tests_first;
         return poly_is_constant(bound->span, NULL) ? (double)(int64_t)trips : trips > 1 ? trips : 1;
     }
+    *known = bound && loop_is_proved_short(nest, bound);
+    if (*known || (bound && loop_seems_short(nest, bound)))
+        return SHORT_TRIPS;
     double assumed = !bound                             ? ASSUMED_SEARCH_TRIPS
                      : loop->depth > DEEPEST_ASSUMPTION ? ASSUMED_DEEP_TRIPS
                                                         : ASSUMED_TRIPS;

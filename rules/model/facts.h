@@ -325,9 +325,10 @@ struct unit {
     LIST(struct pragma) pragmas;
     LIST(struct loop_copy *) copies;
     LIST(struct remnant) remnants;
-    int call_depth;        /* scratch for body.h */
-    struct map *sources;   /* cache for source.h */
-    struct solver *solver; /* the state of dependence.h */
+    int call_depth;          /* scratch for body.h */
+    struct map *sources;     /* cache for source.h */
+    struct map *small_cases; /* cache for shortness.h */
+    struct solver *solver;   /* the state of dependence.h */
 };
 
 /* Appends a value with that many operands, still null, to the block if there is one. */

@@ -1,5 +1,6 @@
 #include "rules/par/advice.h"
 
+#include "rules/analysis/library.h"
 #include "rules/analysis/threads.h"
 #include "rules/analysis/work.h"
 #include "rules/par/callers.h"
@@ -49,6 +50,20 @@ double advice_entry_work(struct unit_check *check, struct loop *loop, bool *know
     return most;
 }
 
+/* The functions whose text holds a directive that this compile ignores. */
+static void *find_ignored_directives(struct unit_check *check)
+{
+    struct map *found = arena_new(check->arena, struct map);
+    list_each (slot, check->functions) {
+        struct function *function = *slot;
+        if (!check->unit->openmp && function->place.file &&
+            lines_hold_directive(check->unit, function->place.file, function->place.line,
+                                 function->last_line))
+            *map_at(check->arena, found, (uintptr_t)function) = function;
+    }
+    return found;
+}
+
 bool advice_in_threads(struct unit_check *check, struct function *function, struct block *block)
 {
     for (const struct construct *around = block->construct; around; around = around->parent)
@@ -56,9 +71,7 @@ bool advice_in_threads(struct unit_check *check, struct function *function, stru
             return true;
     if (threads_running(threads_of(check), function, block))
         return true;
-    return !check->unit->openmp && function->place.file &&
-           lines_hold_directive(check->unit, function->place.file, function->place.line,
-                                function->last_line);
+    return map_get(check_shared(check, find_ignored_directives), (uintptr_t)function);
 }
 
 static bool starts_team(const struct loop *loop)
@@ -94,6 +107,28 @@ static double copying_work(const struct parallel_loop *loop)
     return COPY_WORK * bytes;
 }
 
+/* Whether it does more than to fill, copy, allocate or free. */
+static bool computes(const struct parallel_loop *loop)
+{
+    list_each (scoped, loop->scoped)
+        if (scoped->scope == SCOPE_REDUCTION)
+            return true;
+    for_each_value (value, loop->nest->loop->blocks) {
+        const struct library_function *library =
+            value->op == OP_CALL ? library_find(value->function) : NULL;
+        if (value->op == OP_CALL && (!library || library->kind == LIBRARY_MATH))
+            return true;
+        if (value->op == OP_STORE && value->type->kind != TYPE_POINTER) {
+            const struct value *stored = value->operands[1];
+            while (stored->op == OP_ASSIGN || stored->op == OP_CONVERT)
+                stored = stored->operands[0];
+            if (stored->op != OP_LOAD && loop_defines(loop->nest->loop, stored))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* A flat loop of light integer work is seldom as long as an unknown trip count is taken to be. */
 static bool keeps_books(struct unit_check *check, struct loop *loop)
 {
@@ -101,6 +136,15 @@ static bool keeps_books(struct unit_check *check, struct loop *loop)
         if (type_is_floating(value->type))
             return false;
     return !loop->children.count && loop_iteration_work(check->unit, loop) < ASSUMED_TRIPS;
+}
+
+/* Moving data waits for memory, which more cores speed up little. */
+static bool is_worthwhile(struct unit_check *check, const struct parallel_loop *loop, double work,
+                          bool known)
+{
+    if (!computes(loop))
+        return known && work >= WORTHWHILE_MOVING;
+    return work >= WORTHWHILE_WORK && (known || !keeps_books(check, loop->nest->loop));
 }
 
 /* The advice that the loop would get on its own; `loop` is null in it if there is none. */
@@ -115,8 +159,7 @@ static struct advice consider(struct unit_check *check, struct loop *loop)
     if (work <= least || loop_trips(check->unit, loop, NULL) < 2 ||
         advice_in_threads(check, loop->function, loop->header))
         return (struct advice){0};
-    struct advice advice = {parallel, .worthwhile = work >= WORTHWHILE_WORK &&
-                                                    (known || !keeps_books(check, loop))};
+    struct advice advice = {parallel, .worthwhile = is_worthwhile(check, parallel, work, known)};
     list_each (scoped, parallel->scoped)
         advice.reduces |= scoped->scope == SCOPE_REDUCTION;
     return advice;

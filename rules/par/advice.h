@@ -7,8 +7,9 @@
 
 /* In simple operations, for each time that a team is set to work. */
 enum {
-    TEAM_WORK = 20000,       /* below this, waking the team costs as much as it saves */
-    WORTHWHILE_WORK = 100000 /* from here on, the advice is shown without the option "all" */
+    TEAM_WORK = 20000,           /* below this, waking the team costs as much as it saves */
+    WORTHWHILE_WORK = 100000,    /* from here on, the advice is shown without the option "all" */
+    WORTHWHILE_MOVING = 10000000 /* the same for a loop that only fills or copies */
 };
 
 struct advice {

@@ -7,6 +7,7 @@
 #include "rules/par/blockers.h"
 #include "rules/par/callers.h"
 #include "rules/par/directive.h"
+#include "rules/par/lines.h"
 #include "rules/par/loop_text.h"
 #include "rules/par/overlap.h"
 #include "rules/rule.h"
@@ -16,13 +17,14 @@
 
 enum { MOST_SECTIONS = 8, MOST_ACCESSES = 256 };
 static const double LEAST_GAIN = 1.25;
+static const char APART[] = "'%s' and '%s' do not overlap";
 
 struct piece {
     struct place place;
     int first_line, last_line; /* of its section */
     struct block *entry;
     double work;
-    bool is_call;
+    bool is_call, has_side_exit;
     bool serial; /* none of its loops is worth a directive, or has one */
 };
 typedef LIST(struct piece) piece_list;
@@ -31,14 +33,20 @@ typedef LIST(struct piece) piece_list;
 struct group {
     struct unit_check *check;
     struct loop *around;
+    const line_entries *code; /* of `around` */
     piece_list pieces;
     text_list assumes, private;
 };
 
 static bool in_section(const struct piece *piece, const struct value *value)
 {
-    int line = value->block ? value_outer_place(value).line : 0;
+    int line = line_of(value);
     return line >= piece->first_line && line <= piece->last_line;
+}
+
+static line_entries code_of(const struct group *group, const struct piece *piece)
+{
+    return lines_between(group->code, piece->first_line, piece->last_line);
 }
 
 static bool holds_parallelism(struct unit_check *check, const struct loop *loop)
@@ -56,17 +64,20 @@ static bool holds_parallelism(struct unit_check *check, const struct loop *loop)
     return false;
 }
 
-static void add_work(struct unit_check *check, piece_list *pieces, struct piece piece,
-                     const struct loop *loop)
+/* `lines` leads from a line to the position of its piece, plus one. */
+static void add_work(struct unit_check *check, piece_list *pieces, struct map *lines,
+                     struct piece piece, const struct loop *loop)
 {
     piece.serial = !holds_parallelism(check, loop);
-    list_each (same, *pieces)
-        if (same->place.line == piece.place.line) {
-            same->work += piece.work;
-            same->serial &= piece.serial;
-            return;
-        }
-    list_push(check->arena, *pieces, piece);
+    void **position = map_at(check->arena, lines, piece.place.line);
+    if (*position) {
+        struct piece *same = &pieces->items[(uintptr_t)*position - 1];
+        same->work += piece.work;
+        same->serial &= piece.serial;
+    } else {
+        list_push(check->arena, *pieces, piece);
+        *position = (void *)(uintptr_t)pieces->count;
+    }
 }
 
 static int by_line(const void *a, const void *b)
@@ -84,6 +95,7 @@ static piece_list heavy_pieces(struct unit_check *check, struct loop *around)
 {
     struct unit *unit = check->unit;
     piece_list pieces = {0};
+    struct map lines = {0};
     list_each (at, around->children) {
         struct loop *loop = *at;
         bool known;
@@ -91,11 +103,12 @@ static piece_list heavy_pieces(struct unit_check *check, struct loop *around)
         if (work <= 0 || work < (known ? TEAM_WORK : ASSUMED_TRIPS))
             continue;
         const struct source_loop *source = loop->source;
-        struct piece piece = {source->place, source->place.line, source->last_line, loop->header,
-                              .work = work};
+        struct piece piece = {source->place,     source->place.line,
+                              source->last_line, loop->header,
+                              .work = work,      .has_side_exit = loop->exits.count != 1};
         if (loop->inlined && loop->header->inlined)
             piece = call_piece(loop->header->inlined->place, loop->header, work);
-        add_work(check, &pieces, piece, loop);
+        add_work(check, &pieces, &lines, piece, loop);
     }
     for_each_value (value, around->blocks) {
         struct function *callee = value->op == OP_CALL ? value->function : NULL;
@@ -104,8 +117,8 @@ static piece_list heavy_pieces(struct unit_check *check, struct loop *around)
             continue;
         double work = loop_iteration_work(unit, callee->root);
         if (work >= TEAM_WORK)
-            add_work(check, &pieces, call_piece(value_outer_place(value), value->block, work),
-                     callee->root);
+            add_work(check, &pieces, &lines,
+                     call_piece(value_outer_place(value), value->block, work), callee->root);
     }
     list_sort(pieces, by_line);
     return pieces;
@@ -114,21 +127,15 @@ static piece_list heavy_pieces(struct unit_check *check, struct loop *around)
 /* Whether control enters the section only at its start, and leaves it only at its end. */
 static bool is_straight(const struct group *group, const struct piece *piece)
 {
-    struct loop *around = group->around;
-    for_each_value (value, around->blocks) {
-        if (!in_section(piece, value))
-            continue;
+    line_entries code = code_of(group, piece);
+    list_each (entry, code) {
+        const struct value *value = entry->value;
         bool decides = value->op == OP_BRANCH || value->op == OP_SWITCH;
-        if (value->block->construct || (decides && !value->inlined && value->block->loop == around))
+        if (entry->opaque || value->block->construct ||
+            (decides && !value->inlined && value->block->loop == group->around))
             return false;
     }
-    list_each (child, around->children)
-        if (!piece->is_call && (*child)->header == piece->entry && (*child)->exits.count != 1)
-            return false;
-    list_each (call, nest_of(group->check->unit, around)->opaque)
-        if (in_section(piece, *call))
-            return false;
-    return true;
+    return !piece->has_side_exit;
 }
 
 /* Whether `later` runs whenever `earlier` has. */
@@ -145,20 +152,10 @@ static bool follows(const struct group *group, const struct piece *earlier,
 static bool section_assigns(const struct group *group, const struct piece *piece,
                             const struct variable *variable)
 {
-    for_each_value (value, group->around->blocks)
-        if (value->op == OP_ASSIGN && value->variable == variable && in_section(piece, value))
+    line_entries code = code_of(group, piece);
+    list_each (entry, code)
+        if (entry->value->op == OP_ASSIGN && entry->value->variable == variable)
             return true;
-    return false;
-}
-
-/* The section that a value belongs to. A phi has no line, and goes with its block. */
-static bool section_holds(const struct piece *piece, const struct value *value)
-{
-    if (value->op != OP_PHI)
-        return in_section(piece, value);
-    list_each (other, value->block->values)
-        if ((*other)->op != OP_PHI && (*other)->place.line)
-            return in_section(piece, *other);
     return false;
 }
 
@@ -168,14 +165,14 @@ static bool variables_allow(struct group *group, const struct piece *piece,
                             const struct piece *other)
 {
     struct unit *unit = group->check->unit;
-    for_each_value (value, group->around->blocks) {
-        if (!section_holds(piece, value))
-            continue;
+    line_entries code = code_of(group, piece);
+    list_each (entry, code) {
+        const struct value *value = entry->value;
         bool leaves = false;
         list_each (user, value->users) {
-            if (section_holds(other, *user))
+            if (in_section(other, *user))
                 return false;
-            leaves |= !section_holds(piece, *user);
+            leaves |= !in_section(piece, *user);
         }
         const struct variable *variable = value->variable;
         if ((value->op != OP_ASSIGN && value->op != OP_PHI) || !variable || !variable->name ||
@@ -209,9 +206,10 @@ static bool accesses_allow(struct group *group, struct nest *nest, struct access
         return false;
     const char *first = spell_object(nest->unit, a->object);
     const char *second = spell_object(nest->unit, b->object);
-    if (ruling.standing == STANDING_OPEN)
+    if (ruling.standing == STANDING_OPEN &&
+        !text_list_has(&group->assumes, arena_format(nest->arena, APART, second, first)))
         text_list_add(nest->arena, &group->assumes,
-                      arena_format(nest->arena, "'%s' and '%s' do not overlap", first, second));
+                      arena_format(nest->arena, APART, first, second));
     return true;
 }
 
@@ -220,13 +218,16 @@ static bool memory_allows(struct group *group, const struct piece *earlier,
 {
     struct nest *nest = nest_of(group->check->unit, group->around);
     LIST(struct access *) sides[2] = {0};
-    list_each (access, nest->accesses) {
-        int side = in_section(later, (*access)->value);
-        if (!side && !in_section(earlier, (*access)->value))
-            continue;
-        if (access_thread_hazard(nest->unit, *access) || sides[side].count == MOST_ACCESSES)
-            return false;
-        list_push(nest->arena, sides[side], *access);
+    for (int side = 0; side < 2; side++) {
+        line_entries code = code_of(group, side ? later : earlier);
+        list_each (entry, code) {
+            if (!entry->access)
+                continue;
+            if (access_thread_hazard(nest->unit, entry->access) ||
+                sides[side].count == MOST_ACCESSES)
+                return false;
+            list_push(nest->arena, sides[side], entry->access);
+        }
     }
     list_each (a, sides[0])
         list_each (b, sides[1])
@@ -255,9 +256,10 @@ static void report(const struct group *group)
 {
     struct unit_check *check = group->check;
     struct arena *arena = check->arena;
-    double total = 0, most = 0;
+    double total = 0, most = 0, second = 0;
     list_each (piece, group->pieces) {
         total += piece->work;
+        second = fmax(second, fmin(most, piece->work));
         most = fmax(most, piece->work);
     }
     const struct piece *first = &group->pieces.items[0];
@@ -273,7 +275,7 @@ static void report(const struct group *group)
     finding->work = total * block_frequency(check->unit, group->around->header);
     finding->speedup = total / most;
     finding->scales = true;
-    finding->worthwhile = total - most >= WORTHWHILE_WORK;
+    finding->worthwhile = second >= WORTHWHILE_WORK;
     finding->assumes = group->assumes;
     list_each (piece, group->pieces)
         finding_note(arena, finding, piece->place, "this %s is one section: lines %d to %d",
@@ -290,10 +292,15 @@ static void report(const struct group *group)
 static void check_sequence(struct unit_check *check, struct loop *around)
 {
     piece_list pieces = heavy_pieces(check, around);
+    line_entries code = {0};
     for (int next = 0; next + 1 < pieces.count;) {
-        struct group group = {.check = check, .around = around};
+        struct group group = {.check = check, .around = around, .code = &code};
         struct piece first = pieces.items[next++];
-        if (!first.serial || !pieces.items[next].serial || !is_straight(&group, &first))
+        if (!first.serial || !pieces.items[next].serial)
+            continue;
+        if (!code.count)
+            code = lines_index(nest_of(check->unit, around));
+        if (!is_straight(&group, &first))
             continue;
         list_push(check->arena, group.pieces, first);
         while (next < pieces.count && try_to_add(&group, pieces.items[next]))

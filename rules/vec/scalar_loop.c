@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEWEST_USEFUL_TRIPS = 16, SMALLEST_VECTOR = 16, LARGEST_KERNEL = 400 };
+enum { FEWEST_USEFUL_TRIPS = 16, SMALLEST_VECTOR = 16, LARGEST_KERNEL = 400, WIDEST_REAL = 8 };
 
 struct finding *add_blocker(struct scalar_loop *loop, const char *rule, enum weight weight,
                             enum remedy remedy, const char *format, ...)
@@ -146,8 +146,21 @@ static bool feeds_arithmetic(const struct value *value)
     return false;
 }
 
+static bool does_floating_arithmetic(const struct loop *loop)
+{
+    for_each_value (value, loop->blocks) {
+        bool operates = (value->op >= OP_ADD && value->op <= OP_OPAQUE) || value->op == OP_CALL;
+        for (int i = 0; operates && i < value->operand_count; i++)
+            if (type_is_floating(value->type) || type_is_floating(value->operands[i]->type))
+                return true;
+    }
+    return false;
+}
+
 bool loop_computes(struct scalar_loop *loop)
 {
+    if (is_numeric(loop))
+        return does_floating_arithmetic(loop->loop);
     list_each (slot, loop->nest->accesses) {
         const struct access *read = *slot;
         bool is_element = read->value->op == OP_LOAD && read->offset && poly_varies(read->offset) &&
@@ -155,7 +168,29 @@ bool loop_computes(struct scalar_loop *loop)
         if (is_element && read->pointer->op != OP_FIELD && feeds_arithmetic(read->value))
             return true;
     }
-    return is_numeric(loop);
+    return false;
+}
+
+/* No vector holds a long double. */
+static bool fits_vectors(const struct loop *loop)
+{
+    for_each_value (value, loop->blocks)
+        if (value->type->kind == TYPE_REAL && value->type->size > WIDEST_REAL)
+            return false;
+    return true;
+}
+
+/* Straight code over floating-point arrays, which its author may well expect to vectorize. */
+static bool looks_vectorizable(struct scalar_loop *loop)
+{
+    bool reads_array = false;
+    list_each (access, loop->nest->accesses)
+        reads_array |= !(*access)->writes && (*access)->type && type_is_floating((*access)->type) &&
+                       !access_is_fixed(*access) && !(*access)->object->fresh;
+    list_each (block, loop->loop->blocks)
+        if (!loop_always_runs(loop->loop, *block))
+            return false;
+    return reads_array && !loop->nest->opaque.count && !loop->source->implicit;
 }
 
 /* A counted loop over arrays, long enough for vectors to pay. */
@@ -164,34 +199,36 @@ static bool is_kernel(struct scalar_loop *loop)
     bool walks = is_numeric(loop);
     list_each (access, loop->nest->accesses)
         walks |= (*access)->type && !access_is_fixed(*access) && !(*access)->object->fresh;
-    return walks && nest_bound(loop->nest, loop->loop) &&
+    return walks && fits_vectors(loop->loop) && nest_bound(loop->nest, loop->loop) &&
            loop_trips(loop->unit, loop->loop, NULL) >= FEWEST_USEFUL_TRIPS &&
            loop_iteration_work(loop->unit, loop->loop) <= LARGEST_KERNEL;
 }
 
 /* A loop vectorizes only once every blocker is gone, so its findings share one promise. Being told
-   that a numerical loop cannot be helped saves a search, so that is shown too, last. */
+   that a plain numerical loop cannot be helped saves a search, so that is shown too, last. */
 static void report_blockers(struct unit_check *check, struct scalar_loop *loop)
 {
-    bool curable = true, matters = is_kernel(loop) && loop_computes(loop);
+    enum weight decisive = loop->blockers.items[0].weight;
+    bool reorders =
+        decisive == WEIGHT_INTERCHANGE && loop->blockers.items[0].remedy == REMEDY_KNOWN;
+    bool curable = true,
+         matters = is_kernel(loop) && (loop_computes(loop) || (reorders && is_numeric(loop)));
     list_each (blocker, loop->blockers)
         if (blocker == loop->blockers.items || blocker->weight < WEIGHT_GATHER)
             curable &= blocker->remedy == REMEDY_KNOWN;
     /* An address that is neither regular nor explained may be an obstacle of its own. */
     list_each (access, loop->nest->accesses)
         curable &= !((*access)->writes && access_irregular_symbol(*access));
-    enum weight decisive = loop->blockers.items[0].weight;
-    curable |= decisive == WEIGHT_INTERCHANGE;
-    bool is_instructive = is_numeric(loop) && !loop->nest->opaque.count &&
-                          (decisive == WEIGHT_RECURRENCE || decisive == WEIGHT_SCATTER);
+    curable |= reorders;
+    bool is_instructive =
+        (decisive == WEIGHT_RECURRENCE || decisive == WEIGHT_SCATTER) && looks_vectorizable(loop);
     list_each (blocker, loop->blockers) {
         struct finding *finding = blocker->finding;
         finding->order = (int)(blocker - loop->blockers.items);
         finding->last_line = loop->source->last_line;
         finding->work = loop_total_work(loop->unit, loop->loop);
         finding->speedup = !curable ? 1 : loop_lanes(loop) > 8 ? 5 : 1 + loop_lanes(loop) / 2.0;
-        finding->worthwhile =
-            matters && (curable || (is_instructive && !finding->order && !loop->source->implicit));
+        finding->worthwhile = matters && (curable || (is_instructive && !finding->order));
         finding->pending = loop->unit->pending;
         list_push(check->arena, check->record->findings, finding);
     }
@@ -234,6 +271,15 @@ static bool holds_directive(const struct source_loop *source)
     return false;
 }
 
+/* Such a loop is not scalar, whatever the vectorizer made of it. */
+static bool is_vectorized_by_hand(const struct loop *loop)
+{
+    for_each_value (value, loop->blocks)
+        if (value->type->kind == TYPE_VECTOR)
+            return true;
+    return false;
+}
+
 static void survey_loop(struct unit_check *check, struct vec_survey *survey,
                         struct source_loop *source)
 {
@@ -244,7 +290,8 @@ static void survey_loop(struct unit_check *check, struct vec_survey *survey,
     if (copy ? copy->outer_vectorized || !copy->innermost : !awaits || source->loop->children.count)
         return;
     struct scalar_loop *loop = arena_new(check->arena, struct scalar_loop);
-    *loop = (struct scalar_loop){.unit = check->unit,
+    *loop = (struct scalar_loop){.check = check,
+                                 .unit = check->unit,
                                  .arena = check->arena,
                                  .source = source,
                                  .loop = source->loop,
@@ -266,7 +313,7 @@ void *vec_survey(struct unit_check *check)
     list_each (function, check->functions)
         list_each (source, (*function)->source_loops)
             if ((*source)->loop && (*source)->place.file && !(*function)->irregular &&
-                !holds_directive(*source))
+                !holds_directive(*source) && !is_vectorized_by_hand((*source)->loop))
                 survey_loop(check, survey, *source);
     return survey;
 }

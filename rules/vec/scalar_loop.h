@@ -46,6 +46,8 @@ struct blocker {
 };
 
 struct scalar_loop {
+    struct unit_check *check;
+
     struct unit *unit;
     struct arena *arena;
     struct source_loop *source;
@@ -79,7 +81,7 @@ bool gcc_fears_overlap(struct scalar_loop *loop, const struct access *a, const s
  *store to a write that GCC must fear changes it. Null if there is none. */
 struct access *reloaded_input(struct scalar_loop *loop, struct value *value, struct access **store);
 
-/* Whether it works on floating-point data, or does arithmetic on the integers of an array. Loops
+/* Whether it does arithmetic on floating-point data, or else on the integers of an array. Loops
    that only copy, fill or keep books are seldom where a program spends its time. */
 bool loop_computes(struct scalar_loop *loop);
 

@@ -15,8 +15,7 @@ static const struct cure {
      "results do not change, and on x86 it takes SSE4.1"},
     {"@(fmin|fmax)?(f)", "-ffast-math",
      "or write a conditional expression, which treats a NaN differently"},
-    {"@(?(a)@(sin|cos|tan)?(h)|sincos|cexpi|atan2|exp?(2|10|m1)|log?(2|10|1p)|pow|cbrt|hypot|erf?("
-     "c))?(f)",
+    {"@(?(a)@(sin|cos|tan)?(h)|atan2|exp?(2|10|m1)|log?(2|10|1p)|pow|cbrt|hypot|erf?(c))?(f)",
      "-ffast-math", "glibc then offers a vector version, whose last digits may differ"},
 };
 
@@ -68,6 +67,21 @@ static bool computes_from_values(const struct value *call)
     return call && call->operand_count && type_is_floating(call->type);
 }
 
+/* GCC joins the sine and the cosine of one angle into a call that has no vector version. */
+static bool report_sine_with_cosine(struct scalar_loop *loop, const struct call *call)
+{
+    if (fnmatch("@(sincos|cexpi)?(f)", call->name, FNM_EXTMATCH) != 0)
+        return false;
+    finding_note(loop->arena,
+                 add_blocker(loop, "vec-call", WEIGHT_CALL, REMEDY_KNOWN,
+                             "it takes a sine and a cosine in one call, for one element at a time"),
+                 call->place,
+                 "take them in two loops%s; glibc has a vector version of each, whose last digits "
+                 "may differ",
+                 loop->flags->associative_math ? "" : ", and compile with -ffast-math");
+    return true;
+}
+
 static bool report_library_call(struct scalar_loop *loop, const struct call *call)
 {
     const struct library_function *known = library_find(call->callee);
@@ -109,7 +123,7 @@ static void report(struct scalar_loop *loop, const struct call *call)
             "choose the function outside the loop, and give each choice a loop of its own");
         return;
     }
-    if (report_library_call(loop, call))
+    if (report_sine_with_cosine(loop, call) || report_library_call(loop, call))
         return;
     bool has_body = call->callee->blocks.count,
          is_fortran = loop->unit->language == LANGUAGE_FORTRAN;

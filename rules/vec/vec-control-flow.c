@@ -25,6 +25,11 @@ static bool is_switch(struct scalar_loop *loop, struct value *value)
     return value->op == OP_SWITCH && poly_varies(nest_poly(loop->nest, value->operands[0]));
 }
 
+static bool is_fixed_switch(struct scalar_loop *loop, struct value *value)
+{
+    return value->op == OP_SWITCH && !is_switch(loop, value);
+}
+
 static bool is_guarded_arithmetic(struct scalar_loop *loop, struct value *value)
 {
     return loop->flags->trapping_math && is_conditional(loop, value) &&
@@ -69,6 +74,8 @@ static const struct cause {
 } causes[] = {
     {is_switch, "it has a 'switch', which GCC cannot turn into selects",
      "compute each case's value and choose among them with conditional expressions", NULL, true},
+    {is_fixed_switch, "it has a 'switch', though every iteration takes the same case",
+     "put the 'switch' outside, with a loop for each case", NULL, false},
     {is_guarded_arithmetic,
      "floating-point arithmetic under a condition might trap, so GCC keeps the branch",
      "unless the program tests floating-point exceptions, compile with -fno-trapping-math; or "

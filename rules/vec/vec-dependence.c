@@ -9,6 +9,9 @@
 
 enum { MOST_EXAMINED = 24 };
 
+static const char RECORD_REMEDY[] = "if it is a best value so far, a plain minimum or maximum in a "
+                                    "loop of its own can be vectorized";
+
 static const char *iterations(struct scalar_loop *loop, const struct dependence *dependence)
 {
     const char *count =
@@ -164,6 +167,26 @@ static bool splits_at_one_point(struct scalar_loop *loop, const struct dependenc
            (!first->count || !second->count || !sum->count);
 }
 
+/* Whether the loop does nothing with the value but to compare it, or to carry it on. */
+static bool is_only_compared(const struct loop *loop, const struct value *value)
+{
+    list_each (user, value->users)
+        if (loop_defines(loop, *user) && (*user)->op != OP_PHI && !op_is_comparison((*user)->op))
+            return false;
+    return true;
+}
+
+static bool keeps_record(struct scalar_loop *loop, const struct dependence *dependence)
+{
+    const struct value *load = dependence->sink->value;
+    list_each (user, load->users)
+        if ((*user)->op == OP_PHI)
+            return false;
+    return access_is_fixed(dependence->source) && access_is_fixed(dependence->sink) &&
+           is_only_compared(loop->loop, load) &&
+           !loop_always_runs(loop->loop, dependence->source->value->block);
+}
+
 static bool check_memory(struct scalar_loop *loop, bool wants_recurrence)
 {
     int examined = 0;
@@ -176,7 +199,10 @@ static bool check_memory(struct scalar_loop *loop, bool wants_recurrence)
         bool is_recurrence = !splits && dependence->kind == DEPENDENCE_FLOW &&
                              flow_reaches(loop->nest, dependence->sink->value,
                                           dependence->source->value, FLOW_OF_DATA);
-        if (is_recurrence && wants_recurrence) {
+        if (is_recurrence && wants_recurrence && keeps_record(loop, dependence)) {
+            finding_note(loop->arena, report_pair(loop, dependence, WEIGHT_DEPENDENCE, REMEDY_NONE),
+                         dependence->source->value->place, RECORD_REMEDY);
+        } else if (is_recurrence && wants_recurrence) {
             struct access *independent = independent_store(loop);
             explain_recurrence(
                 loop, report_pair(loop, dependence, WEIGHT_RECURRENCE, independent != NULL),
@@ -210,12 +236,42 @@ static bool only_delays(struct scalar_loop *loop, const struct scalar *scalar)
            !flow_reaches(loop->nest, scalar->phi, scalar->phi, FLOW_OF_DATA);
 }
 
-static bool is_only_compared(const struct loop *loop, const struct scalar *scalar)
+/* `if (a[i] > a[best]) best = i` */
+static bool indexes_record(struct scalar_loop *loop, const struct scalar *scalar)
 {
-    list_each (user, scalar->phi->users)
-        if (loop_defines(loop, *user) && (*user)->op != OP_PHI && !op_is_comparison((*user)->op))
+    bool indexes = false;
+    list_each (access, loop->nest->accesses) {
+        if (!(*access)->pointer || !value_depends_on(loop->nest, (*access)->pointer, scalar->phi))
+            continue;
+        if ((*access)->writes || !is_only_compared(loop->loop, (*access)->value))
             return false;
-    return scalar->kind == SCALAR_WRAP_AROUND && scalar->conditional;
+        indexes = true;
+    }
+    return indexes;
+}
+
+/* `if (keep) out[count++] = x` */
+static bool packs(struct scalar_loop *loop, const struct scalar *scalar)
+{
+    list_each (update, scalar->updates)
+        if (loop_always_runs(loop->loop, (*update)->block))
+            return false;
+    list_each (access, loop->nest->accesses)
+        if ((*access)->writes && (*access)->pointer &&
+            value_depends_on(loop->nest, (*access)->pointer, scalar->phi))
+            return true;
+    return false;
+}
+
+/* `k += n - i`, as in the walk of a packed triangle. */
+static bool steps_follow_index(struct scalar_loop *loop, const struct scalar *scalar)
+{
+    struct value *next = loop_next_value(loop->loop, scalar->phi);
+    return next && type_is_integer(next->type) &&
+           nest_step(loop->nest,
+                     poly_sub(loop->arena, nest_poly(loop->nest, next),
+                              nest_poly(loop->nest, scalar->phi)),
+                     loop->loop);
 }
 
 static void report_variable(struct scalar_loop *loop, const struct scalar *scalar, const char *name)
@@ -225,11 +281,14 @@ static void report_variable(struct scalar_loop *loop, const struct scalar *scala
     bool is_sum = scalar->kind == SCALAR_RUNNING && scalar->op == OP_ADD;
     bool has_formula = is_sum && scalar->fixed_terms && !scalar->conditional,
          is_delay = only_delays(loop, scalar);
-    bool is_record = is_only_compared(loop->loop, scalar);
+    bool is_record = scalar->kind == SCALAR_WRAP_AROUND && scalar->conditional &&
+                     (is_only_compared(loop->loop, scalar->phi) || indexes_record(loop, scalar));
+    bool is_polynomial = is_sum && !has_formula && steps_follow_index(loop, scalar);
     struct access *independent = has_formula || is_delay ? NULL : independent_store(loop);
     struct finding *finding =
         add_blocker(loop, "vec-dependence",
-                    has_formula || is_delay || is_record ? WEIGHT_DEPENDENCE : WEIGHT_RECURRENCE,
+                    has_formula || is_delay || is_record || is_polynomial ? WEIGHT_DEPENDENCE
+                                                                          : WEIGHT_RECURRENCE,
                     has_formula || is_delay || independent, "each iteration needs '%s' from %s",
                     name, scalar->conditional ? "the last one that set it" : "the one before");
     finding_note(arena, finding, place,
@@ -239,14 +298,16 @@ static void report_variable(struct scalar_loop *loop, const struct scalar *scala
                      "it only delays a value: peel off the first iteration and compute that value "
                      "again where it is needed, or keep it in an array");
     else if (is_record)
-        finding_note(arena, finding, place,
-                     "if it is a best value so far, a plain minimum or maximum in a loop of its "
-                     "own can be vectorized");
+        finding_note(arena, finding, place, RECORD_REMEDY);
     else if (has_formula)
         finding_note(arena, finding, place,
                      "it grows by a fixed step: compute it from the loop's index instead%s",
                      type_is_floating(scalar->phi->type) ? "; rounding may change" : "");
-    else if (is_sum && scalar->fixed_terms)
+    else if (is_polynomial)
+        finding_note(arena, finding, place,
+                     "its step follows the loop's index, so a formula can give it; but what it "
+                     "indexes is then still not side by side");
+    else if (is_sum && scalar->fixed_terms && packs(loop, scalar))
         finding_note(arena, finding, place,
                      "it advances only under a condition, a true recurrence: packing elements "
                      "takes a compress instruction, which GCC does not use");

@@ -2,6 +2,7 @@
    vectorized, and then still adds its terms one by one. */
 #include "rules/analysis/source.h"
 #include "rules/par/loop_text.h"
+#include "rules/par/parallel.h"
 #include "rules/vec/scalar_loop.h"
 
 #include <string.h>
@@ -69,6 +70,15 @@ static const char *simd_clauses(struct scalar_loop *loop, text_list *assumes)
             return NULL;
         text_list_add(loop->arena, assumes, dependence->assumption.text);
     }
+    const struct parallel_loop *parallel =
+        counters > 1 ? parallel_of(loop->check, loop->source) : NULL;
+    if (parallel && parallel_is_legal(parallel) && !parallel->rewrite)
+        list_each (scoped, parallel->scoped)
+            if (scoped->scope == SCOPE_LINEAR) {
+                list_push(loop->arena, clauses,
+                          arena_format(loop->arena, "linear(%s:%s)", scoped->item, scoped->word));
+                counters--;
+            }
     return counters == 1 ? text_list_join(loop->arena, &clauses, " ") : NULL;
 }
 

@@ -4,7 +4,7 @@
 static bool is_division(const struct symbol *symbol)
 {
     return (symbol->value->op == OP_DIV || symbol->value->op == OP_MOD) &&
-           !poly_is_constant(symbol->operands[1], NULL);
+           type_is_integer(symbol->value->type) && !poly_is_constant(symbol->operands[1], NULL);
 }
 
 /* The load that moves with the loop, or the division by a variable, behind the symbol; or null. */

@@ -64,14 +64,14 @@ static enum walk walk_of(struct nest *nest, const struct access *access, struct 
     return WALK_DESCRIBED;
 }
 
-static int count_far(struct nest *nest, struct loop *inner, struct loop *along)
+static int count_far(struct nest *nest, struct loop *inner, struct loop *along, int store_weight)
 {
     int count = 0;
     const struct poly *step;
     list_each (access, nest->accesses)
         if (loop_defines(inner, (*access)->value) && (*access)->value->type->kind != TYPE_POINTER &&
             walk_of(nest, *access, along, &step) >= WALK_FAR)
-            count += 1 + (*access)->writes;
+            count += (*access)->writes ? store_weight : 1;
     return count;
 }
 
@@ -91,8 +91,8 @@ static struct nest *better_outer_loop(struct scalar_loop *loop)
         !nest_bound(loop->nest, loop->loop))
         return NULL;
     struct nest *nest = nest_of(loop->unit, outer);
-    return nest_bound(nest, outer) &&
-                   count_far(nest, loop->loop, outer) < count_far(nest, loop->loop, loop->loop)
+    return nest_bound(nest, outer) && count_far(nest, loop->loop, outer, 2) <
+                                          count_far(nest, loop->loop, loop->loop, 2)
                ? nest
                : NULL;
 }
@@ -104,6 +104,15 @@ static enum answer interchange_is_legal(struct scalar_loop *loop, struct nest *o
         !carries_only_counters(loop->nest))
         return ANSWER_UNKNOWN;
     return nest_can_interchange(outer, loop->loop);
+}
+
+/* A transposition jumps in either order, and a loop that does other things besides is not simply
+   turned inside out. */
+static bool interchange_cures(struct scalar_loop *loop, struct nest *outer, enum answer legal)
+{
+    return legal != ANSWER_NO && outer->loop->children.count == 1 && !outer->opaque.count &&
+           count_far(outer, loop->loop, outer->loop, 1) <
+               count_far(outer, loop->loop, loop->loop, 1);
 }
 
 static void advise_interchange(struct scalar_loop *loop, struct finding *finding,
@@ -166,9 +175,10 @@ static void report(struct scalar_loop *loop, const struct access *access, enum w
     enum weight weight = legal == ANSWER_YES ? WEIGHT_INTERCHANGE
                          : walk == WALK_FAR  ? WEIGHT_STRIDE
                                              : WEIGHT_GATHER;
-    struct finding *finding = add_blocker(
-        loop, "vec-stride", weight, outer && legal != ANSWER_NO, "'%s' jumps %s in each iteration",
-        spell_access(loop->unit, access), jump_text(loop, access, step));
+    struct finding *finding =
+        add_blocker(loop, "vec-stride", weight, outer && interchange_cures(loop, outer, legal),
+                    "'%s' jumps %s in each iteration", spell_access(loop->unit, access),
+                    jump_text(loop, access, step));
     finding_note(loop->arena, finding, access->value->place,
                  "a vector would be %s one element at a time%s",
                  access->writes ? "stored" : "loaded",

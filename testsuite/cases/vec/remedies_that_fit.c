@@ -1,0 +1,39 @@
+/* Causes that look like others, and whose remedies differ. */
+#include <math.h>
+
+void rotations(double *restrict sines, double *restrict cosines, const double *restrict x, int n)
+{
+    for (int i = 0; i < n; i++) { /* expect: vec-call "-ffast-math" */
+        sines[i] = sin(x[i]);
+        cosines[i] = cos(x[i]);
+    }
+}
+
+void filter(char *restrict out, const char *restrict in, const char *restrict above, int n, int kind)
+{
+    for (int i = 0; i < n; i++) { /* expect: vec-control-flow "put the 'switch' outside" */
+        switch (kind) {
+        case 1: out[i] = in[i] + 1; break;
+        case 2: out[i] = in[i] - above[i]; break;
+        case 3: out[i] = in[i] - (above[i] >> 1); break;
+        case 4: out[i] = in[i] ^ above[i]; break;
+        case 5: out[i] = in[i] | above[i]; break;
+        }
+    }
+}
+
+void bins(float *restrict counts, const float *restrict x, float width, int n)
+{
+    for (int i = 0; i < n; i++) /* first: vec-indirect "two iterations may update the same element" */
+        counts[(int)(x[i] / width)] += 1;
+}
+
+typedef double four __attribute__((vector_size(32)));
+
+four by_hand(const four *a, long n, long stride)
+{
+    four sum = {0};
+    for (long i = 0; i < n; i++) /* forbid: vec- */
+        sum += a[i * stride];
+    return sum;
+}

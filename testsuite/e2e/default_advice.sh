@@ -1,0 +1,105 @@
+# shellcheck shell=bash
+# What is printed without the option "all". Each test pairs idle advice with its useful twin.
+
+# shown ARG... <SOURCE: prints "LINE RULE" for each default finding, in order, on one line.
+shown() {
+    cat >x.c
+    with_plugin x.c -O3 -march=x86-64-v3 -fdiagnostics-plain-output -c "$@" 2>&1 |
+        sed -n 's/^[^:]*:\([0-9]*\):.*\[paradvise:\(.*\)\]$/\1 \2/p' | sort -n | paste -sd,
+}
+
+test_what_an_unrolled_loop_leaves_over_is_short() {
+    assert_equal "$(shown <<'END'
+double dot(double *a, double *b, int n) { double s = 0; int i = 0;
+    for (; i + 2 <= n; i += 2) s += a[i] * b[i] + a[i + 1] * b[i + 1];
+    for (; i < n; i++) s += a[i] * b[i];
+    return s; }
+double masked(double *a, unsigned n) { double s = 0;
+    for (unsigned i = n & ~63u; i < n; i++) s += a[i];
+    for (long i = (long)n / 8 * 8; i < n; i++) s += a[i] * a[i];
+    for (unsigned i = n & ~7u; i < n; i++) s -= a[i];
+    return s; }
+END
+    )" "2 vec-fp-reduction,6 vec-fp-reduction"
+}
+
+test_a_condition_caps_a_loop() {
+    assert_equal "$(shown <<'END'
+double sum(double *a, int n) { double s = 0;
+    if (n < 12) for (int i = 0; i < n; i++) s += a[i];
+    else for (int i = 0; i < n; i++) s += a[i] * a[i];
+    return s; }
+END
+    )" "3 vec-fp-reduction"
+}
+
+test_a_bound_that_is_treated_as_small_is_short() {
+    assert_equal "$(shown <<'END'
+struct image { int channels, width; float *data; };
+int has_alpha(struct image *im) { return im->channels == 3 ? 0 : im->channels != 1; }
+int is_line(struct image *im) { return im->width == 1; }
+float pixel(struct image *im) { float s = 0; for (int c = 0; c < im->channels; c++) s += im->data[c]; return s; }
+float row(struct image *im) { float s = 0; for (int x = 0; x < im->width; x++) s += im->data[x]; return s; }
+void pair(float *restrict a, int n, int is_complex) { int parts = is_complex ? 2 : 1;
+    for (int p = 0; p <= parts - 1; p++) for (int i = 0; i < n; i++) a[p * n + i] *= 3; }
+END
+    )" "5 vec-fp-reduction"
+}
+
+test_only_moving_data_is_not_worth_a_team() {
+    assert_equal "$(shown <<'END'
+#include <stdlib.h>
+void clear(int n, double a[n][n]) { for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) a[i][j] = 0; }
+void scale(int n, double a[n][n]) { for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) a[i][j] *= 3; }
+void release(void **rows) { for (int i = 0; i < 16384; i++) free(rows[i]); }
+END
+    )" "3 par-loop"
+}
+
+test_interchange_is_not_urged_on_a_transposition() {
+    assert_equal "$(shown -fplugin-arg-paradvise-rules='vec-*' <<'END'
+void turn(int n, double a[restrict n][n], double b[restrict n][n]) { for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) a[j][i] = b[i][j]; }
+void copy(int n, double a[restrict n][n], double b[restrict n][n]) { for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) a[j][i] = b[j][i]; }
+END
+    )" "4 vec-stride"
+}
+
+test_no_remedy_is_news_only_for_a_plain_kernel() {
+    assert_equal "$(shown <<'END'
+void smooth(double *a, int n) { for (int i = 1; i < n; i++) a[i] += 0.5 * a[i - 1]; }
+void powers(double *a, double x, int n) { double p = 1; for (int i = 0; i < n; i++) a[i] = p = p * x + 1; }
+double branchy(double *a, int n) { double s = 1; for (int i = 0; i < n; i++) if (a[i] > s) s = s / a[i] + 1; return s; }
+long double wide(long double *a, int n) { long double s = 0; for (int i = 0; i < n; i++) s += a[i]; return s; }
+END
+    )" "1 vec-dependence"
+}
+
+test_an_installed_librarys_header_gets_no_advice() {
+    local code='static inline double total(double *a, int n) { double s = 0; for (int i = 0; i < n; i++) s += a[i]; return s; }
+#line 20 "x.c"
+double mine(double *a, int n) { return total(a, n); }'
+    assert_equal "$(shown <<<'#line 7 "/opt/mine/sums.h"'$'\n'"$code")" "7 vec-fp-reduction"
+    assert_equal "$(shown <<<'#line 7 "/usr/include/theirs/sums.h"'$'\n'"$code")" "20 vec-fp-reduction"
+}
+
+test_sine_with_cosine_vectorizes_as_advised() {
+    local head='#include <math.h>
+void f(double *restrict s, double *restrict c, double *restrict x, int n) {'
+    local loop='for (int i = 0; i < n; i++)'
+    echo "$head $loop { s[i] = sin(x[i]); c[i] = cos(x[i]); } }" >joined.c
+    echo "$head $loop s[i] = sin(x[i]); $loop c[i] = cos(x[i]); }" >apart.c
+    local cured=joined.c
+    [[ $(advise joined.c) != *"take them in two loops"* ]] || cured=apart.c
+    assert_lacks "$(advise "$cured" -ffast-math)" "paradvise:vec-"
+}
+
+test_one_variable_read_twice_is_named_once() {
+    cat >x.c <<'END'
+void size(int *width); void log_it(void);
+void fill(float *a, int height) { int width; size(&width); int pitch = width; log_it();
+    for (int y = 0; y < height; y++) for (int x = 0; x < width; x++) a[y * pitch + x] *= 2; }
+END
+    assert_has "$(advise x.c)" "this assumes that 'width' keeps its value from line 2"
+}
