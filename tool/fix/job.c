@@ -68,7 +68,7 @@ static void try_flag(struct job *job, const struct version *base, finding_list f
     after.record = recipe_compile(&job->recipe, base->text, flag, &error);
     if (!after.record)
         return;
-    const struct loop_entry *worse = version_regression(base, &after, &(edit_list){0});
+    const struct loop_entry *worse = version_regression(base, &after, (patch_list){0});
     struct arena *arena = job->recipe.arena;
     const char *text = worse ? arena_format(arena, "%s vectorizes it, but makes a loop in %s worse",
                                             flag, worse->function)

@@ -101,11 +101,28 @@ static bool got_worse(const struct version *before, const struct version *after,
     return found;
 }
 
-const struct loop_entry *version_regression(const struct version *before,
-                                            const struct version *after, const edit_list *edits)
+/* What GCC makes of such a loop for the host is only a fallback. */
+static bool moves_to_device(const struct version *before, patch_list patches,
+                            const struct loop_entry *loop)
 {
+    list_each (patch, patches)
+        if (strcmp((*patch)->finding->rule, "gpu-offload") == 0)
+            list_each (fixit, (*patch)->finding->fixits)
+                list_each (nest, before->record->loops)
+                    if (is_at(before, nest->place, fixit->place.line, -1) &&
+                        recipe_owns(before->recipe, loop->place) &&
+                        loop->place.line >= nest->place.line && loop->place.line <= nest->last_line)
+                        return true;
+    return false;
+}
+
+const struct loop_entry *version_regression(const struct version *before,
+                                            const struct version *after, patch_list patches)
+{
+    edit_list edits = edits_of(before->text->arena, patches);
     list_each (loop, before->record->loops)
-        if (is_good(loop) && got_worse(before, after, edits, loop))
+        if (is_good(loop) && got_worse(before, after, &edits, loop) &&
+            !moves_to_device(before, patches, loop))
             return loop;
     return NULL;
 }
@@ -173,7 +190,7 @@ static void try_batch(struct proof *proof, patch_list batch)
     after.record = recipe_compile(base->recipe, after.text, "", &error);
     proof->record = NULL;
 
-    const struct loop_entry *worse = after.record ? version_regression(base, &after, &edits) : NULL;
+    const struct loop_entry *worse = after.record ? version_regression(base, &after, all) : NULL;
     if (after.record && !worse) {
         check_promises(&after, all);
         proof->proved = survivors(arena, all, (patch_list){0});

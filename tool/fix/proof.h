@@ -26,6 +26,6 @@ struct text *patches_apply(const struct version *base, patch_list patches);
 bool version_vectorizes(const struct version *version, int offset);
 /* The first loop of `before` that is worse in `after`, or null. */
 const struct loop_entry *version_regression(const struct version *before,
-                                            const struct version *after, const edit_list *edits);
+                                            const struct version *after, patch_list patches);
 
 #endif

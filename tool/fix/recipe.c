@@ -40,6 +40,7 @@ static const struct flag_kind {
     {"-fdiagnostics-*", FOR_NONE, false},
     {"-flto*", FOR_NONE, false},
     {"-fplugin=*paradvise*", FOR_NONE, false},
+    {"-fplugin-arg-paradvise-gpu*", FOR_GCC, false},
     {"-fplugin-arg-paradvise-*", FOR_NONE, false},
     {"-l*", FOR_NONE, true},
     {"-L*", FOR_NONE, true},
@@ -104,6 +105,8 @@ static text_list compiler_command(const struct recipe *recipe)
     text_list command = {0};
     bool fortran = recipe->language == LANGUAGE_FORTRAN;
     list_push(arena, command, recipe->compiler);
+    /* GCC wants a plugin before its options. */
+    list_push(arena, command, arena_format(arena, "-fplugin=%s", installed_path("paradvise.so")));
     list_push(arena, command, fortran ? "-I" : "-iquote");
     list_push(arena, command, folder_of(recipe));
     list_each (flag, recipe->flags) {
@@ -259,8 +262,7 @@ struct record *recipe_compile(const struct recipe *recipe, const struct text *te
 {
     struct arena *arena = recipe->arena;
     const char *object = scratch_path(arena, "unit.o");
-    const char *ours[] = {arena_format(arena, "-fplugin=%s", installed_path("paradvise.so")),
-                          "-fplugin-arg-paradvise-quiet",
+    const char *ours[] = {"-fplugin-arg-paradvise-quiet",
                           "-fplugin-arg-paradvise-details",
                           "-fdiagnostics-plain-output",
                           "-c",
