@@ -110,11 +110,6 @@ static void prepare(struct unit_check *check)
             add_loops(check, *function);
 }
 
-static const char *place_key(struct arena *arena, struct place place, const char *what)
-{
-    return arena_format(arena, "%d:%d:%s:%s", place.line, place.column, what, place.file);
-}
-
 /* The instantiations of a template share a row, which claims only what holds for all of them. */
 static void fill_table(struct unit_check *check)
 {
@@ -123,7 +118,7 @@ static void fill_table(struct unit_check *check)
     list_each (slot, check->loops) {
         struct loop_entry entry = (*slot)->entry;
         const char *key =
-            place_key(check->arena, entry.place, arena_format(check->arena, "%d", entry.depth));
+            arena_format(check->arena, "%d:%s", entry.depth, place_key(check->arena, entry.place));
         void **row = map_at_text(check->arena, &rows, key);
         if (!*row) {
             list_push(check->arena, record->loops, entry);
@@ -146,7 +141,8 @@ static void select_findings(struct unit_check *check, const char *rules)
             !check_allows(check, finding->rule, finding->place))
             continue;
         void **earlier = map_at_text(check->arena, &seen,
-                                     place_key(check->arena, finding->place, finding->rule));
+                                     arena_format(check->arena, "%s:%s", finding->rule,
+                                                  place_key(check->arena, finding->place)));
         if (!*earlier)
             *earlier = findings->items[kept++] = finding;
     }

@@ -2,6 +2,7 @@
 
 #include "rules/analysis/domain.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A name shorter than TELLING_NAME, such as `n`, means something else in each function. */
@@ -135,16 +136,38 @@ static bool seems_small(struct search *search, struct value *value, bool shifted
     return true;
 }
 
-/* Whether it goes on with the counter of an earlier loop that took longer steps. */
-static bool takes_over_counter(const struct bound *bound)
+/* Whether the value is what an earlier loop, with steps longer than `step`, left in its counter. */
+static bool is_left_over(struct nest *nest, struct value *value, int64_t step, int *budget)
 {
-    int64_t step, earlier;
-    if (poly_is_constant(bound->step, &step))
-        for_each_symbol (symbol, bound->span)
-            if (symbol->kind == SYMBOL_TRIPS && poly_is_constant(symbol->operands[1], &earlier) &&
-                earlier > step && earlier / step <= MOST_SHORT_TRIPS + 1)
+    while (renamed(value) || (value->op == OP_ADD && value_is_constant(value->operands[1], NULL)))
+        value = value->operands[0];
+    if (value->op != OP_PHI || --*budget < 0)
+        return false;
+    struct loop *earlier = value->block->loop;
+    if (value->block != earlier->header) {
+        for (int i = 0; i < value->operand_count; i++)
+            if (is_left_over(nest, value->operands[i], step, budget))
                 return true;
-    return false;
+        return false;
+    }
+    if (loop_contains(earlier, nest->loop->header))
+        return false;
+    struct nest *own = nest_of(nest->unit, earlier);
+    int64_t longer;
+    return poly_is_constant(nest_step(own, nest_poly(own, value), earlier), &longer) &&
+           llabs(longer) > llabs(step);
+}
+
+static bool takes_over_counter(struct nest *nest, struct value *counter)
+{
+    counter = value_unconverted(counter);
+    struct value *start = counter->op == OP_PHI && counter->block == nest->loop->header
+                              ? loop_initial_value(nest->loop, counter)
+                              : NULL;
+    int64_t step;
+    return start &&
+           poly_is_constant(nest_step(nest, nest_poly(nest, counter), nest->loop), &step) &&
+           is_left_over(nest, start, step, &(int){MOST_MERGES});
 }
 
 bool loop_seems_short(struct nest *nest, const struct bound *bound)
@@ -158,6 +181,8 @@ bool loop_seems_short(struct nest *nest, const struct bound *bound)
     }
     for (int side = 0; side < 2; side++) {
         struct value *end = bound->test->operands[side];
+        if (takes_over_counter(nest, bound->test->operands[!side]))
+            return true;
         const struct poly *counted = nest_poly(nest, bound->test->operands[!side]);
         bool starts_fixed = poly_is_constant(
             poly_without(nest->arena, counted, nest_counter(nest, nest->loop)), NULL);
@@ -166,5 +191,5 @@ bool loop_seems_short(struct nest *nest, const struct bound *bound)
                         false))
             return true;
     }
-    return takes_over_counter(bound);
+    return false;
 }

@@ -12,7 +12,7 @@
 
 enum { FARTHEST_LOOK = 200 };
 
-static const char *skip_blanks(const char *text)
+const char *skip_blanks(const char *text)
 {
     return text + strspn(text, " \t\f");
 }

@@ -16,6 +16,8 @@ const struct source_text *source_read(struct unit *unit, const char *file);
 /* "" if there is no such line. */
 const char *source_line(struct unit *unit, const char *file, int line);
 
+const char *skip_blanks(const char *text);
+
 /* Whether a Fortran file is in fixed form, going by its suffix. */
 bool source_is_fixed_form(const char *file);
 

@@ -116,7 +116,8 @@ static void weigh(struct report *report, struct finding *finding, const struct p
 
 static const char *position_key(struct arena *arena, const char *path, struct place place)
 {
-    return arena_format(arena, "%d:%d:%s", place.line, place.column, path ? path : "");
+    place.file = path;
+    return place_key(arena, place);
 }
 
 void probes_join(struct report *report)

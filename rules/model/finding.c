@@ -45,6 +45,11 @@ const char *detail_get(const detail_list *details, const char *key)
     return NULL;
 }
 
+const char *place_key(struct arena *arena, struct place place)
+{
+    return arena_format(arena, "%d:%d:%s", place.line, place.column, place.file ? place.file : "");
+}
+
 const char *finding_status_name(enum finding_status status)
 {
     static const char *const names[] = {"static", "confirmed", "cold", "measured"};

@@ -59,6 +59,9 @@ void detail_add(struct arena *arena, detail_list *details, const char *key, cons
 /* The first value under the key, or null. */
 const char *detail_get(const detail_list *details, const char *key);
 
+/* A text that is the same for equal places, as a key for a map. */
+const char *place_key(struct arena *arena, struct place place);
+
 const char *finding_status_name(enum finding_status status);
 
 /* Sorts best first, the same way on every run. The blockers of one loop keep their order. */

@@ -144,7 +144,10 @@ static bool is_worthwhile(struct unit_check *check, const struct parallel_loop *
 {
     if (!computes(loop))
         return known && work >= WORTHWHILE_MOVING;
-    return work >= WORTHWHILE_WORK && (known || !keeps_books(check, loop->nest->loop));
+    struct loop *own = loop->nest->loop;
+    return work >= WORTHWHILE_WORK &&
+           (known ||
+            (!keeps_books(check, own) && loop_trips(check->unit, own, NULL) >= ENOUGH_TRIPS));
 }
 
 /* The advice that the loop would get on its own; `loop` is null in it if there is none. */

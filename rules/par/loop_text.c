@@ -13,11 +13,6 @@ static bool is_word(char c)
     return isalnum((unsigned char)c) || c == '_' || c == '$' || (c & 0x80);
 }
 
-static const char *skip_blanks(const char *text)
-{
-    return text + strspn(text, " \t");
-}
-
 static const char *skip_word(const char *text)
 {
     while (is_word(*text))
@@ -50,12 +45,23 @@ bool lines_use_name(struct unit *unit, const char *file, int first, int last, co
     return false;
 }
 
+/* Portable code hides a directive in a macro such as OMP_PARALLEL_FOR or my_pragma(parallel for).
+ */
+static bool is_directive_macro(const char *line)
+{
+    return strcasestr(line, "parallel") &&
+           fnmatch("?(*([a-z0-9_])_)@(omp|openmp|pragma)?(_*([a-z0-9_]))*( )?(\\(*([!;]))", line,
+                   FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
 static bool is_directive(struct unit *unit, const char *line)
 {
     line = skip_blanks(line);
     if (unit->language == LANGUAGE_FORTRAN)
         return *line && strchr("!cC*", *line) &&
                (strncasecmp(line + 1, "$omp", 4) == 0 || strncasecmp(line + 1, "$acc", 4) == 0);
+    if (is_directive_macro(line))
+        return true;
     return (*line == '#' || *line == '_') &&
            fnmatch("?(#)*([ \t_])[pP]ragma+([ \t(\"])@(omp|acc)[ \t]*", line, FNM_EXTMATCH) == 0;
 }

@@ -150,8 +150,7 @@ static void reconcile(struct parallel_loop *first, const struct parallel_loop *o
 
 static void **at_place(struct arena *arena, struct map *map, struct place place)
 {
-    return map_at_text(arena, map,
-                       arena_format(arena, "%d:%d:%s", place.line, place.column, place.file));
+    return map_at_text(arena, map, place_key(arena, place));
 }
 
 static void *classify_all(struct unit_check *check)

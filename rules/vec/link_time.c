@@ -48,21 +48,17 @@ struct settlement {
     struct map by_exit, by_place; /* of outcomes */
 };
 
+/* The place_key() of a position that is given as "LINE:COLUMN". */
 static const char *key_at(struct arena *arena, const char *file, const char *position)
 {
     return arena_format(arena, "%s:%s", position, file);
-}
-
-static const char *key_of(struct arena *arena, struct place place)
-{
-    return key_at(arena, place.file, arena_format(arena, "%d:%d", place.line, place.column));
 }
 
 /* A header's loop is pending in every unit that uses it; the first stands for all. */
 static void expect(struct settlement *settlement, struct loop_entry *loop)
 {
     struct arena *arena = settlement->arena;
-    void **slot = map_at_text(arena, &settlement->by_place, key_of(arena, loop->place));
+    void **slot = map_at_text(arena, &settlement->by_place, place_key(arena, loop->place));
     if (!*slot) {
         struct outcome *outcome = *slot = arena_new(arena, struct outcome);
         *outcome = (struct outcome){.loop = loop, .fate = FATE_REMOVED};
@@ -115,7 +111,7 @@ static void settle_record(struct settlement *settlement, struct record *record, 
     list_each (slot, record->findings) {
         struct finding *finding = *slot;
         const char *key =
-            finding->pending && finding->place.file ? key_of(arena, finding->place) : "";
+            finding->pending && finding->place.file ? place_key(arena, finding->place) : "";
         bool is_spare =
             detail_get(&finding->details, "last_resort") && map_get_text(&explained, key);
         const struct outcome *outcome = map_get_text(&settlement->by_place, key);
@@ -131,7 +127,7 @@ static void settle_record(struct settlement *settlement, struct record *record, 
     record->findings.count = kept;
     list_each (loop, record->loops) {
         const char *key = linked && loop->fate == FATE_PENDING && loop->place.file
-                              ? key_of(arena, loop->place)
+                              ? place_key(arena, loop->place)
                               : "";
         const struct outcome *outcome = map_get_text(&settlement->by_place, key);
         if (outcome)

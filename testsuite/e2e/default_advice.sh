@@ -103,3 +103,31 @@ void fill(float *a, int height) { int width; size(&width); int pitch = width; lo
 END
     assert_has "$(advise x.c)" "this assumes that 'width' keeps its value from line 2"
 }
+
+test_a_loop_that_goes_on_after_longer_steps_is_short() {
+    assert_equal "$(shown -fplugin-arg-paradvise-rules='par-*' <<'END'
+void rows(int m, int n, int wide, double a[restrict m][n]) { int i = 0, end = wide ? 0 : m - 3;
+    for (; i < end; i += 4) for (int j = 0; j < n; j++) a[i][j] *= a[i + 3][j];
+    if (i + 1 < m) { a[i][0] = 1; i += 2; }
+    for (; i < m; i++) for (int j = 0; j < n; j++) a[i][j] *= 3; }
+END
+    )" "2 par-loop"
+}
+
+test_a_directive_in_a_macro_is_a_directive() {
+    assert_equal "$(shown <<'END'
+#define OMP_PARALLEL_FOR
+#define my_pragma_openmp(words)
+void compute_parallel(int);
+void first(int n, double a[n][n]) {
+    OMP_PARALLEL_FOR
+    for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) a[i][j] *= 3; }
+void second(int n, double a[n][n]) {
+    my_pragma_openmp(parallel for)
+    for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) a[i][j] *= 5; }
+void third(int n, double a[n][n]) {
+    compute_parallel(n);
+    for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) a[i][j] *= 7; }
+END
+    )" "12 par-loop"
+}

@@ -57,11 +57,6 @@ void symbols_destroy(struct symbols *symbols)
     dwfl_end(symbols->session);
 }
 
-struct run_module *symbols_module(const struct symbols *symbols)
-{
-    return symbols->module;
-}
-
 /* Notes which function each slot of the global offset table holds. */
 static void read_imports(struct symbols *symbols, Elf_Scn *section, const GElf_Shdr *header)
 {

@@ -10,8 +10,6 @@ struct symbols;
 struct symbols *symbols_create(struct arena *arena, struct run_module *module, bool usable);
 void symbols_destroy(struct symbols *symbols);
 
-struct run_module *symbols_module(const struct symbols *symbols);
-
 /* The frames at an address, innermost first. */
 const run_stack *symbols_frames(struct symbols *symbols, uint64_t address);
 
