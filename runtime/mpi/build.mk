@@ -1,6 +1,6 @@
 # An adapter for each MPI that pkg-config knows, of those in MPI_PACKAGES.
 MPI_PACKAGES ?= ompi-c mpich
-MPI_FOUND := $(foreach name,$(MPI_PACKAGES),$(shell pkg-config --exists $(name) && echo $(name)))
+MPI_FOUND := $(foreach name,$(MPI_PACKAGES),$(shell pkg-config --exists $(name) 2>/dev/null && echo $(name)))
 MPI_SOURCES := $(wildcard runtime/mpi/*.c)
 MPI_FLAGS := $(call system_includes,$(firstword $(MPI_FOUND)))
 $(B)/lint/runtime/mpi/% $(B)/lint/examples/mpi/%: FLAGS += $(MPI_FLAGS)
