@@ -19,7 +19,6 @@ static _Thread_local uintptr_t stack_low, stack_high; /* a forked child keeps th
 static struct sigaction inherited; /* what the program believes the signal's action to be */
 
 NEXT(sigaction);
-NEXT(signal);
 NEXT(pthread_sigmask);
 NEXT(sigprocmask);
 
@@ -151,14 +150,25 @@ EXPORT int sigaction(int number, const struct sigaction *action, struct sigactio
     return 0;
 }
 
-EXPORT sighandler_t signal(int number, sighandler_t handler)
-{
-    if (!keeps_signal(number, handler))
-        return REAL(signal)(number, handler);
-    sighandler_t before = inherited.sa_handler;
-    inherited.sa_handler = handler;
-    return before;
-}
+#define INSTALLER(name)                                                                            \
+    NEXT(name);                                                                                    \
+    EXPORT sighandler_t name(int number, sighandler_t handler)                                     \
+    {                                                                                              \
+        if (!keeps_signal(number, handler))                                                        \
+            return REAL(name)(number, handler);                                                    \
+        sighandler_t before = inherited.sa_handler;                                                \
+        inherited.sa_handler = handler;                                                            \
+        return before;                                                                             \
+    }
+
+/* None of these goes through another. In strict ISO C, signal() stands for __sysv_signal. */
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+INSTALLER(signal)
+INSTALLER(__sysv_signal)
+INSTALLER(sysv_signal)
+INSTALLER(bsd_signal)
+INSTALLER(ssignal)
+INSTALLER(sigset)
 
 /* If the signal were blocked, the thread would go unsampled, and sigwait() could return it. */
 static const sigset_t *without_ours(int how, const sigset_t *set, sigset_t *copy)

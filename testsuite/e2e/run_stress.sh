@@ -62,3 +62,10 @@ test_a_pipe_closes_when_the_program_closes_it() {
     "$PARADVISE" report --format=json -o r.json p
     assert_json r.json '.run | .complete and .exit_status == 0'
 }
+
+test_every_way_to_install_a_handler_takes_the_timers_signal_back() {
+    build handlers
+    for installer in signal __sysv_signal sysv_signal bsd_signal ssignal sigset; do
+        assert_equal "$installer $(record --sampler=timer ./handlers $installer)" "$installer 1 1 0 1"
+    done
+}
