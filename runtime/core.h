@@ -41,6 +41,9 @@ void *next_resolve(struct next *next) CORE(next_resolve);
    dlopen with RTLD_LOCAL; null if there is none. It takes the loader's lock. */
 void *next_for_caller(const char *name, const void *caller) CORE(next_for_caller);
 
+/* The same for any loaded object, since a tail call hides its caller. */
+void *next_anywhere(const char *name) CORE(next_anywhere);
+
 /* The process. */
 
 /* The present moment, on the clock of runtime/shared.h. */

@@ -25,9 +25,6 @@ int slot_claim(_Atomic uint8_t *lives, int count);
 void objects_record(void);
 void next_resolve_all(void);
 
-/* A definition, other than ours, that some loaded object would be bound to. */
-void *next_anywhere(const char *name);
-
 /* Counts each dlclose, after which an address may hold other code. */
 extern _Atomic uint32_t unload_count;
 

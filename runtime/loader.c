@@ -47,6 +47,8 @@ void *next_for_caller(const char *name, const void *caller)
         void *handle = dlopen(map->l_name, RTLD_LAZY | RTLD_NOLOAD);
         if (handle) {
             function = dlsym(handle, name);
+            if (function == dlsym(RTLD_DEFAULT, name)) /* a wrapper, which would call itself */
+                function = NULL;
             REAL(dlclose)(handle);
         }
     }

@@ -100,6 +100,7 @@ __attribute__((used)) static void front_bind(struct entry *entry, const void *ca
 {
     int saved_errno = errno;
     void *next = next_for_caller(entry->name, caller);
+    next = next ? next : next_anywhere(entry->name);
     entry->next = next ? next : (void *)absent;
     struct wrapper *wrapper = next ? find_wrapper(entry) : NULL;
     if (wrapper)

@@ -1,4 +1,4 @@
-/* Joins the job after MPI_Init, and leaves it before MPI_Finalize. The clocks are read through a
+/* Joins the job after MPI_Init, and leaves it in MPI_Finalize. The clocks are read through a
    communicator of our own, so those messages can never match the user's. */
 #include "runtime/mpi/adapter.h"
 
@@ -55,6 +55,29 @@ static void read_clock(void)
     await_all_ranks();
 }
 
+static int leave(MPI_Comm comm, int key, void *value, void *state)
+{
+    (void)comm, (void)key, (void)value, (void)state;
+    if (can_talk) {
+        await_all_ranks();
+        read_clock();
+        PMPI_Comm_free(&ours);
+    }
+    ranks_leave();
+    job.started = false;
+    return MPI_SUCCESS;
+}
+
+/* MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF, the first one last. Another rank
+   may be waiting for a message from the program's own, so we must not wait for it before then. */
+static void leave_at_finalize(void)
+{
+    int key;
+    PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, leave, &key, NULL);
+    PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+    PMPI_Comm_free_keyval(&key);
+}
+
 void job_start(int result)
 {
     if (result != MPI_SUCCESS)
@@ -72,22 +95,15 @@ void job_start(int result)
     if (can_talk)
         read_clock();
     ranks_join(link_to_ranks.rank, link_to_ranks.size);
+    leave_at_finalize();
     job.traced = tracing();
     job.started = true;
 }
 
 void job_finish(struct exchange *x)
 {
-    if (!job.started)
-        return;
-    met(x, MPI_COMM_WORLD, NO_ROOT, 0, NULL);
-    if (can_talk) {
-        await_all_ranks();
-        read_clock();
-        PMPI_Comm_free(&ours);
-    }
-    ranks_leave();
-    job.started = false;
+    if (job.started)
+        met(x, MPI_COMM_WORLD, NO_ROOT, 0, NULL);
 }
 
 void job_control(int level)

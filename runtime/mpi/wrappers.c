@@ -40,8 +40,16 @@ static int peers_in(MPI_Comm comm)
     return size;
 }
 
-/* Those that this rank sends to. */
-static int neighbours_in(MPI_Comm comm)
+/* Beyond the edge of a grid lies MPI_PROC_NULL. Each dimension has two sides. */
+static bool is_on_grid(MPI_Comm comm, int side)
+{
+    int ranks[2] = {0};
+    PMPI_Cart_shift(comm, side / 2, 1, &ranks[0], &ranks[1]);
+    return ranks[side % 2] != MPI_PROC_NULL;
+}
+
+/* The sum of the counts of those that this rank sends to. Without counts, their number. */
+static MPI_Count to_neighbours(MPI_Comm comm, const int *counts)
 {
     int topology = MPI_UNDEFINED, count = 0, sources, weighted;
     PMPI_Topo_test(comm, &topology);
@@ -51,7 +59,11 @@ static int neighbours_in(MPI_Comm comm)
         PMPI_Graph_neighbors_count(comm, rank_in(comm), &count);
     else if (topology == MPI_DIST_GRAPH)
         PMPI_Dist_graph_neighbors_count(comm, &sources, &count, &weighted);
-    return topology == MPI_CART ? 2 * count : count;
+    MPI_Count sum = 0;
+    for (int i = 0; i < (topology == MPI_CART ? 2 * count : count); i++)
+        if (topology != MPI_CART || is_on_grid(comm, i))
+            sum += counts ? counts[i] : 1;
+    return sum;
 }
 
 /* With MPI_IN_PLACE, or on the root's side of an intercommunicator, some arguments mean nothing and

@@ -194,3 +194,51 @@ END
     assert_status 35 "$PARADVISE" run -o p -- ./app
     assert_has "$OUTPUT" "not built for libmpi.so.99"
 }
+
+test_finalize_lets_the_programs_callbacks_talk_first() {
+    for MPI in openmpi mpich; do
+        mpi_build corners.c
+        mpi_profile 2 -- ./app farewell
+        assert_equal "$(<output)" dismissed
+        assert_json report.json '.run | .complete and (.clocks | length == 2)'
+    done
+}
+
+test_nothing_is_sent_beyond_the_edge_of_a_grid() {
+    mpi_build corners.c
+    mpi_profile 2 -- ./app line
+    assert_calls 2 MPI_Neighbor_alltoall 1 8
+    assert_calls 2 MPI_Neighbor_alltoallv 1 12
+    assert_calls 2 MPI_Ineighbor_allgatherv 1 12
+}
+
+test_a_failed_wait_without_statuses_fails_as_before() {
+    for MPI in openmpi mpich; do
+        mpi_build corners.c
+        mpi_profile 2 -- ./app truncated
+        assert_has "$(<output)" class
+        assert_equal "$(<output)" "$(mpi_run 2 ./app truncated)"
+    done
+}
+
+test_a_module_reaches_its_mpi_by_a_tail_call() {
+    cat >module.c <<'END'
+#include <mpi.h>
+int start(void) { return MPI_Init(0, 0); }
+int stop(void) { return MPI_Finalize(); }
+END
+    cat >host.c <<'END'
+#include <dlfcn.h>
+int main(void)
+{
+    void *module = dlopen("./module.so", RTLD_NOW | RTLD_LOCAL);
+    int (*start)(void) = dlsym(module, "start"), (*stop)(void) = dlsym(module, "stop");
+    return start() || stop();
+}
+END
+    MPI=mpich
+    mpicc.mpich -O2 -shared -fPIC module.c -o module.so
+    "$GCC" host.c -ldl -o host
+    mpi_profile 2 -- ./host
+    assert_calls 2 MPI_Init 1 0
+}
