@@ -14,6 +14,7 @@ link_adapter = $(CC) $(CFLAGS) $(LDFLAGS) $(RUNTIME_LDFLAGS) $^ -o $@
 
 -include $(wildcard runtime/*/build.mk)
 
-$(RUNTIME): $(call objects,$(RUNTIME_SOURCES))
+$(RUNTIME): runtime/versions.map $(call objects,$(RUNTIME_SOURCES))
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $(RUNTIME_LDFLAGS) -Wl,-soname,$(@F) $^ -ldl -lrt -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $(RUNTIME_LDFLAGS) -Wl,-soname,$(@F),--version-script,$< \
+		$(filter %.o,$^) -ldl -lrt -o $@

@@ -11,13 +11,20 @@
 
 _Atomic uint32_t unload_count;
 
+/* Before glibc 2.36, dlsym gives the oldest version. Asking by version at once would skip a
+   sanitizer. */
+static void *next_of_version(const char *name, const char *oldest, const char *version)
+{
+    void *function = dlsym(RTLD_NEXT, name);
+    bool is_oldest = function && version && function == dlvsym(RTLD_NEXT, name, oldest);
+    void *newer = is_oldest ? dlvsym(RTLD_NEXT, name, version) : NULL;
+    return newer ? newer : function;
+}
+
 void *next_resolve(struct next *next)
 {
     int saved_errno = errno;
-    void *function = dlsym(RTLD_NEXT, next->name);
-    /* An old dlsym gives the oldest version. Asking by version at once would skip a sanitizer. */
-    if (next->version && function == dlvsym(RTLD_NEXT, next->name, "GLIBC_2.2.5"))
-        function = dlvsym(RTLD_NEXT, next->name, next->version);
+    void *function = next_of_version(next->name, "GLIBC_2.2.5", next->version);
     if (!function || next->version)
         dlerror();
     next->function = function;
@@ -39,7 +46,7 @@ NEXT(dlclose);
 void *next_for_caller(const char *name, const void *caller)
 {
     int saved_errno = errno;
-    void *function = dlsym(RTLD_NEXT, name);
+    void *function = next_of_version(name, "OMP_1.0", "OMP_3.0"); /* libgomp's locks have both */
     Dl_info info;
     struct link_map *map = NULL;
     if (!function && dladdr1(caller, &info, (void **)&map, RTLD_DL_LINKMAP) && *map->l_name &&

@@ -69,3 +69,24 @@ test_every_way_to_install_a_handler_takes_the_timers_signal_back() {
         assert_equal "$installer $(record --sampler=timer ./handlers $installer)" "$installer 1 1 0 1"
     done
 }
+
+test_old_versions_of_functions_keep_their_layouts() {
+    build versions -fopenmp
+    assert_equal "$(record ./versions)" "depth 2, lock whole, condition whole"
+}
+
+test_an_old_dlsym_does_not_mix_the_versions_of_openmp_locks() {
+    build old_dlsym -fPIC -shared
+    "$GCC" -fopenmp -xc - -o nested <<'END'
+#include <omp.h>
+int main(void)
+{
+    omp_nest_lock_t lock;
+    omp_init_nest_lock(&lock);
+    omp_set_nest_lock(&lock);
+    return omp_test_nest_lock(&lock);
+}
+END
+    LD_PRELOAD=$PWD/old_dlsym assert_status 2 record ./nested
+    assert_json r.json '.run.exit_status == 2'
+}
