@@ -18,7 +18,8 @@
     X(GOMP_task) X(GOMP_taskloop) X(GOMP_taskloop_ull) X(GOMP_taskwait) X(GOMP_taskgroup_end)      \
     X(omp_set_lock) X(omp_unset_lock) X(omp_set_lock_) X(omp_unset_lock_) X(omp_set_nest_lock)     \
     X(omp_unset_nest_lock) X(omp_set_nest_lock_) X(omp_unset_nest_lock_) X(omp_get_max_threads)    \
-    X(omp_get_thread_num) X(omp_get_num_threads)
+    X(omp_get_thread_num) X(omp_get_num_threads) X(GOMP_single_copy_start)                         \
+    X(GOMP_single_copy_end) X(GOMP_taskwait_depend)
 // clang-format on
 
 enum gomp_function {

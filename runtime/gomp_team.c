@@ -168,10 +168,20 @@ RUNTIME_LOOP_REGION(GOMP_parallel_loop_maybe_nonmonotonic_runtime)
 
 /* Barriers. A team is trusted only while this thread runs its code. */
 
+/* A barrier that ends a body may be a tail call, and then returns into this library. */
+static const void *barrier_caller(const void *caller)
+{
+    extern const char __ehdr_start[] __attribute__((visibility("hidden")));
+    extern const char __etext[] __attribute__((visibility("hidden")));
+    bool ours =
+        (uintptr_t)caller >= (uintptr_t)__ehdr_start && (uintptr_t)caller < (uintptr_t)__etext;
+    return ours && this_member.gomp ? site_address(this_member.team->body) : caller;
+}
+
 static struct handover *barrier_begin(struct wait *wait, const struct call *call,
                                       const void *caller)
 {
-    wait_begin(wait, call, caller);
+    wait_begin(wait, call, barrier_caller(caller));
     if (!wait->thread || !this_member.gomp)
         return NULL;
     wait->parties = this_member.size;
@@ -200,14 +210,46 @@ BARRIER(bool, GOMP_loop_end_cancel, "end of omp for", bool cancelled =, return c
 BARRIER(bool, GOMP_sections_end_cancel, "end of omp sections", bool cancelled =, return cancelled)
 
 /* Marks the work that follows, so that it is not mistaken for an uneven share of a loop. */
-EXPORT bool GOMP_single_start(void)
+static void single_begin(const void *caller)
 {
     static const struct call call = {.name = "omp single"};
-    bool chosen = GOMP(GOMP_single_start, CALLER)();
     struct thread *thread = this_thread;
-    if (chosen && thread && thread->activity == RUNNING)
-        thread_enter(thread, moment_now(), RUNNING, call_counted(thread, &call, CALLER));
+    if (thread && thread->activity == RUNNING)
+        thread_enter(thread, moment_now(), RUNNING, call_counted(thread, &call, caller));
+}
+
+EXPORT bool GOMP_single_start(void)
+{
+    bool chosen = GOMP(GOMP_single_start, CALLER)();
+    if (chosen)
+        single_begin(CALLER);
     return chosen;
+}
+
+/* With copyprivate there is a barrier, which the chosen thread meets at the end, and the others
+   at the start. */
+static const struct call copy_call = {"omp copyprivate", WAIT_BARRIER, false};
+
+EXPORT void *GOMP_single_copy_start(void)
+{
+    struct wait wait;
+    struct handover *meeting = barrier_begin(&wait, &copy_call, CALLER);
+    void *data = GOMP(GOMP_single_copy_start, CALLER)();
+    wait_end(&wait, data ? meeting : NULL, this_member.team);
+    if (data)
+        this_member.barriers++;
+    else
+        single_begin(CALLER);
+    return data;
+}
+
+EXPORT void GOMP_single_copy_end(void *data)
+{
+    struct wait wait;
+    struct handover *meeting = barrier_begin(&wait, &copy_call, CALLER);
+    GOMP(GOMP_single_copy_end, CALLER)(data);
+    wait_end(&wait, meeting, this_member.team);
+    this_member.barriers++;
 }
 
 /* Tasks. A thread that waits runs them meanwhile, which is work. libgomp reads and writes a task's
@@ -312,6 +354,7 @@ EXPORT void GOMP_task(body_function *body, void *data, copy_function *copy, long
               (body, data, copy, size, align, flags, tasks, priority, start, end, step))
 
 TASK_WAIT(GOMP_taskwait, "omp taskwait", CALLER, , (void), ())
+TASK_WAIT(GOMP_taskwait_depend, "omp taskwait", CALLER, , (void **depend), (depend))
 TASK_WAIT(GOMP_taskgroup_end, "end of omp taskgroup", CALLER, , (void), ())
 TASK_LOOP(GOMP_taskloop, long)
 TASK_LOOP(GOMP_taskloop_ull, unsigned long long)

@@ -75,6 +75,41 @@ void constructs(void)
     printf("%ld %ld %ld %.0Lf\n", sum, reduced, order, wide);
 }
 
+/* One thread works while the other waits, in constructs that have entry points of their own. */
+static void copy_private(void)
+{
+#pragma omp parallel num_threads(2)
+    {
+        int value = 0;
+#pragma omp single copyprivate(value)
+        {
+            WORK(0.1);
+            value = 7;
+        }
+        printf("%d\n", value);
+    }
+}
+
+static void await_dependence(void)
+{
+    static _Atomic int begun;
+    int value = 0;
+#pragma omp parallel num_threads(2)
+#pragma omp single
+    {
+#pragma omp task depend(out : value) shared(value)
+        {
+            begun = 1;
+            WORK(0.1);
+            value = 7;
+        }
+        while (!begun)
+            ;
+#pragma omp taskwait depend(in : value)
+        printf("%d\n", value);
+    }
+}
+
 int main(int argc, char **argv)
 {
     const char *name = argc > 1 ? argv[1] : "";
@@ -97,6 +132,10 @@ int main(int argc, char **argv)
 #pragma omp critical /* held */
             WORK(0.012);
         }
+    } else if (strcmp(name, "copy") == 0) {
+        copy_private();
+    } else if (strcmp(name, "depend") == 0) {
+        await_dependence();
     } else {
         constructs();
     }
