@@ -60,8 +60,9 @@ struct maps {
     unsigned short *kinds;
 };
 
-/* The bytes of the maps that copy that way, if their data is not on the device or if `always`. */
-static uint64_t bytes_crossing(struct maps maps, int device, int direction, bool always,
+/* The bytes of the maps that copy that way. Unless it says `always`, a map copies only what is not
+   on the device. An update copies only what is. */
+static uint64_t bytes_crossing(struct maps maps, int device, int direction, bool update,
                                const void *caller)
 {
     uint64_t bytes = 0;
@@ -69,8 +70,8 @@ static uint64_t bytes_crossing(struct maps maps, int device, int direction, bool
         int kind = maps.kinds[i] & 0xff;
         bool implicit = (kind & (ATTACHES | IMPLICIT | ALWAYS)) == (ATTACHES | IMPLICIT);
         if ((kind & direction) && !(kind & SPECIAL) && (implicit || !(kind & ATTACHES)) &&
-            (always || (kind & ALWAYS) ||
-             !DRIVER(omp_target_is_present, caller)(maps.addresses[i], device)))
+            ((kind & ALWAYS) ||
+             update == !!DRIVER(omp_target_is_present, caller)(maps.addresses[i], device)))
             bytes += maps.sizes[i];
     }
     return bytes;

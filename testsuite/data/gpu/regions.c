@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-double a[1000], x[1000];
+double a[1000], x[1000], resident[1000];
 
 int main(int count, char **arguments)
 {
@@ -10,7 +10,8 @@ int main(int count, char **arguments)
     }
 #pragma omp target map(x) if(count > 5)
     x[0] += 1;
-#pragma omp target update to(a)
+#pragma omp target enter data map(alloc: resident)
+#pragma omp target update to(a, resident)
     printf("%g\n", x[0]);
     return !arguments;
 }
