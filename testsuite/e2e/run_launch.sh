@@ -136,3 +136,11 @@ test_a_damaged_profile_is_refused() {
     assert_status 2 "$PARADVISE" report p
     assert_has "$OUTPUT" "needs a newer paradvise"
 }
+
+test_a_program_that_is_slow_to_load_is_not_taken_for_a_static_one() {
+    mkfifo gate # the loader waits here, before it has mapped the runtime
+    # shellcheck disable=SC2016 # the inner shell's variable
+    record sh -c '(sleep 0.5; : >gate) & LD_PRELOAD="./gate $LD_PRELOAD" exec sleep 0' 2>errors
+    assert_has "$(<errors)" gate
+    assert_json r.json 'all(.run.notes[]; contains("was not loaded") | not)'
+}

@@ -97,12 +97,30 @@ static char *read_maps(pid_t pid)
     return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
 }
 
+/* The kernel shows a program's arguments only once it has mapped the program and its loader. */
+static bool is_in_exec(pid_t pid)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/cmdline", pid), *text = NULL;
+    gsize size = 0;
+    return g_file_get_contents(path, &text, &size, NULL) && size == 0;
+}
+
+/* The loader maps what is preloaded before libc, so until then the runtime may yet come. */
+static bool is_loading(const char *maps)
+{
+    return (strstr(maps, "/ld-linux") && !strstr(maps, "/libc.so")) ||
+           (strstr(maps, "/ld-2.") && !strstr(maps, "/libc-2.")); /* before glibc 2.34 */
+}
+
 struct watched_process *process_adopt(struct recording *recording, pid_t pid)
 {
+    if (is_in_exec(pid))
+        return NULL;
     g_autofree char *link = g_strdup_printf("/proc/%d/exe", pid);
     g_autofree char *program = g_file_read_link(link, NULL);
     g_autofree char *maps = read_maps(pid);
-    if (!program || !*maps || (strstr(maps, "/libparadvise.so") && !strstr(maps, "/libtsan.so")))
+    if (!program || !*maps || is_loading(maps) ||
+        (strstr(maps, "/libparadvise.so") && !strstr(maps, "/libtsan.so")))
         return NULL;
     struct watched_process *known = map_get(&recording->process_of_pid, pid);
     if (known && !known->shared && strcmp(known->program, program) == 0)
