@@ -8,11 +8,16 @@ PARADVISE=$BUILD/bin/paradvise
 PLUGIN=$BUILD/lib/paradvise.so
 TOOLS=$BUILD/testsuite/tools
 DATA=$TOP/testsuite/data
-GCC=${GCC:-gcc}
-GXX=${GCC%gcc*}g++${GCC##*gcc}
-GFORTRAN=${GCC%gcc*}gfortran${GCC##*gcc}
 CASE_FLAGS=(-O3 -march=x86-64-v3 -fopenmp -pthread)
 export LC_ALL=C.UTF-8
+
+# use_compiler GCC: that one, and the g++ and gfortran beside it.
+use_compiler() {
+    GCC=$1
+    GXX=${GCC%gcc*}g++${GCC##*gcc}
+    GFORTRAN=${GCC%gcc*}gfortran${GCC##*gcc}
+}
+use_compiler "${GCC:-gcc}"
 
 fail() {
     echo "failed: $*" >&2

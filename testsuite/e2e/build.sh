@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # paradvise build
 
+# These tests read command lines, to which no script may add.
+use_compiler "${REAL_GCC:-$GCC}"
+
 project() {
     cp "$DATA"/report/project/* .
     export CC=$GCC CXX=$GXX FC=$GFORTRAN CCACHE_DIR=$PWD/cache
