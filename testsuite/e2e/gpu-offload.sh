@@ -23,11 +23,20 @@ test_gpu_maps_hold_the_addresses_touched() {
     assert_has "$OUTPUT" "outside every section"
 }
 
-# same_results FILE FLAG...: the patched kernels build for nvptx, with the plugin, and agree.
+needs_nvptx() {
+    [[ $("$GCC" -v 2>&1) == *OFFLOAD_TARGET_NAMES=*nvptx-none* ]] ||
+        skip "this GCC was built without offloading to nvptx"
+}
+
+# same_results FILE FLAG...: the patched kernels agree, built with the plugin for the host and for
+# nvptx.
 same_results() {
     local compiler main=$DATA/gpu/main.${1##*.}
     compiler=$(compiler_for "$1")
     "$compiler" -O1 "$DATA/gpu/$1" "$main" -lm -o plain
+    with_plugin "$1" "$main" -O1 "${@:2}" -fplugin-arg-paradvise-quiet -foffload=disable -lm -o host
+    assert_equal "$(OMP_NUM_THREADS=1 ./host)" "$(./plain)"
+    needs_nvptx
     assert_status 0 with_plugin "$1" "$main" -O1 "${@:2}" -fplugin-arg-paradvise-quiet \
         -foffload=nvptx-none -foffload-options='-lm -misa=sm_80' -no-pie -lm -o offloaded
     assert_equal "$OUTPUT" ""
@@ -56,16 +65,22 @@ test_gpu_directives_build_in_openacc() {
     same_results kernels.f90 -fopenacc
 }
 
-test_gpu_advice_waits_for_a_sign_of_a_gpu() {
+# shown FLAG...: the rules that speak of a matrix product, which is left in product.c.
+shown() {
     sed -n '1,/^}/p' "$TOP/testsuite/cases/gpu/gpu-offload.c" >product.c
-    shown() {
-        with_plugin product.c -O1 -c -fplugin-arg-paradvise-rules='par-*,gpu-*' "$@" 2>&1 |
-            grep -o 'paradvise:[a-z]*-[a-z]*' | paste -sd' '
-    }
+    with_plugin product.c -O1 -c -fplugin-arg-paradvise-rules='par-*,gpu-*' "$@" 2>&1 |
+        grep -o 'paradvise:[a-z]*-[a-z]*' | paste -sd' '
+}
+
+test_gpu_target_is_a_sign_of_a_gpu() {
+    needs_nvptx
+    assert_equal "$(shown -foffload=nvptx-none)" "paradvise:gpu-offload paradvise:par-loop"
+}
+
+test_gpu_advice_waits_for_a_sign_of_a_gpu() {
     assert_equal "$(shown)" "paradvise:par-loop"
     assert_equal "$(shown -fplugin-arg-paradvise-all)" "paradvise:par-loop paradvise:gpu-offload"
     assert_equal "$(shown -foffload=disable)" "paradvise:par-loop"
-    assert_equal "$(shown -foffload=nvptx-none)" "paradvise:gpu-offload paradvise:par-loop"
     assert_equal "$(shown -fplugin-arg-paradvise-gpu)" "paradvise:gpu-offload paradvise:par-loop"
     assert_equal "$(shown -fplugin-arg-paradvise-gpu-link-gbs=0.01)" "paradvise:par-loop"
     assert_has "$(advise product.c -fplugin-arg-paradvise-gpu=acc)" "copyout(c[0:m * n])"
