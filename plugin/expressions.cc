@@ -465,11 +465,18 @@ void translator::call(gcall *call)
     if (intrinsic(call))
         return;
     std::vector<value *> operands;
+    tree parameter = TYPE_ARG_TYPES(gimple_call_fntype(call));
     for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
         tree argument = gimple_call_arg(call, i), type = TREE_TYPE(argument);
         operands.push_back(AGGREGATE_TYPE_P(type) ? temporary(type) : evaluate(argument));
         if (AGGREGATE_TYPE_P(type))
             copy_aggregate(operands.back(), address(argument), type);
+        /* Before GCC 16, C and C++ pass a bool, a char or a short as an int. */
+        tree declared = parameter ? TREE_VALUE(parameter) : type;
+        if (INTEGRAL_TYPE_P(type) && INTEGRAL_TYPE_P(declared) &&
+            TYPE_PRECISION(declared) < TYPE_PRECISION(type))
+            operands.back() = emit(facts::OP_CONVERT, type_of(declared), {operands.back()});
+        parameter = parameter ? TREE_CHAIN(parameter) : NULL_TREE;
     }
     if (gimple_call_chain(call))
         operands.push_back(evaluate(gimple_call_chain(call)));
