@@ -36,8 +36,11 @@ static bool is_errno_only(const struct scalar_loop *loop, const struct value *ca
 /* What a library does inside goes by the name that the user called. */
 static struct call call_from(struct value *value, const struct function *callee, struct place place)
 {
-    for (const struct inlining *through = value->inlined;
-         through && callee && callee->system && *callee->scope; through = through->inner)
+    const struct library_function *known = library_find(callee);
+    bool is_internal = known && known->kind != LIBRARY_MATH && known->kind != LIBRARY_IO;
+    is_internal |= callee && callee->system && *callee->scope;
+    for (const struct inlining *through = value->inlined; through && is_internal;
+         through = through->inner)
         if (through->callee->system)
             return (struct call){through->callee->title, through->callee, NULL, place};
     return (struct call){callee ? callee->title : NULL, callee,

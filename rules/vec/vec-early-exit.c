@@ -2,6 +2,18 @@
 #include "rules/vec/evidence.h"
 #include "rules/vec/scalar_loop.h"
 
+/* A library function that leaves a call in the loop, as one that allocates does, is vec-call's. */
+static bool comes_with_call(struct scalar_loop *loop, const struct value *test)
+{
+    if (!test->inlined || !test->inlined->callee->system || !gcc_shows(loop, HAS_CALLS))
+        return false;
+    for_each_value (value, loop->loop->blocks)
+        if (value->op == OP_CALL && value->inlined &&
+            value->inlined->callee == test->inlined->callee)
+            return true;
+    return false;
+}
+
 static void check(struct scalar_loop *loop)
 {
     const struct bound *bound = nest_bound(loop->nest, loop->loop);
@@ -9,7 +21,8 @@ static void check(struct scalar_loop *loop)
         return;
     list_each (exit, loop->loop->exits) {
         struct value *test = block_terminator(exit->from);
-        if (exit == bound->exit || !poly_varies(nest_poly(loop->nest, test->operands[0])))
+        if (exit == bound->exit || !poly_varies(nest_poly(loop->nest, test->operands[0])) ||
+            comes_with_call(loop, test))
             continue;
         bool is_checked_access = exit->aborts && test->inlined && test->inlined->callee->system &&
                                  !loop->nest->opaque.count;
