@@ -3,6 +3,8 @@
  */
 #include "tool/run/symbols.h"
 
+#include "rules/run/run_analysis.h"
+
 #include "rules/base/map.h"
 #include "tool/run/image.h"
 
@@ -41,7 +43,8 @@ static bool is_system_path(const char *path)
 
 static bool is_system_header(const char *path)
 {
-    return g_str_has_prefix(path, "/usr/include/") || strstr(path, "/include/c++/") ||
+    return g_str_has_prefix(path, "/usr/include/") || strstr(path, "/sysroot/usr/include/") ||
+           strstr(path, "/include/c++/") || strstr(path, "/libstdc++-v3/") ||
            strstr(path, "/lib/gcc/");
 }
 
@@ -98,7 +101,7 @@ static void open_file(struct symbols *symbols)
         return;
     symbols->unopened = false;
     struct run_module *module = symbols->module;
-    bool own = module->user || !is_system_path(module->path);
+    bool own = module->user || !(is_system_path(module->path) || module_is_runtime(module));
     unsetenv("DEBUGINFOD_URLS"); /* a report does not go to the network */
     symbols->session = dwfl_begin(own ? &users : &systems);
     symbols->file = dwfl_report_elf(symbols->session, module->path, module->path, -1, 0, true);
