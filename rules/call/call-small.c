@@ -97,8 +97,10 @@ static void check_run(struct report *report)
         const struct probed *function = *entry;
         uint64_t calls = function->count - function->inlined;
         double share = fmin((double)calls * CALL_S / bare_s, MOST_SAVED_SHARE);
+        /* One preemption inflates the mean of the few calls that were timed. */
+        double call_s = fmin(function->bare_call_s, run->work_s / (double)calls);
         if (calls < FEWEST_CALLS || !function->timed || !function->path ||
-            function->bare_call_s > LONGEST_SMALL_CALL_S || (function->traits & TRAIT_UNDECIDED) ||
+            call_s > LONGEST_SMALL_CALL_S || (function->traits & TRAIT_UNDECIDED) ||
             1 / (1 - share) < WORTHWHILE_GAIN)
             continue;
         struct run_frame frame = {.function = function->name, .place = function->place};
@@ -106,7 +108,7 @@ static void check_run(struct report *report)
             report,
             finding_measure(report, "call-small", &frame, 1 / (1 - share),
                             "'%s' is called %lu times for about %.0f ns of work each; inline it",
-                            function->name, calls, fmax(1, function->bare_call_s * 1e9)),
+                            function->name, calls, fmax(1, call_s * 1e9)),
             function);
     }
 }
