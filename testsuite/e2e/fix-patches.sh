@@ -3,11 +3,6 @@
 
 FLAGS=(-O3 -march=x86-64-v3 -fopenmp -pthread)
 
-# needs_gcc_12: which loops a compiler leaves scalar depends on its version.
-needs_gcc_12() {
-    [[ $("$GCC" -dumpversion) == 12* ]] || skip "the loops are chosen for GCC 12"
-}
-
 # fix_case CASE GRADE TEXT...: the case gets a patch of that grade, and then holds each TEXT.
 fix_case() {
     local file text
@@ -39,23 +34,19 @@ check_rewrites() {
 }
 
 test_each_rewrite_in_c() {
-    needs_gcc_12
     check_rewrites loops.c
 }
 
 test_each_rewrite_in_cxx() {
-    needs_gcc_12
     check_rewrites loops.cpp
 }
 
 test_safe_patches_change_no_bit() {
-    needs_gcc_12
     "$DATA/fix/property" 1 40 -O3 -march=x86-64-v3 -fopenmp-simd >summary
     (($(grep -c ': proved: ' summary) >= 6)) || fail "too few patches to tell: $(cat summary)"
 }
 
 test_small_edits_for_vectors() {
-    needs_gcc_12
     fix_case vec/alias_too_many_pointers.c unsafe "float *restrict front" "/* Assumes that 'front'"
     fix_case vec/trip_count_bound_in_struct.c unsafe "const int i_end = s->length;"
     fix_case vec/index_type_unsigned_offset.c unsafe "for (unsigned long i = 0;"
@@ -75,7 +66,6 @@ test_small_edits_for_threads() {
 }
 
 test_overlap_and_fusion_make_a_rewrite_unsafe() {
-    needs_gcc_12
     cat >k.c <<'EOF'
 void pointers(float *a, float *b, int n)
 {
@@ -104,7 +94,6 @@ EOF
 }
 
 test_macros_and_directives_are_left_alone() {
-    needs_gcc_12
     cat >k.c <<'EOF'
 float a[999], b[999];
 #define BOTH(i) a[i] += 1; b[i] += a[i + 1]
@@ -140,7 +129,6 @@ test_padding_needs_an_allocation_that_grows_with_it() {
 }
 
 test_fortran_in_fixed_form_gets_a_reduction() {
-    needs_gcc_12
     printf '      %s\n' 'real function top(a, n)' 'real a(n), s' 's = 1' 'do i = 1, n' \
         '   s = s * a(i)' 'end do' 'top = s' 'end' >top.f
     assert_status 0 "$PARADVISE" fix --apply --unsafe --rules='vec-*' top.f -- "${FLAGS[@]}"
@@ -149,12 +137,10 @@ test_fortran_in_fixed_form_gets_a_reduction() {
 }
 
 test_loops_over_vectors() {
-    needs_gcc_12
     fix_case vec/alias_byte_vector.cpp safe "auto *pixels_data = pixels.data();"
 }
 
 test_a_rewrite_respects_what_is_around_the_loop() {
-    needs_gcc_12
     cat >k.c <<'EOF'
 int lowest(const int *v, int n, int wanted)
 {
