@@ -210,6 +210,19 @@ static void on_error(void *context, __typeof__(xmlGetLastError()) error)
                                      (int)strcspn(error->message, "\n"), error->message);
 }
 
+/* Takes eight bytes at a time: records are large, and the result is never stored. */
+static uint64_t identity_of(const char *text, size_t size)
+{
+    size_t rest = size % sizeof(uint64_t);
+    uint64_t hash = hash_bytes(text, rest), word;
+    for (size_t at = rest; at < size; at += sizeof word) {
+        memcpy(&word, text + at, sizeof word);
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 32;
+    }
+    return hash;
+}
+
 static const char *read_document(struct arena *arena, const char *text, size_t size,
                                  record_list *records)
 {
@@ -228,7 +241,7 @@ static const char *read_document(struct arena *arena, const char *text, size_t s
     if (!reader.error && !reader.parser->wellFormed)
         reader.error = "its record is damaged";
     xmlFreeParserCtxt(reader.parser);
-    reader.record->identity = hash_bytes(text, size);
+    reader.record->identity = identity_of(text, size);
     if (!reader.error)
         list_push(arena, *records, reader.record);
     return reader.error;

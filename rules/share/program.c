@@ -191,8 +191,25 @@ static void judge(struct program *program, const struct visit *visit,
     *line_slot(program, site->place) = program;
 }
 
+static bool starts_threads(const struct summary_item *item)
+{
+    return strncmp(item->kind, "threads-", 8) == 0;
+}
+
+static bool has_threads(const struct report *report)
+{
+    list_each (record, report->records)
+        list_each (summary, (*record)->functions)
+            list_each (item, summary->items)
+                if (starts_threads(item))
+                    return true;
+    return false;
+}
+
 void share_check_program(struct report *report, const struct share_rule *rule)
 {
+    if (!has_threads(report))
+        return;
     struct program program = {.report = report, .arena = arena_create(), .rule = rule};
     list_each (finding, report->findings)
         if (strcmp((*finding)->rule, rule->id) == 0)
@@ -203,7 +220,7 @@ void share_check_program(struct report *report, const struct share_rule *rule)
     list_each (record, report->records)
         list_each (summary, (*record)->functions)
             list_each (item, summary->items)
-                if (strncmp(item->kind, "threads-", 8) == 0)
+                if (starts_threads(item))
                     enter(&program, *record, NULL, item);
 
     for (int i = 0; i < program.visits.count; i++) {

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { CONTROL_PICTURES = 0x2400, REPLACEMENT = 0xfffd, TAB_STOP = 8 };
+enum { CONTROL_PICTURES = 0x2400, REPLACEMENT = 0xfffd, TAB_STOP = 8, SHORT_TEXT = 512 };
 enum { PROGRESS_DELAY_US = 1000000, PROGRESS_INTERVAL_US = 100000 };
 
 static gunichar visible(gunichar c)
@@ -17,8 +17,17 @@ static gunichar visible(gunichar c)
     return (c >= 0x7f && c < 0xa0) || reorders_text || not_in_xml ? REPLACEMENT : c;
 }
 
+bool is_printable_ascii(const char *text)
+{
+    while (*text >= ' ' && *text <= '~')
+        text++;
+    return !*text;
+}
+
 char *printable(const char *text)
 {
+    if (text && is_printable_ascii(text))
+        return g_strdup(text);
     g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
     GString *result = g_string_sized_new(strlen(valid));
     for (const char *at = valid; *at; at = g_utf8_next_char(at))
@@ -32,6 +41,8 @@ char *printable(const char *text)
 char *printable_expanded(const char *line)
 {
     g_autofree char *text = printable(line);
+    if (!strchr(text, '\t'))
+        return g_steal_pointer(&text);
     GString *result = g_string_sized_new(strlen(text));
     int column = 0;
     for (const char *at = text; *at; at++) {
@@ -65,7 +76,13 @@ void console_print(const struct console *console, enum style style, const char *
     va_start(arguments, format);
     for (; *format == '\n'; format++)
         fputc('\n', console->out);
-    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    char small[SHORT_TEXT];
+    va_list again;
+    va_copy(again, arguments);
+    bool fits = (size_t)vsnprintf(small, sizeof small, format, arguments) < sizeof small;
+    g_autofree char *large = fits ? NULL : g_strdup_vprintf(format, again);
+    char *raw = fits ? small : large;
+    va_end(again);
     va_end(arguments);
 
     const char *newlines = format + strlen(format);
@@ -73,7 +90,8 @@ void console_print(const struct console *console, enum style style, const char *
         newlines--;
     raw[strlen(raw) - strlen(newlines)] = '\0';
 
-    g_autofree char *text = printable(raw);
+    g_autofree char *cleaned = is_printable_ascii(raw) ? NULL : printable(raw);
+    const char *text = cleaned ? cleaned : raw;
     if (console->colour && style != STYLE_PLAIN && *text)
         fprintf(console->out, "\033[%sm%s\033[m", codes[style], text);
     else

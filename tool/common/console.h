@@ -16,6 +16,9 @@ char *printable(const char *text);
 /* The same for a line of source, with its tabs turned into spaces. */
 char *printable_expanded(const char *line);
 
+/* Whether the text is printable as it is, for the quick reason that it is plain ASCII. */
+bool is_printable_ascii(const char *text);
+
 enum style {
     STYLE_PLAIN,
     STYLE_BOLD,

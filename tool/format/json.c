@@ -1,5 +1,6 @@
 #include "tool/format/json.h"
 
+#include "tool/common/console.h"
 #include "tool/format/format.h"
 #include "tool/report/source_text.h"
 
@@ -8,7 +9,9 @@
 
 json_t *json_text(const char *text)
 {
-    g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
+    if (!text || is_printable_ascii(text))
+        return json_string_nocheck(text ? text : "");
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
     return json_string_nocheck(valid);
 }
 
