@@ -231,6 +231,29 @@ test_odd_bytes_stay_text_in_every_format() {
         "%3Cimg%20src%3Dx%3E%26%22%1B%5B31m%FF.c"'
 }
 
+test_a_long_report_is_the_same_on_one_cpu_and_on_all() {
+    local format number cpu
+    for number in 1 2 3; do
+        printf 'void UNIT_%d(float *a, int n)\n{\n    for (int i = 1; i < n; i++) a[i] *= a[i - 1];\n}\n' \
+            "$number"
+    done >unit00.c
+    advise unit00.c >/dev/null
+    for number in {01..70}; do
+        cp unit00.c "unit$number.c"
+        LC_ALL=C sed "s/unit00/unit$number/g" out.o >"unit$number.o"
+    done
+    cpu=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
+    for format in json xml sarif html listing; do
+        "$PARADVISE" report --rules=vec-dependence --format=$format -o all.$format unit*.o
+        taskset -c "$cpu" "$PARADVISE" report --rules=vec-dependence --format=$format unit*.o | cmp - all.$format
+    done
+    assert_json all.json '[.findings, .loops] | all(map([.file, .line]) | length == 210 and . == unique)'
+    assert_json all.sarif '[.runs[0].results[].partialFingerprints[]] | unique | length == 210'
+    xmllint --noout --schema "$TOP/tool/format/report.xsd" all.xml
+    assert_equal "$(xmllint --xpath 'count(//finding | //loop)' all.xml)" 420
+    assert_equal "$(grep '^==== ' all.listing)" "$(printf '==== unit%s.c\n' {01..70})"
+}
+
 test_xml_is_valid_and_carries_what_json_does() {
     with_plugin "$DATA/report/threads.c" -O3 -g -pthread -w -o program
     "$PARADVISE" run --quiet -o profile -- ./program >/dev/null

@@ -2,6 +2,7 @@
    that name them. The script builds the page with text nodes, so users' text is never markup. */
 #include "rules/rule.h"
 #include "tool/common/embedded.h"
+#include "tool/format/batches.h"
 #include "tool/format/format.h"
 #include "tool/format/json.h"
 #include "tool/format/text.h"
@@ -18,14 +19,14 @@ struct page {
 };
 
 /* Without "<", data can neither end its script element nor start a comment. */
-static void print_after(const struct page *page, const char *lead, json_t *value)
+static void print_after(FILE *out, const char *lead, json_t *value)
 {
     g_autofree char *text = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(6));
     json_decref(value);
-    fputs(lead, page->out);
+    fputs(lead, out);
     for (char *rest = text; rest;) {
-        fputs(strsep(&rest, "<"), page->out);
-        fputs(rest ? "\\u003c" : "", page->out);
+        fputs(strsep(&rest, "<"), out);
+        fputs(rest ? "\\u003c" : "", out);
     }
 }
 
@@ -106,20 +107,32 @@ static json_t *reference_of(struct report *report)
     return json_pack("{so so ss}", "pages", pages, "legend", legend, "totals", loop_totals(report));
 }
 
+static void print_findings(const struct batch *batch)
+{
+    for (int i = batch->first; i < batch->end; i++)
+        print_after(batch->out, i ? ",\n" : "\n",
+                    finding_of(batch->context, batch->report->findings.items[i]));
+}
+
+static void print_files(const struct batch *batch)
+{
+    const struct page *page = batch->context;
+    for (int i = batch->first; i < batch->end; i++)
+        print_after(batch->out, i ? ",\n" : "\n",
+                    file_of(batch->scratch, page->annotations.files.items[i]));
+}
+
 static void print_data(const struct page *page)
 {
     struct report *report = page->report;
-    print_after(page, "{\"summary\":", json_of_summary(report));
-    print_after(page, ",\n\"reference\":", reference_of(report));
+    print_after(page->out, "{\"summary\":", json_of_summary(report));
+    print_after(page->out, ",\n\"reference\":", reference_of(report));
     if (report->run)
-        print_after(page, ",\n\"timeline\":", json_of_timeline(report->arena, report->run));
+        print_after(page->out, ",\n\"timeline\":", json_of_timeline(report->arena, report->run));
     fputs(",\n\"findings\":[", page->out);
-    list_each (finding, report->findings)
-        print_after(page, finding == report->findings.items ? "\n" : ",\n",
-                    finding_of(page, *finding));
+    print_in_batches(page->out, report, report->findings.count, print_findings, page);
     fputs("],\n\"files\":[", page->out);
-    list_each (file, page->annotations.files)
-        print_after(page, (*file)->number ? ",\n" : "\n", file_of(report->arena, *file));
+    print_in_batches(page->out, report, page->annotations.files.count, print_files, page);
     fputs("]}\n", page->out);
 }
 

@@ -1,6 +1,7 @@
 #include "tool/format/json.h"
 
 #include "tool/common/console.h"
+#include "tool/format/batches.h"
 #include "tool/format/format.h"
 #include "tool/report/source_text.h"
 
@@ -145,6 +146,20 @@ void json_print_item(FILE *out, bool first, json_t *value)
     json_decref(value);
 }
 
+static void print_findings(const struct batch *batch)
+{
+    for (int i = batch->first; i < batch->end; i++)
+        json_print_item(batch->out, i == 0,
+                        json_of_finding(batch->report, batch->report->findings.items[i]));
+}
+
+static void print_loops(const struct batch *batch)
+{
+    for (int i = batch->first; i < batch->end; i++)
+        json_print_item(batch->out, i == 0,
+                        json_of_loop(batch->report, batch->report->loops.items[i]));
+}
+
 void write_json(const struct output *output)
 {
     struct report *report = output->report;
@@ -153,10 +168,8 @@ void write_json(const struct output *output)
     fputs("{\n", out);
     json_print_members(out, json_of_summary(report));
     fputs("  \"findings\": [", out);
-    list_each (finding, report->findings)
-        json_print_item(out, finding == report->findings.items, json_of_finding(report, *finding));
+    print_in_batches(out, report, report->findings.count, print_findings, NULL);
     fputs("\n  ],\n  \"loops\": [", out);
-    list_each (loop, report->loops)
-        json_print_item(out, loop == report->loops.items, json_of_loop(report, *loop));
+    print_in_batches(out, report, report->loops.count, print_loops, NULL);
     fputs("\n  ]\n}\n", out);
 }

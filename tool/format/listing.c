@@ -4,6 +4,7 @@
        13  40.2% V32 | +-<    for (int i = 0; i < n; i++)
        14            | +->        out[row][i] *= 2;
        15            +->  }                                                                    */
+#include "tool/format/batches.h"
 #include "tool/format/format.h"
 #include "tool/format/text.h"
 #include "tool/report/annotate.h"
@@ -16,6 +17,8 @@ enum { DEEPEST_DRAWN = 12 };
 struct listing {
     struct console console;
     struct report *report;
+    struct arena *arena;
+    struct annotations annotations;
     const struct annotated_file *file;
     int marks_width, levels;
     int next_loop, next_finding;
@@ -41,7 +44,7 @@ static void print_marks(struct listing *listing, int line, int first)
                        : loop->blocked                   ? STYLE_BAD
                                                          : STYLE_BOLD;
     console_print(&listing->console, style, "%-*s ", listing->marks_width,
-                  loop ? loop_marks(listing->report->arena, loop) : "");
+                  loop ? loop_marks(listing->arena, loop) : "");
 }
 
 /* With line 0, draws only the bars of the loops that go on. */
@@ -82,7 +85,7 @@ static void print_finding(struct listing *listing, const struct finding *finding
     const struct console *console = &listing->console;
     console_print(console, STYLE_WARNING, "%s%s: ", lead, finding->rule);
     console_print(console, STYLE_BOLD, "%s\n", finding->message);
-    note_list notes = notes_to_show(listing->report->arena, finding);
+    note_list notes = notes_to_show(listing->arena, finding);
     list_each (note, notes) {
         if (listing->file)
             start_remark(listing);
@@ -106,7 +109,7 @@ static void print_findings_up_to(struct listing *listing, int line)
         print_finding(listing, finding,
                       finding->place.line == line
                           ? "^ "
-                          : arena_format(listing->report->arena, "line %d: ", finding->place.line));
+                          : arena_format(listing->arena, "line %d: ", finding->place.line));
     }
 }
 
@@ -129,7 +132,7 @@ static void print_line(struct listing *listing, int line)
         start_remark(listing);
         console_print(&listing->console, STYLE_NOTE, "^ the loop at column %d: %s\n",
                       file->loops.items[i]->entry->place.column,
-                      loop_verdict(listing->report->arena, file->loops.items[i]));
+                      loop_verdict(listing->arena, file->loops.items[i]));
     }
     print_findings_up_to(listing, line);
 }
@@ -142,7 +145,7 @@ static void print_file(struct listing listing)
         console_print(&listing.console, STYLE_BAD, "%s %s\n", file->source->name,
                       source_state_phrase(file->text->state));
     list_each (loop, file->loops) {
-        int width = (int)strlen(loop_marks(listing.report->arena, *loop));
+        int width = (int)strlen(loop_marks(listing.arena, *loop));
         listing.marks_width = MAX(listing.marks_width, width);
         listing.levels = CLAMP((*loop)->level + 1, listing.levels, DEEPEST_DRAWN);
     }
@@ -150,6 +153,17 @@ static void print_file(struct listing listing)
         print_line(&listing, line);
     print_findings_up_to(&listing, INT_MAX);
     fputc('\n', listing.console.out);
+}
+
+static void print_files(const struct batch *batch)
+{
+    struct listing listing = *(const struct listing *)batch->context;
+    listing.console.out = batch->out;
+    listing.arena = batch->scratch;
+    for (int i = batch->first; i < batch->end; i++) {
+        listing.file = listing.annotations.files.items[i];
+        print_file(listing);
+    }
 }
 
 static void print_legend(const struct console *console, const struct report *report)
@@ -167,17 +181,16 @@ static void print_legend(const struct console *console, const struct report *rep
 void write_listing(const struct output *output)
 {
     struct report *report = output->report;
-    struct listing listing = {.console = console_on(output->out), .report = report};
-    struct annotations annotations = annotate(report);
+    struct listing listing = {.console = console_on(output->out),
+                              .report = report,
+                              .arena = report->arena,
+                              .annotations = annotate(report)};
     list_each (finding, report->findings)
         if (!(*finding)->place.file) {
             print_finding(&listing, *finding, "");
             fputc('\n', output->out);
         }
-    list_each (file, annotations.files) {
-        listing.file = *file;
-        print_file(listing);
-    }
+    print_in_batches(output->out, report, listing.annotations.files.count, print_files, &listing);
     print_legend(&listing.console, report);
     if (report->records.count)
         console_print(&listing.console, STYLE_BOLD, "\n%s\n", loop_totals(report));

@@ -2,6 +2,7 @@
    to it, as those services want, and fingerprints hold no line number. */
 #include "rules/rule.h"
 #include "tool/common/embedded.h"
+#include "tool/format/batches.h"
 #include "tool/format/format.h"
 #include "tool/format/json.h"
 #include "tool/format/text.h"
@@ -15,12 +16,18 @@
 struct sarif {
     struct report *report;
     const char *root; /* the current folder, with a slash at its end */
-    struct map rule_numbers, occurrences;
+    struct map rule_numbers;
+    struct fingerprint {
+        uint64_t hash;
+        int occurrence; /* among the findings with that hash, from 1 */
+    } * fingerprints;   /* one for each finding */
 };
 
 /* In SARIF, braces mark placeholders and "[text](target)" a link. */
 static json_t *message_of(const char *text)
 {
+    if (!strpbrk(text, "{}("))
+        return json_pack("{so}", "text", json_text(text));
     g_autoptr(GString) escaped = g_string_new(text);
     g_string_replace(escaped, "{", "{{", 0);
     g_string_replace(escaped, "}", "}}", 0);
@@ -34,7 +41,7 @@ static json_t *message_of(const char *text)
 static json_t *uri_of(const char *path)
 {
     g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
-    return json_sprintf("%s%s", *path == '/' ? "file://" : "", escaped);
+    return *path == '/' ? json_sprintf("file://%s", escaped) : json_string_nocheck(escaped);
 }
 
 static const char *path_of(const struct sarif *sarif, const char *file)
@@ -56,23 +63,34 @@ static json_t *physical_location(const struct sarif *sarif, struct place place)
                      *path == '/' ? NULL : "SRCROOT", "region", region);
 }
 
-static json_t *fingerprint_of(struct sarif *sarif, const struct finding *finding)
+static void take_fingerprints(struct sarif *sarif)
 {
-    struct arena *arena = sarif->report->arena;
-    g_autofree char *traits = g_strdup_printf(
-        "%s\n%s\n%s\n%s", finding->rule,
-        finding->place.file ? path_of(sarif, finding->place.file) : "",
-        finding->function ? finding->function : "", message_gist(arena, finding->message));
-    uint64_t hash = hash_bytes(traits, strlen(traits));
-    void **count = map_at(arena, &sarif->occurrences, hash);
-    *count = (void *)((intptr_t)*count + 1);
-    return json_sprintf("%016" PRIx64 ":%d", hash, (int)(intptr_t)*count);
+    const finding_list *findings = &sarif->report->findings;
+    sarif->fingerprints = arena_array(sarif->report->arena, struct fingerprint, findings->count);
+    struct arena *scratch = arena_create();
+    struct map occurrences = {0};
+    for (int i = 0; i < findings->count; i++) {
+        const struct finding *finding = findings->items[i];
+        g_autofree char *traits = g_strjoin(
+            "\n", finding->rule, finding->place.file ? path_of(sarif, finding->place.file) : "",
+            finding->function ? finding->function : "", message_gist(scratch, finding->message),
+            NULL);
+        uint64_t hash = hash_bytes(traits, strlen(traits));
+        void **count = map_at(scratch, &occurrences, hash);
+        *count = (void *)((intptr_t)*count + 1);
+        sarif->fingerprints[i] = (struct fingerprint){hash, (int)(intptr_t)*count};
+    }
+    arena_destroy(scratch);
 }
 
-static json_t *result_of(struct sarif *sarif, const struct finding *finding)
+static json_t *result_of(const struct sarif *sarif, struct arena *scratch, int index)
 {
+    const struct finding *finding = sarif->report->findings.items[index];
+    char fingerprint[32];
+    snprintf(fingerprint, sizeof fingerprint, "%016" PRIx64 ":%d", sarif->fingerprints[index].hash,
+             sarif->fingerprints[index].occurrence);
     json_t *related = json_array();
-    note_list notes = notes_to_show(sarif->report->arena, finding);
+    note_list notes = notes_to_show(scratch, finding);
     list_each (note, notes)
         json_array_append_new(related,
                               json_pack("{siso*so}", "id", (int)(note - notes.items),
@@ -83,15 +101,21 @@ static json_t *result_of(struct sarif *sarif, const struct finding *finding)
             ? json_pack("[{soss}]", "name", json_text(finding->function), "kind", "function")
             : NULL;
     int rule_index = (int)(intptr_t)map_get_text(&sarif->rule_numbers, finding->rule) - 1;
-    return json_pack(
-        "{so si ss so s[{so* so*}] so s{so} s{ss so*}}", "ruleId", json_text(finding->rule),
-        "ruleIndex", rule_index, "level",
-        finding_is_worth_showing(finding) && finding->status != STATUS_COLD ? "warning" : "note",
-        "message", message_of(finding->message), "locations", "physicalLocation",
-        physical_location(sarif, finding->place), "logicalLocations", function, "relatedLocations",
-        related, "partialFingerprints", "paradvise/v1", fingerprint_of(sarif, finding),
-        "properties", "status", finding_status_name(finding->status), "gain",
-        finding->gain > 0 ? json_real(finding->gain) : NULL);
+    return json_pack("{so si ss so s[{so* so*}] so s{ss} s{ss so*}}", "ruleId",
+                     json_text(finding->rule), "ruleIndex", rule_index, "level",
+                     finding_is_worth_showing(finding) && finding->status != STATUS_COLD ? "warning"
+                                                                                         : "note",
+                     "message", message_of(finding->message), "locations", "physicalLocation",
+                     physical_location(sarif, finding->place), "logicalLocations", function,
+                     "relatedLocations", related, "partialFingerprints", "paradvise/v1",
+                     fingerprint, "properties", "status", finding_status_name(finding->status),
+                     "gain", finding->gain > 0 ? json_real(finding->gain) : NULL);
+}
+
+static void print_results(const struct batch *batch)
+{
+    for (int i = batch->first; i < batch->end; i++)
+        json_print_item(batch->out, i == 0, result_of(batch->context, batch->scratch, i));
 }
 
 /* The rules that have results. A record from another release may name one that is unknown here. */
@@ -143,7 +167,7 @@ void write_sarif(const struct output *output)
                                       "originalUriBaseIds", "SRCROOT", "uri", uri_of(root),
                                       "columnKind", "unicodeCodePoints"));
     fputs("  \"results\": [", out);
-    list_each (finding, report->findings)
-        json_print_item(out, finding == report->findings.items, result_of(&sarif, *finding));
+    take_fingerprints(&sarif);
+    print_in_batches(out, report, report->findings.count, print_results, &sarif);
     fputs("\n  ]\n}]}\n", out);
 }

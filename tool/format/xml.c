@@ -2,6 +2,7 @@
    any other member is an element, and the items of an array take its name in the singular.
    report.xsd is its schema. */
 #include "tool/common/console.h"
+#include "tool/format/batches.h"
 #include "tool/format/format.h"
 #include "tool/format/json.h"
 
@@ -45,8 +46,9 @@ static void write_members(xmlTextWriter *xml, json_t *object)
     json_object_foreach (object, key, member) {
         if (!is_plain(member) || json_is_null(member))
             continue;
-        g_autofree char *text = text_of(member);
-        xmlTextWriterWriteAttribute(xml, BAD_CAST key, BAD_CAST text);
+        const char *string = json_string_value(member);
+        g_autofree char *text = string && is_printable_ascii(string) ? NULL : text_of(member);
+        xmlTextWriterWriteAttribute(xml, BAD_CAST key, BAD_CAST(text ? text : string));
     }
     json_object_foreach (object, key, member)
         if (!is_plain(member))
@@ -69,34 +71,81 @@ static void write_element(xmlTextWriter *xml, const char *name, json_t *value)
     xmlTextWriterEndElement(xml);
 }
 
-/* The stream remembers a failure, and the caller reports it. libxml2 would print its own. */
-static int append(void *out, const char *bytes, int size)
+/* Writes to the stream that `target` points to, unless that is null. The stream remembers a
+   failure, and the caller reports it. libxml2 would print its own. */
+static int append(void *target, const char *bytes, int size)
 {
-    fwrite(bytes, 1, size, out);
+    FILE *out = *(FILE **)target;
+    if (out)
+        fwrite(bytes, 1, size, out);
     return size;
+}
+
+static xmlTextWriter *start_report(FILE **target)
+{
+    xmlTextWriter *xml = xmlNewTextWriter(xmlOutputBufferCreateIO(append, NULL, target, NULL));
+    xmlTextWriterSetIndent(xml, 1);
+    xmlTextWriterStartDocument(xml, NULL, "UTF-8", NULL);
+    xmlTextWriterStartElement(xml, BAD_CAST "report");
+    return xml;
+}
+
+struct table {
+    const char *name;
+    void (*write_row)(xmlTextWriter *xml, struct report *report, int index);
+};
+
+static void write_finding(xmlTextWriter *xml, struct report *report, int index)
+{
+    json_auto_t *value = json_of_finding(report, report->findings.items[index]);
+    write_element(xml, "finding", value);
+}
+
+static void write_loop(xmlTextWriter *xml, struct report *report, int index)
+{
+    json_auto_t *value = json_of_loop(report, report->loops.items[index]);
+    write_element(xml, "loop", value);
+}
+
+/* The rows after the first. A writer of the batch's own is led, unheard, to just behind a row. */
+static void write_further_rows(const struct batch *batch)
+{
+    const struct table *table = batch->context;
+    FILE *target = NULL;
+    xmlTextWriter *xml = start_report(&target);
+    xmlTextWriterStartElement(xml, BAD_CAST table->name);
+    table->write_row(xml, batch->report, batch->first);
+    xmlTextWriterFlush(xml);
+    target = batch->out;
+    for (int i = batch->first; i < batch->end; i++)
+        table->write_row(xml, batch->report, i + 1);
+    xmlTextWriterFlush(xml);
+    target = NULL;
+    xmlFreeTextWriter(xml);
+}
+
+static void write_table(xmlTextWriter *xml, const struct output *output, struct table table,
+                        int rows)
+{
+    xmlTextWriterStartElement(xml, BAD_CAST table.name);
+    if (rows) {
+        table.write_row(xml, output->report, 0);
+        xmlTextWriterFlush(xml);
+        print_in_batches(output->out, output->report, rows - 1, write_further_rows, &table);
+    }
+    xmlTextWriterEndElement(xml);
 }
 
 void write_xml(const struct output *output)
 {
     struct report *report = output->report;
-    xmlTextWriter *xml = xmlNewTextWriter(xmlOutputBufferCreateIO(append, NULL, output->out, NULL));
-    xmlTextWriterSetIndent(xml, 1);
-    xmlTextWriterStartDocument(xml, NULL, "UTF-8", NULL);
-    xmlTextWriterStartElement(xml, BAD_CAST "report");
+    FILE *target = output->out;
+    xmlInitParser(); /* libxml2 wants it before a second thread */
+    xmlTextWriter *xml = start_report(&target);
     json_auto_t *summary = json_of_summary(report);
     write_members(xml, summary);
-
-    xmlTextWriterStartElement(xml, BAD_CAST "findings");
-    list_each (finding, report->findings) {
-        json_auto_t *value = json_of_finding(report, *finding);
-        write_element(xml, "finding", value);
-    }
-    xmlTextWriterEndElement(xml);
-    xmlTextWriterStartElement(xml, BAD_CAST "loops");
-    list_each (loop, report->loops) {
-        json_auto_t *value = json_of_loop(report, *loop);
-        write_element(xml, "loop", value);
-    }
+    write_table(xml, output, (struct table){"findings", write_finding}, report->findings.count);
+    write_table(xml, output, (struct table){"loops", write_loop}, report->loops.count);
     xmlTextWriterEndDocument(xml);
     xmlFreeTextWriter(xml);
 }

@@ -26,7 +26,7 @@ const char *source_state_phrase(enum source_state state)
     return states[state].phrase;
 }
 
-/* Lines end as they do for GCC: in LF, CRLF or CR. */
+/* Lines end as they do for GCC: in LF, CRLF or CR. They stay in one block, in their order. */
 static void split_lines(struct arena *arena, const char *bytes, size_t size, text_list *lines)
 {
     char *at = arena_copy_n(arena, bytes, size), *end = at + size;
@@ -95,6 +95,17 @@ static const text_list *lines_of(struct report *report, const char *file)
     return file ? &source_text_of(report, report_source(report, file))->lines : &none;
 }
 
+void sources_read_all(struct report *report)
+{
+    list_each (loop, report->loops)
+        lines_of(report, (*loop)->place.file);
+    list_each (finding, report->findings) {
+        lines_of(report, (*finding)->place.file);
+        list_each (note, (*finding)->notes)
+            lines_of(report, note->place.file);
+    }
+}
+
 const char *source_line_at(struct report *report, struct place place)
 {
     const text_list *lines = lines_of(report, place.file);
@@ -106,7 +117,10 @@ int source_character_column(struct report *report, struct place place)
     const char *line = source_line_at(report, place);
     if (!line || place.column < 1)
         return place.column;
-    g_autofree char *before = g_utf8_make_valid(line, (gssize)strnlen(line, place.column - 1));
+    size_t length = strnlen(line, place.column - 1);
+    if (g_str_is_ascii(line))
+        return (int)length + 1;
+    g_autofree char *before = g_utf8_make_valid(line, (gssize)length);
     return (int)g_utf8_strlen(before, -1) + 1;
 }
 
@@ -115,12 +129,16 @@ uint64_t source_code_digest(struct report *report, const char *file, int first, 
     const text_list *lines = lines_of(report, file);
     if (first < 1 || first > lines->count)
         return 0;
-    g_autoptr(GString) code = g_string_new("");
-    for (int i = first - 1; i < CLAMP(last, first, lines->count); i++)
-        for (const char *at = lines->items[i]; *at; at++)
-            if (!g_ascii_isspace(*at))
-                g_string_append_c(code, *at);
-    return hash_bytes(code->str, code->len);
+    last = CLAMP(last, first, lines->count);
+    g_autofree char *code =
+        g_malloc(strchr(lines->items[last - 1], '\0') - lines->items[first - 1] + 1);
+    char *end = code;
+    for (int i = first - 1; i < last; i++)
+        for (const char *at = lines->items[i]; *at; at++) {
+            *end = *at;
+            end += !g_ascii_isspace(*at);
+        }
+    return hash_bytes(code, end - code);
 }
 
 static void add_if_stale(struct report *report, struct map *seen, source_list *stale,

@@ -20,6 +20,10 @@ struct source_text {
 /* Reads the file on first use. */
 const struct source_text *source_text_of(struct report *report, struct source *source);
 
+/* Reads the file of every loop, finding and note. Asking about those then changes nothing in the
+   report, so several threads may do it. */
+void sources_read_all(struct report *report);
+
 /* The line that a place is on, or null. */
 const char *source_line_at(struct report *report, struct place place);
 
