@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # A report over 2,000 units with 100,000 loops, and over parts of them to show the growth. One unit is
 # compiled, and the others are copies with its name replaced, each with a source file of its own.
+# The formats perfetto and otf2 are left out: they hold a run's events, and no units.
 # The peer is xmllint, merely parsing the same records.
 
 loops=(
@@ -25,20 +26,21 @@ for number in {0001..2000}; do
     objects+=("unit$number.o")
 done
 
+# usage_of COMMAND...: wall, user and system seconds, and kilobytes.
+usage_of() { { /usr/bin/time -f '%e %U %S %M' "$@" >/dev/null; } 2>&1; }
+
 # row LABEL COMMAND...
 row() {
-    local kilobytes
-    kilobytes=$(/usr/bin/time -f %M "${@:2}" 2>&1 >/dev/null)
-    printf '%-42s %6s s %5d MB\n' "$1" "$(least_of 3 wall_seconds "${@:2}")" $((kilobytes / 1024))
+    least_of 4 usage_of "${@:2}" | awk -v label="$1" \
+        '{ printf "%-42s %5.2f s %5.2f s of CPU %4d MB\n", label, $1, $2 + $3, $4 / 1024 }'
 }
 
 "$PARADVISE" report --all --format=json -o all.json "${objects[@]}"
 jq -r '"\(.loops | length) loops and \(.findings | length) findings in 2000 units"' all.json
-for units in 500 1000 2000; do
-    row "text, $units units" "$PARADVISE" report "${objects[@]:0:units}"
-done
-for format in json listing xml sarif html; do
-    row "$format, 2000 units" "$PARADVISE" report --format=$format "${objects[@]}"
+for format in text json listing xml sarif html; do
+    for units in 500 1000 2000; do
+        row "$format, $units units" "$PARADVISE" report --format=$format "${objects[@]:0:units}"
+    done
 done
 row "json with --all, 2000 units" "$PARADVISE" report --all --format=json "${objects[@]}"
 
