@@ -9,7 +9,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
-enum { WIDEST_COALESCED_STEP = 64, WIDEST_REAL = 8 };
+enum { WIDEST_COALESCED_STEP = 64, WIDEST_REAL = 8, DEEPEST_INDEX = 8 };
 
 static const struct scoped *scoped_named(const struct parallel_loop *loop, const char *item)
 {
@@ -166,13 +166,30 @@ static bool suits_device(const struct kernel *kernel)
     return !kernel->parallel->rewrite;
 }
 
+/* Whether an index is computed from a descriptor's `dim[0].stride`, as gfortran 11 has it. */
+static bool uses_first_stride(struct value *value, int depth)
+{
+    value = value_unconverted(value);
+    if (value->op == OP_FIELD && value->name && strcmp(value->name, "stride") == 0) {
+        struct value *dimension = value->operands[0];
+        return dimension->op == OP_ELEMENT && dimension->operands[1]->op == OP_CONSTANT &&
+               dimension->operands[1]->number == 0;
+    }
+    for (int i = 0; i < value->operand_count && depth < DEEPEST_INDEX; i++)
+        if (uses_first_stride(value->operands[i], depth + 1))
+            return true;
+    return false;
+}
+
 /* A Fortran pointer or an argument of assumed shape. */
 static bool has_any_strides(const struct nest *nest, const struct access *access)
 {
     struct value *pointer = access->pointer ? value_unconverted(access->pointer) : NULL;
     while (pointer && pointer->op == OP_FIELD)
         pointer = value_unconverted(pointer->operands[0]);
-    return nest->unit->language == LANGUAGE_FORTRAN && pointer && pointer->op == OP_ADD;
+    return nest->unit->language == LANGUAGE_FORTRAN && pointer &&
+           (pointer->op == OP_ADD ||
+            (pointer->op == OP_ELEMENT && uses_first_stride(pointer->operands[1], 0)));
 }
 
 /* Only the accesses of the deepest loops count, since they are most of the traffic. */
