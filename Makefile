@@ -7,7 +7,7 @@
 #   make lint             formatting, clang-tidy, shellcheck, and warnings as errors
 #   make install, uninstall, deb
 
-VERSION := 0.1.0
+VERSION := 0.1.1
 GCC ?= gcc
 B ?= build
 JOBS ?= $(shell nproc)

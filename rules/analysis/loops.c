@@ -1,6 +1,8 @@
 /* Natural loops, their tree, and the source loop that each came from. */
 #include "rules/analysis/passes.h"
 
+enum { MOST_FORKS_TO_ABORT = 2 };
+
 static struct loop *outermost_so_far(struct loop *loop)
 {
     while (loop->parent)
@@ -58,12 +60,17 @@ static void build_tree(struct arena *arena, struct function *function)
     }
 }
 
-/* Whether straight code from here ends in a call that never returns. */
-static bool never_returns(const struct block *block)
+/* Whether the code that only this way leads to ends in calls that never return. */
+static bool never_returns(const struct block *block, int forks)
 {
     while (block->predecessors.count == 1 && block->successors.count == 1)
         block = block->successors.items[0];
-    return block->predecessors.count == 1 && !block->successors.count && !block_terminator(block);
+    if (block->predecessors.count != 1)
+        return false;
+    list_each (next, block->successors)
+        if (!forks || !never_returns(*next, forks - 1))
+            return false;
+    return block->successors.count || !block_terminator(block);
 }
 
 static void add_block(struct arena *arena, struct block *block)
@@ -80,7 +87,8 @@ static void add_block(struct arena *arena, struct block *block)
         list_push(arena, loop->blocks, block);
         list_each (to, block->successors) {
             if (!loop_contains(loop, *to))
-                list_push(arena, loop->exits, (struct loop_exit){block, *to, never_returns(*to)});
+                list_push(arena, loop->exits,
+                          (struct loop_exit){block, *to, never_returns(*to, MOST_FORKS_TO_ABORT)});
             else if ((*to)->id <= block->id && !block_dominates(*to, block))
                 loop->irreducible = true;
         }

@@ -215,7 +215,7 @@ static bool is_loops_own(struct joining *joining, const struct finding *finding,
         int loop_line = innermost_loop(joining, frame);
         if (frame_in_finding(joining->report, frame, finding))
             return loop_line <= finding->place.line;
-        if (loop_line)
+        if (loop_line || (lacks_lines(frame) && finding->speedup <= 1))
             return false;
     }
     return true;

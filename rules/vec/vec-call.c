@@ -130,12 +130,17 @@ static void report(struct scalar_loop *loop, const struct call *call)
         return;
     bool has_body = call->callee->blocks.count,
          is_fortran = loop->unit->language == LANGUAGE_FORTRAN;
-    bool is_curable = has_body ? !loop->nest->opaque.count && !loop->loop->children.count
-                               : computes_from_values(call->value);
+    bool has_loops = call->callee->loops.count;
+    bool is_curable = has_body
+                          ? !loop->nest->opaque.count && !loop->loop->children.count && !has_loops
+                          : computes_from_values(call->value);
     struct finding *finding = add_blocker(loop, "vec-call", WEIGHT_CALL, is_curable,
                                           "it calls '%s' for one element at a time", call->name);
     const char *sentinel = is_fortran ? "!$omp" : "#pragma omp";
-    if (has_body)
+    if (has_loops)
+        finding_note(loop->arena, finding, call->place,
+                     "'%s' has loops of its own: those are the ones to vectorize", call->name);
+    else if (has_body)
         finding_note(loop->arena, finding, call->place,
                      "GCC did not inline '%s': make it %s, or mark it '%s declare simd'",
                      call->name, is_fortran ? "an internal procedure" : "'static inline'",

@@ -57,6 +57,7 @@ test_takes_flags_from_the_database() {
     assert_status 0 "$PARADVISE" fix -p build src/kernel.c
     assert_has "$OUTPUT" "+++ b/src/kernel.c"
     assert_equal "$(ls build)" compile_commands.json
+    assert_has "$(cd build && "$PARADVISE" fix ../src/kernel.c 2>&1)" "1 patch proved"
     write_kernel other.c
     assert_status 2 "$PARADVISE" fix -p build other.c
     assert_has "$OUTPUT" "has no command for it"

@@ -77,6 +77,16 @@ test_gpu_target_is_a_sign_of_a_gpu() {
     assert_equal "$(shown -foffload=nvptx-none)" "paradvise:gpu-offload paradvise:par-loop"
 }
 
+test_gpu_patches_follow_the_options_and_ignore_the_hosts_vectors() {
+    cp "$TOP/bench/data/gpu/kernels.c" .
+    offloaded() {
+        "$PARADVISE" fix --unsafe --rules=gpu-offload kernels.c -- "${CASE_FLAGS[@]}" -fno-math-errno "$@" \
+            2>/dev/null | grep -c '^+.*omp target teams'
+    }
+    assert_equal "$(offloaded)" 4
+    assert_equal "$(offloaded -fplugin-arg-paradvise-gpu-link-gbs=1e6)" 6
+}
+
 test_gpu_advice_waits_for_a_sign_of_a_gpu() {
     assert_equal "$(shown)" "paradvise:par-loop"
     assert_equal "$(shown -fplugin-arg-paradvise-all)" "paradvise:par-loop paradvise:gpu-offload"

@@ -26,6 +26,17 @@ test_gpu_opencl_copy_in_every_step_ranks_first() {
     assert_has "$("$PARADVISE" report --format=html p)" '"device"'
 }
 
+test_alone_gpu_a_wait_in_every_step_starves_the_device() {
+    export POCL_CACHE_DIR=$PWD/cache POCL_DEVICES=pthread
+    "$GCC" -O1 -g "$DATA/gpu/round_trips.c" -lOpenCL -o round_trips
+    ./round_trips 1 >/dev/null # compiles the kernel into the cache
+    local starved='[.findings[] | select(.message | test("blocking calls starve")).line]'
+    assert_equal "$(record ./round_trips 50000)" 50000
+    assert_json r.json "$starved == [$(marked_line round_trips.c planted)]"
+    assert_equal "$(record ./round_trips 50000 queued)" 50000
+    assert_json r.json "$starved == []"
+}
+
 test_gpu_opencl_without_a_driver() {
     "$GCC" -O1 "$DATA/gpu/steps.c" -lOpenCL -o steps
     mkdir none

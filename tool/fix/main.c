@@ -17,16 +17,17 @@ struct command {
     struct trial trial;
     const char *database, *profile;
     text_list files, flags;
-    bool has_flags;
+    bool has_flags, remarked;
     int counts[VERDICT_LEFT + 1];
 };
 
 static void print_help(void)
 {
-    puts("Usage: paradvise fix [OPTION...] FILE... (-p DIR | -- FLAGS...)\n"
+    puts("Usage: paradvise fix [OPTION...] FILE... [-p DIR | -- FLAGS...]\n"
          "Prints patches as a unified diff. Each is proved by compiling it with your flags.\n\n"
          "Options:\n"
-         "  -p DIR             take each file's flags from DIR/compile_commands.json\n"
+         "  -p DIR             take each file's flags from DIR/compile_commands.json;\n"
+         "                     the default, without FLAGS, is the current folder\n"
          "  --apply            change the files instead of printing the diff\n"
          "  --unsafe           also patches that assume something, or change rounding\n"
          "  --rules=LIST       choose rules, as in 'vec-*,par-*,-vec-alias'\n"
@@ -45,6 +46,9 @@ static int check_options(struct command *command)
         return complain("%s", error);
     if (command->files.count == 0)
         return complain("fix needs a source file; see 'paradvise fix --help'");
+    if (!command->has_flags && !command->database &&
+        g_file_test("compile_commands.json", G_FILE_TEST_EXISTS))
+        command->database = ".";
     if (command->has_flags == (command->database != NULL))
         return complain("fix needs either '-p DIR' or '-- FLAGS', to compile as your build does");
     if (!command->trial.build != !command->trial.run)
@@ -150,6 +154,7 @@ static void print_remarks(struct command *command, struct job *job)
                       "%s: ", verdicts[remark->verdict].word);
         console_print(&console, STYLE_PLAIN, "%s [paradvise:%s]\n", remark->text, remark->rule);
         command->counts[remark->verdict]++;
+        command->remarked = true;
         last = remark;
     }
 }
@@ -169,6 +174,8 @@ static void print_totals(const struct command *command)
                 command->trial.gain);
     else if (counts[VERDICT_PROVED] && !command->request.trial)
         fputs("; not timed: --build and --run measure the gain", stderr);
+    else if (!command->remarked)
+        fputs("; no finding has a patch with these flags", stderr);
     fputs("\n", stderr);
 }
 

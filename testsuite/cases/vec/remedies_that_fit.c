@@ -37,3 +37,31 @@ four by_hand(const four *a, long n, long stride)
         sum += a[i * stride];
     return sum;
 }
+
+__attribute__((noinline)) static float norm(const float *row, int n)
+{
+    float most = 0;
+    for (int j = 0; j < n; j++)
+        most += row[j] * row[j];
+    return most;
+}
+
+void norms(float *restrict out, const float *restrict rows, int n)
+{
+    for (int i = 0; i < n; i++) /* expect: vec-call "'norm' has loops of its own" */
+        out[i] = norm(rows + i * n, n);
+}
+
+_Noreturn void give_up(int), complain(void);
+
+void checked(float *restrict a, const int *restrict flags, int n, int verbose)
+{
+    for (int i = 0; i < n; i++) { /* expect: vec-early-exit "checks for an error" */
+        if (flags[i] < 0) {
+            if (verbose)
+                give_up(i);
+            complain();
+        }
+        a[i] *= 2;
+    }
+}
