@@ -117,6 +117,7 @@ static void check_run(struct report *report)
     LIST(sample_list *) calls = {0};
     list_each (sample, report->run->samples) {
         if (!sample->caller || !sample->entry->module || sample->state != STATE_RUNNING ||
+            sample_in_driver(sample) ||
             (module_is_runtime(sample->entry->module) && !cure_for(sample)))
             continue;
         void **slot = map_at(arena, &of_line,

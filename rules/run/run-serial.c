@@ -78,6 +78,7 @@ static void check_run(struct report *report)
     sample_list rest = {0};
     list_each (sample, report->run->samples)
         if (sample->state == STATE_RUNNING && !sample->explained && sample->serial_s > 0 &&
+            !sample_in_driver(sample) &&
             !(sample_in_team(sample) && report->run->threads.count > report->run->processes.count))
             list_push(report->arena, rest, sample);
     group_list functions = samples_group(report->arena, &rest, BY_FUNCTION);

@@ -24,6 +24,10 @@ const struct run_frame *sample_frame(const struct run_sample *sample);
 /* Whether every thread of an OpenMP team runs that code. */
 bool sample_in_team(const struct run_sample *sample);
 
+/* Whether it is the work of a GPU's driver, such as starting the device or compiling for it, which
+   the user cannot share out among threads. */
+bool sample_in_driver(const struct run_sample *sample);
+
 /* Samples gathered under a line or a function. */
 struct sample_group {
     const struct run_frame *frame; /* the hottest */

@@ -112,6 +112,24 @@ bool module_is_runtime(const struct run_module *module)
     return module_is_mpi(module);
 }
 
+static bool module_is_driver(const struct run_module *module)
+{
+    static const char *const names[] = {"libcuda.", "libnvidia-", "libOpenCL.", "libgomp-plugin-",
+                                        "libhsa-runtime"};
+    for (int i = 0; module && i < COUNT_OF(names); i++)
+        if (strncmp(run_module_name(module), names[i], strlen(names[i])) == 0)
+            return true;
+    return false;
+}
+
+bool sample_in_driver(const struct run_sample *sample)
+{
+    list_each (frame, sample->stack)
+        if (module_is_driver(frame->module))
+            return true;
+    return sample->entry && module_is_driver(sample->entry->module);
+}
+
 static void list_libraries(struct arena *arena, struct run *run)
 {
     struct map libraries = {0}, callers = {0};

@@ -37,6 +37,14 @@ test_alone_gpu_a_wait_in_every_step_starves_the_device() {
     assert_json r.json "$starved == []"
 }
 
+test_gpu_starting_the_driver_is_not_the_users_serial_work() {
+    export POCL_CACHE_DIR=$PWD/cache POCL_DEVICES=pthread
+    "$GCC" -O1 -g "$DATA/gpu/round_trips.c" -lOpenCL -o round_trips
+    assert_equal "$(record ./round_trips 1)" 1
+    assert_json r.json '.run.wall_s > 0.1 and all(.findings[]; (.message | test("libOpenCL") | not) and
+        (.rule != "run-serial" or .function != "main"))'
+}
+
 test_gpu_opencl_without_a_driver() {
     "$GCC" -O1 "$DATA/gpu/steps.c" -lOpenCL -o steps
     mkdir none

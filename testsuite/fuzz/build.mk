@@ -5,6 +5,8 @@ FUZZ_SECONDS ?= 60
 FUZZERS := $(filter $(or $(T),%),$(basename $(notdir $(wildcard testsuite/fuzz/*.c))))
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
+$(call for,testsuite/fuzz/): FLAGS += $(GLIB_FLAGS)
+
 .PHONY: fuzz
 fuzz:
 	@scripts/packages build fuzz

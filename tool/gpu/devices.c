@@ -130,9 +130,9 @@ void devices_print(const struct console *console, const struct report *report, b
         const struct run_frame *frame = stack_user_frame(&site->stack);
         g_autofree char *size = g_format_size(site->bytes);
         console_print(console, STYLE_PLAIN, "%10s  %s, %lu time%s%s%s, from %s%s\n",
-                      duration_text(arena, site->total_s), site->name, site->count,
-                      site->count == 1 ? "" : "s", site->bytes ? ", " : "", site->bytes ? size : "",
-                      frame->function,
+                      site->total_s > 0 ? duration_text(arena, site->total_s) : "not timed",
+                      site->name, site->count, site->count == 1 ? "" : "s", site->bytes ? ", " : "",
+                      site->bytes ? size : "", frame->function,
                       frame->place.file
                           ? arena_format(arena, " at %s:%d", frame->place.file, frame->place.line)
                           : "");

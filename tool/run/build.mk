@@ -3,4 +3,3 @@
 TOOL_OBJECTS += $(call objects,runtime/history.c runtime/kernel.c)
 TOOL_LIBS += -ldw -lelf -lZydis -lstdc++
 
-$(call for,testsuite/fuzz/profile): FLAGS += $(GLIB_FLAGS)
