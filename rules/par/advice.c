@@ -1,6 +1,7 @@
 #include "rules/par/advice.h"
 
 #include "rules/analysis/library.h"
+#include "rules/analysis/prominence.h"
 #include "rules/analysis/threads.h"
 #include "rules/analysis/work.h"
 #include "rules/par/callers.h"
@@ -138,16 +139,30 @@ static bool keeps_books(struct unit_check *check, struct loop *loop)
     return !loop->children.count && loop_iteration_work(check->unit, loop) < ASSUMED_TRIPS;
 }
 
-/* Moving data waits for memory, which more cores speed up little. */
+/* Whether only this unit calls the function, and does so from inside a loop. */
+static bool is_inner_helper(struct unit_check *check, const struct source_loop *source)
+{
+    if (callers_hidden(check, source->function))
+        return false;
+    list_each (copy, *callers_copies(check, source))
+        if ((*copy)->depth > source->loop->depth || callers_repeat(check, (*copy)->function))
+            return true;
+    return callers_repeat(check, source->function);
+}
+
+/* Moving data and filling tables wait for memory, which more cores speed up little. A helper that
+   is called again and again, with a flat loop, mostly gets one row or one block at a time. */
 static bool is_worthwhile(struct unit_check *check, const struct parallel_loop *loop, double work,
                           bool known)
 {
-    if (!computes(loop))
-        return known && work >= WORTHWHILE_MOVING;
     struct loop *own = loop->nest->loop;
-    return work >= WORTHWHILE_WORK &&
-           (known ||
-            (!keeps_books(check, own) && loop_trips(check->unit, own, NULL) >= ENOUGH_TRIPS));
+    if (work < WORTHWHILE_WORK || loop_is_overshadowed(check, own))
+        return false;
+    if (!computes(loop) || loop_only_generates(check->unit, own))
+        return known && work >= WORTHWHILE_MOVING;
+    return known ||
+           (!keeps_books(check, own) && loop_trips(check->unit, own, NULL) >= ENOUGH_TRIPS &&
+            (work >= ASSUMED_TRIPS * ASSUMED_TRIPS || !is_inner_helper(check, loop->source)));
 }
 
 /* The advice that the loop would get on its own; `loop` is null in it if there is none. */

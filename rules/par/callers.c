@@ -1,5 +1,7 @@
 #include "rules/par/callers.h"
 
+enum { MOST_CALLS_FOLLOWED = 64 };
+
 struct uses {
     value_list calls;
     bool inlined, called_by_library;
@@ -96,6 +98,20 @@ bool callers_hidden(struct unit_check *check, const struct function *function)
 bool callers_all_inlined(struct unit_check *check, const struct function *function)
 {
     return !callers_hidden(check, function) && callers_calls(check, function)->count == 0;
+}
+
+static bool is_repeated(struct unit_check *check, const struct function *function, int *budget)
+{
+    list_each (call, *callers_calls(check, function))
+        if ((*call)->block->loop->parent ||
+            (--*budget > 0 && is_repeated(check, callers_host(*call), budget)))
+            return true;
+    return false;
+}
+
+bool callers_repeat(struct unit_check *check, const struct function *function)
+{
+    return is_repeated(check, function, &(int){MOST_CALLS_FOLLOWED});
 }
 
 bool callers_inline(struct unit_check *check, const struct function *function)

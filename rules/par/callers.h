@@ -20,4 +20,7 @@ bool callers_hidden(struct unit_check *check, const struct function *function);
 bool callers_inline(struct unit_check *check, const struct function *function);
 bool callers_all_inlined(struct unit_check *check, const struct function *function);
 
+/* Whether a call that remains is inside a loop, in the caller or further up. */
+bool callers_repeat(struct unit_check *check, const struct function *function);
+
 #endif

@@ -1,5 +1,6 @@
 #include "rules/vec/scalar_loop.h"
 
+#include "rules/analysis/prominence.h"
 #include "rules/analysis/work.h"
 #include "rules/vec/evidence.h"
 
@@ -107,6 +108,19 @@ static int by_weight(const void *left, const void *right)
                                   : strcmp(a->finding->rule, b->finding->rule);
 }
 
+/* Once an index is widened, GCC can test for the overlap at run time. */
+static void drop_consequences(struct scalar_loop *loop)
+{
+    bool wraps = false;
+    int kept = 0;
+    list_each (blocker, loop->blockers) {
+        wraps |= strcmp(blocker->finding->rule, "vec-index-type") == 0;
+        if (!wraps || blocker->weight != WEIGHT_UNCHECKED || loop->unit->pending)
+            loop->blockers.items[kept++] = *blocker;
+    }
+    loop->blockers.count = kept;
+}
+
 static void find_blockers(struct scalar_loop *loop)
 {
     for (const struct rule *const *rule = all_rules; *rule; rule++) {
@@ -116,6 +130,7 @@ static void find_blockers(struct scalar_loop *loop)
             (*rule)->check_scalar_loop(loop);
     }
     list_sort(loop->blockers, by_weight);
+    drop_consequences(loop);
     while (loop->blockers.count > 1 && list_last(loop->blockers).weight >= WEIGHT_GATHER &&
            !loop->unit->pending)
         loop->blockers.count--;
@@ -165,7 +180,8 @@ bool loop_computes(struct scalar_loop *loop)
         const struct access *read = *slot;
         bool is_element = read->value->op == OP_LOAD && read->offset && poly_varies(read->offset) &&
                           !access_irregular_symbol(read);
-        if (is_element && read->pointer->op != OP_FIELD && feeds_arithmetic(read->value))
+        if (is_element && read->pointer->op != OP_FIELD && type_is_integer(read->value->type) &&
+            feeds_arithmetic(read->value))
             return true;
     }
     return false;
@@ -204,6 +220,33 @@ static bool is_kernel(struct scalar_loop *loop)
            loop_iteration_work(loop->unit, loop->loop) <= LARGEST_KERNEL;
 }
 
+/* Whether something that no blocker names may keep it scalar all the same: an address that is not
+   regular, a possible dependence, or a call through a pointer. */
+static bool has_unnamed_obstacle(struct scalar_loop *loop)
+{
+    list_each (access, loop->nest->accesses)
+        if ((*access)->writes && access_irregular_symbol(*access))
+            return true;
+    list_each (call, loop->nest->opaque)
+        if ((*call)->op != OP_CALL || !(*call)->function)
+            return true;
+    if (loop->vectorized || loop->nest->accesses.count > MOST_COMPARED_ACCESSES)
+        return false;
+    list_each (dependence, nest_dependences(loop->nest)->list)
+        if (dependence->certainty == DEPENDENCE_POSSIBLE && dependence->kind == DEPENDENCE_FLOW &&
+            !access_is_fixed(dependence->source))
+            return true;
+    return false;
+}
+
+static bool can_matter(struct scalar_loop *loop, bool reorders)
+{
+    return is_kernel(loop) &&
+           ((loop_computes(loop) && !loop_only_generates(loop->unit, loop->loop)) ||
+            (reorders && is_numeric(loop))) &&
+           !loop_is_overshadowed(loop->check, loop->loop);
+}
+
 /* A loop vectorizes only once every blocker is gone, so its findings share one promise. Being told
    that a plain numerical loop cannot be helped saves a search, so that is shown too, last. */
 static void report_blockers(struct unit_check *check, struct scalar_loop *loop)
@@ -211,15 +254,11 @@ static void report_blockers(struct unit_check *check, struct scalar_loop *loop)
     enum weight decisive = loop->blockers.items[0].weight;
     bool reorders =
         decisive == WEIGHT_INTERCHANGE && loop->blockers.items[0].remedy == REMEDY_KNOWN;
-    bool curable = true,
-         matters = is_kernel(loop) && (loop_computes(loop) || (reorders && is_numeric(loop)));
+    bool curable = true, matters = can_matter(loop, reorders);
     list_each (blocker, loop->blockers)
         if (blocker == loop->blockers.items || blocker->weight < WEIGHT_GATHER)
             curable &= blocker->remedy == REMEDY_KNOWN;
-    /* An address that is neither regular nor explained may be an obstacle of its own. */
-    list_each (access, loop->nest->accesses)
-        curable &= !((*access)->writes && access_irregular_symbol(*access));
-    curable |= reorders;
+    curable = reorders || (curable && !has_unnamed_obstacle(loop));
     bool is_instructive =
         (decisive == WEIGHT_RECURRENCE || decisive == WEIGHT_SCATTER) && looks_vectorizable(loop);
     list_each (blocker, loop->blockers) {
@@ -271,15 +310,6 @@ static bool holds_directive(const struct source_loop *source)
     return false;
 }
 
-/* Such a loop is not scalar, whatever the vectorizer made of it. */
-static bool is_vectorized_by_hand(const struct loop *loop)
-{
-    for_each_value (value, loop->blocks)
-        if (value->type->kind == TYPE_VECTOR)
-            return true;
-    return false;
-}
-
 static void survey_loop(struct unit_check *check, struct vec_survey *survey,
                         struct source_loop *source)
 {
@@ -313,7 +343,7 @@ void *vec_survey(struct unit_check *check)
     list_each (function, check->functions)
         list_each (source, (*function)->source_loops)
             if ((*source)->loop && (*source)->place.file && !(*function)->irregular &&
-                !holds_directive(*source) && !is_vectorized_by_hand((*source)->loop))
+                !holds_directive(*source) && !loop_is_vectorized_by_hand((*source)->loop))
                 survey_loop(check, survey, *source);
     return survey;
 }

@@ -24,6 +24,8 @@ enum weight {
     WEIGHT_SCATTER,
     WEIGHT_DEPENDENCE,
     WEIGHT_ALIAS,
+    WEIGHT_UNCHECKED, /* an overlap that GCC cannot test for, unless the cause is a wrapping index
+                       */
     WEIGHT_REDUCTION,
     /* GCC can vectorize in spite of these, if it judges that it pays. */
     WEIGHT_STRIDE,

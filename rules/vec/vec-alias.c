@@ -101,11 +101,11 @@ static void check_pointers(struct scalar_loop *loop)
         !evidence_has(loop->evidence, "possible alias"))
         return;
     const char *last = names.items[--names.count];
-    struct finding *finding = add_blocker(loop, "vec-alias", WEIGHT_ALIAS, REMEDY_KNOWN,
-                                          "'%s' and '%s' might overlap, %s",
-                                          text_list_join(loop->arena, &names, "', '"), last,
-                                          too_many ? "in more ways than GCC will check at run time"
-                                                   : "and GCC cannot check that at run time");
+    struct finding *finding = add_blocker(
+        loop, "vec-alias", too_many ? WEIGHT_ALIAS : WEIGHT_UNCHECKED, REMEDY_KNOWN,
+        "'%s' and '%s' might overlap, %s", text_list_join(loop->arena, &names, "', '"), last,
+        too_many ? "in more ways than GCC will check at run time"
+                 : "and GCC cannot check that at run time");
     finding_note(loop->arena, finding, loop->source->function->place, "if they never do, %s",
                  no_overlap_remedy(loop));
 }

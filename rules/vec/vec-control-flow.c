@@ -56,9 +56,23 @@ static bool is_unmasked_access(struct scalar_loop *loop, struct value *value)
            !has_masks && poly_varies(nest_poly(loop->nest, value->operands[0]));
 }
 
+/* Stores to one place on both sides of a branch are one store of a chosen value. */
 static bool is_unmasked_store(struct scalar_loop *loop, struct value *value)
 {
-    return value->op == OP_STORE && is_unmasked_access(loop, value);
+    if (value->op != OP_STORE || !is_unmasked_access(loop, value) ||
+        loop->nest->accesses.count > MOST_COMPARED_ACCESSES)
+        return false;
+    list_each (other, loop->nest->accesses)
+        if ((*other)->value->op == OP_STORE && (*other)->value->block != value->block &&
+            poly_equal(nest_poly(loop->nest, (*other)->value->operands[0]),
+                       nest_poly(loop->nest, value->operands[0])))
+            return false;
+    return true;
+}
+
+static bool is_unmasked_load(struct scalar_loop *loop, struct value *value)
+{
+    return value->op == OP_LOAD && is_unmasked_access(loop, value);
 }
 
 static bool is_inner_branch(struct scalar_loop *loop, struct value *value)
@@ -92,10 +106,23 @@ static const struct cause {
      true},
     {is_unmasked_store, "it stores under a condition, and the target has no masked store for that",
      "store in every iteration, choosing between the new value and the old", NULL, false},
-    {is_unmasked_access, "it loads under a condition, and the target has no masked load for that",
+    {is_unmasked_load, "it loads under a condition, and the target has no masked load for that",
      "if the element always exists, load it before the condition", NULL, false},
     {is_inner_branch, "GCC could not turn this branch into a select", NULL, NULL, false},
 };
+
+/* The flag alone would leave the branch. */
+static void note_unmasked_store(struct scalar_loop *loop, struct finding *finding)
+{
+    for_each_value (value, loop->loop->blocks) {
+        if (is_unmasked_store(loop, value)) {
+            finding_note(loop->arena, finding, value->place,
+                         "the target also has no masked store for this: store in every iteration, "
+                         "choosing between the new value and the old");
+            return;
+        }
+    }
+}
 
 static void check(struct scalar_loop *loop)
 {
@@ -115,8 +142,10 @@ static void check(struct scalar_loop *loop)
                             is_curable, "%s", cause->problem);
             finding_note(loop->arena, finding, value->place, "%s",
                          cause->remedy ? cause->remedy : "the branch is here");
-            if (cause->flag)
+            if (cause->flag) {
                 detail_add(loop->arena, &finding->details, "flag", "%s", cause->flag);
+                note_unmasked_store(loop, finding);
+            }
             return;
         }
     }

@@ -35,7 +35,7 @@ static void report(struct scalar_loop *loop, struct value *index, struct place p
     struct finding *finding = add_blocker(loop, "vec-index-type", WEIGHT_ADDRESS, REMEDY_KNOWN,
                                           "'%s' is %s and may wrap round", name, kind);
     finding_note(loop->arena, finding, place,
-                 "so GCC cannot tell that its values are consecutive; use '%s' for the index",
+                 "so GCC cannot tell that its values advance evenly; use '%s' for the index",
                  loop->unit->language == LANGUAGE_FORTRAN ? "integer" : "size_t' or 'int");
 }
 

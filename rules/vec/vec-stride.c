@@ -121,12 +121,14 @@ static void advise_interchange(struct scalar_loop *loop, struct finding *finding
     struct place place = outer->loop->source->place;
     if (legal == ANSWER_NO) {
         finding_note(loop->arena, finding, place,
-                     "this loop walks it in order, but a dependence forbids interchanging the two; "
+                     "this loop walks memory more nearly in order, but a dependence forbids "
+                     "interchanging the two; "
                      "transpose the array instead");
     } else if (legal == ANSWER_UNKNOWN) {
-        finding_note(loop->arena, finding, place,
-                     "this loop walks it in order and would be the better inner loop; that the two "
-                     "may be interchanged could not be proved");
+        finding_note(
+            loop->arena, finding, place,
+            "this loop would walk memory more nearly in order as the inner one; that the two "
+            "may be interchanged could not be proved");
     } else {
         list_each (dependence, nest_dependences(outer)->list)
             if (dependence->certainty == DEPENDENCE_ASSUMED)

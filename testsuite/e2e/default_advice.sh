@@ -131,3 +131,48 @@ void third(int n, double a[n][n]) {
 END
     )" "12 par-loop"
 }
+
+test_a_pass_beside_a_nest_is_overshadowed() {
+    assert_equal "$(shown -fplugin-arg-paradvise-rules='vec-*' <<'END'
+double both(int n, double a[n][n], double *x) { double s = 0, t = 0;
+    for (int i = 0; i < n; i++) s += x[i] * x[i];
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++) t += a[i][j] * s;
+    for (int i = 0; i < n * n; i++) s += x[i];
+    return s + t; }
+double either(int n, double a[n][n], double *x) { double s = 0;
+    if (x) for (int i = 0; i < n; i++) s += x[i] * x[i];
+    else for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++) s += a[i][j];
+    return s; }
+typedef double four __attribute__((vector_size(32)));
+double by_hand(four *a, double *rest, int n, int m) { four v = {0}; double s = 0;
+    for (int i = 0; i < n; i++) v += a[i];
+    for (int i = 0; i < m; i++) s += rest[i];
+    return s + v[0]; }
+END
+    )" "4 vec-fp-reduction,5 vec-fp-reduction,8 vec-fp-reduction,10 vec-fp-reduction"
+}
+
+test_setting_up_a_table_is_not_a_kernel() {
+    assert_equal "$(shown <<'END'
+#include <math.h>
+void window(double *w, int n) { for (int i = 0; i < n; i++) w[i] = sin(3.14 * i / n); }
+void apply(double *w, int n) { for (int i = 0; i < n; i++) w[i] = sin(w[i]); }
+void escape(int n, int out[n][n]) { for (int y = 0; y < n; y++) for (int x = 0; x < n; x++) {
+    double z = 0; int k = 0; while (z < 4 && k < 999) z = z * z + x - 0.1 * y, k++; out[y][x] = k; } }
+END
+    )" "3 vec-call,4 par-loop"
+}
+
+test_a_helper_for_one_row_gets_no_team() {
+    local loop='for (int i = 0; i < n; i++) a[i] = pow(a[i], 2.2) + exp(a[i]) + sin(a[i]) + erf(a[i]); }'
+    assert_equal "$(shown -fplugin-arg-paradvise-rules='par-*' <<END
+#include <math.h>
+double *next_row(void);
+static void row(double *a, int n) { $loop
+void image(int n) { for (double *a; (a = next_row());) row(a, n); }
+void whole(double *a, int n) { $loop
+END
+    )" "5 par-loop"
+}

@@ -11,6 +11,7 @@
 #include <string.h>
 
 enum { MOST_PASSES = 12 };
+static const double HOT_GAIN = 1.05;
 
 static void add_remark(struct job *job, enum verdict verdict, const struct version *version,
                        const struct finding *finding, const char *text)
@@ -41,6 +42,13 @@ static void add_measured(const struct job *job, const struct version *version, f
                 ->status = STATUS_MEASURED;
 }
 
+static bool is_hot(const struct job *job, const struct version *version,
+                   const struct finding *finding)
+{
+    return profile_gain(job->request->profile, job->recipe.path,
+                        text_origin(version->text, finding->place.line)) >= HOT_GAIN;
+}
+
 /* Vectorizing comes before threads, since a loop under a directive can no longer be rewritten.
    Threads are offered only where they are worth starting. */
 static finding_list chosen_findings(const struct job *job, const struct version *version)
@@ -52,7 +60,7 @@ static finding_list chosen_findings(const struct job *job, const struct version 
             bool asked_for = job->request->rules && strstr(job->request->rules, "gpu-");
             if (is_vector_rule(finding) == vector && recipe_owns(&job->recipe, finding->place) &&
                 rule_list_selects(job->request->rules, finding->rule) &&
-                (finding->worthwhile || !finding->scales) &&
+                (finding->worthwhile || !finding->scales || is_hot(job, version, finding)) &&
                 (asked_for || !g_str_has_prefix(finding->rule, "gpu-")))
                 list_push(job->recipe.arena, chosen, finding);
         }

@@ -65,3 +65,16 @@ void checked(float *restrict a, const int *restrict flags, int n, int verbose)
         a[i] *= 2;
     }
 }
+
+void unblend(unsigned char *restrict pixels, const unsigned char *restrict alpha, int n)
+{
+    for (int i = 0; i < n; i++) /* expect: vec-control-flow "-fno-trapping-math" "also has no masked store" */
+        if (alpha[i])
+            pixels[i] = (unsigned char)(pixels[i] / (alpha[i] / 255.0f));
+}
+
+void scale_row(double *out, const double *in, unsigned width, int row, double by)
+{
+    for (int k = 0; k < (int)width; k++) /* first: vec-index-type  forbid: vec-alias */
+        out[k] = in[k + row * width] / by;
+}
