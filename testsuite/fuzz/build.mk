@@ -1,6 +1,7 @@
 # make fuzz [T=record] [FUZZ_SECONDS=60]
 # Each testsuite/fuzz/NAME.c is a libFuzzer target over rules/ and tool/. Its seeds are the files
-# testsuite/data/NAME-* and NAME/*/*.table. What it learns, and any crashing input, stays in build-fuzz/.
+# testsuite/data/NAME-* and NAME/*/*.table. What it learns, and any crashing input, stays in
+# build-fuzz/.
 FUZZ_SECONDS ?= 60
 FUZZERS := $(filter $(or $(T),%),$(basename $(notdir $(wildcard testsuite/fuzz/*.c))))
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all

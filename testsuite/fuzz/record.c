@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         report_select(&report, NULL, true);
         FILE *out = fopen("/dev/null", "w");
         for (const struct format *format = formats; format->name; format++)
-            if (!format->refusal)
+            if (format->write && !format->refusal)
                 format->write(&(struct output){.report = &report, .out = out, .all = true});
         fclose(out);
     }

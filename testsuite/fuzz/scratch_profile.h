@@ -27,7 +27,7 @@ static int report_on_files(const struct scratch_file *files, int count)
         FILE *out = fopen("/dev/null", "w");
         report_assemble(&report);
         for (const struct format *format = formats; format->name; format++)
-            if (strcmp(format->name, "otf2") != 0 && !(format->refusal && format->refusal(&report)))
+            if (format->write && !(format->refusal && format->refusal(&report)))
                 format->write(&(struct output){.report = &report, .out = out, .all = true});
         fclose(out);
     }

@@ -63,8 +63,8 @@ static void emit_event(struct trace *trace, const struct run_event *event)
 /* An arrow from the call that sent each message to the call that received it. */
 static void emit_messages(struct trace *trace, const struct run_event *event)
 {
-    for (const struct run_mark *mark = event->marks; mark < event->marks + event->mark_count;
-         mark++) {
+    for (int i = 0; i < event->mark_count; i++) {
+        const struct run_mark *mark = &event->marks[i];
         if (mark->is.role != ROLE_SEND || !mark->partner)
             continue;
         const struct run_thread *from = mark->thread, *to = mark->partner->thread;

@@ -144,8 +144,8 @@ static void find_comms(struct archive *archive)
         if (!location)
             continue;
         list_push(archive->arena, location->events, event);
-        for (const struct run_mark *mark = event->marks; mark < event->marks + event->mark_count;
-             mark++) {
+        for (const struct run_mark *mark = event->marks;
+             mark && mark < event->marks + event->mark_count; mark++) {
             struct comm *comm = comm_of(archive, mark);
             add_member(archive, comm, location->process);
             add_member(archive, comm, process_with(archive, event->thread->process, mark->is.peer));
@@ -209,8 +209,8 @@ static OTF2_RegionRef region_of(struct archive *archive, const struct run_site *
 static void write_marks(struct archive *archive, OTF2_EvtWriter *writer,
                         const struct run_event *event, OTF2_TimeStamp time, bool at_end)
 {
-    for (const struct run_mark *mark = event->marks; mark < event->marks + event->mark_count;
-         mark++) {
+    for (const struct run_mark *mark = event->marks;
+         mark && mark < event->marks + event->mark_count; mark++) {
         const struct rank_mark *is = &mark->is;
         const struct comm *comm = comm_of(archive, mark);
         int64_t process = process_with(archive, event->thread->process, is->peer);

@@ -41,8 +41,9 @@ static bool split_texts(const struct cell *cell, const char *texts[PROBE_TEXTS])
     for (int i = 0; i < PROBE_TEXTS; i++) {
         texts[i] = at;
         at = memchr(at, 0, end - at);
-        if (!at++)
+        if (!at)
             return false;
+        at++;
     }
     return true;
 }
