@@ -97,6 +97,11 @@ static void note_directive(struct unit *unit, struct finding *finding, const str
                                                                 : ", and build with -fopenmp";
     finding_note(unit->arena, finding, finding->place, "put '%s' above this loop%s", directive,
                  flag);
+    if (!openacc && kernel->innermost == kernel->loop && kernel->loop->children.count)
+        finding_note(
+            unit->arena, finding, finding->place,
+            "GCC uses a warp's lanes only under 'simd': time it with 'parallel %s simd' too",
+            unit->language == LANGUAGE_FORTRAN ? "do" : "for");
     list_each (scoped, kernel->parallel->scoped)
         if (scoped->rounds)
             finding_note(

@@ -221,14 +221,16 @@ static bool is_kernel(struct scalar_loop *loop)
 }
 
 /* Whether something that no blocker names may keep it scalar all the same: an address that is not
-   regular, a possible dependence, or a call through a pointer. */
+   regular, a possible dependence, or a second call. */
 static bool has_unnamed_obstacle(struct scalar_loop *loop)
 {
     list_each (access, loop->nest->accesses)
-        if ((*access)->writes && access_irregular_symbol(*access))
+        if (access_irregular_symbol(*access) &&
+            ((*access)->writes || !loop_always_runs(loop->loop, (*access)->value->block)))
             return true;
     list_each (call, loop->nest->opaque)
-        if ((*call)->op != OP_CALL || !(*call)->function)
+        if ((*call)->op != OP_CALL || !(*call)->function ||
+            (loop->copy && loop->copy->calls.count > 1))
             return true;
     if (loop->vectorized || loop->nest->accesses.count > MOST_COMPARED_ACCESSES)
         return false;

@@ -131,7 +131,10 @@ static void add_remedy(struct scalar_loop *loop, struct finding *finding,
         const char *pragma = arena_format(arena, "%s simd %s", sentinel, clauses);
         finding->assumes = assumes;
         finding_note(arena, finding, finding->place, "%sallow another order with '%s'%s; %s",
-                     takes_directive(loop) ? "" : "count the loop with a plain index, then ",
+                     takes_directive(loop) ? ""
+                     : loop->source->place.handle
+                         ? "write out the macro as a loop with a plain index, then "
+                         : "count the loop with a plain index, then ",
                      pragma, flag, cost);
         add_pragma(loop, finding, pragma);
         detail_add(arena, &finding->details, "rounding", "yes");

@@ -106,13 +106,11 @@ static enum answer interchange_is_legal(struct scalar_loop *loop, struct nest *o
     return nest_can_interchange(outer, loop->loop);
 }
 
-/* A transposition jumps in either order, and a loop that does other things besides is not simply
-   turned inside out. */
+/* A transposition jumps in either order. */
 static bool interchange_cures(struct scalar_loop *loop, struct nest *outer, enum answer legal)
 {
-    return legal != ANSWER_NO && outer->loop->children.count == 1 && !outer->opaque.count &&
-           count_far(outer, loop->loop, outer->loop, 1) <
-               count_far(outer, loop->loop, loop->loop, 1);
+    return legal == ANSWER_YES && count_far(outer, loop->loop, outer->loop, 1) <
+                                      count_far(outer, loop->loop, loop->loop, 1);
 }
 
 static void advise_interchange(struct scalar_loop *loop, struct finding *finding,

@@ -118,3 +118,13 @@ void planes(int n, double a[restrict n][n][n])
             for (int i = 0; i < n; i++) /* forbid: gpu- */
                 a[k][j][i] += 0.5 * a[k - 1][j][i];
 }
+
+void potential(int n, const double *restrict x, double *restrict y)
+{
+    for (int i = 0; i < n; i++) { /* expect: gpu-offload "time it with 'parallel for simd' too" */
+        double sum = 0;
+        for (int j = 0; j < n; j++)
+            sum += 1 / (1 + (x[i] - x[j]) * (x[i] - x[j]));
+        y[i] = sum;
+    }
+}
