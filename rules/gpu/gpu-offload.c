@@ -314,6 +314,9 @@ static void report_resident(const struct survey *survey, const struct time_loop 
                      "and '%s' around this loop, so that the arrays stay on the device%s", region,
                      steps->kernels.count > 1 ? "; every nest in it that uses them must move too"
                                               : "");
+        if (!first && !clauses_in_openacc(unit))
+            finding_note(unit->arena, finding, source->place,
+                         "time it: GCC's OpenMP can be slower than the host on light iterations");
         if (!first) {
             first = finding;
             directive_insert(unit, first, source->place, region);

@@ -23,7 +23,7 @@ void accumulate(int n, double a[restrict n][n], double b[restrict n][n], double 
 void diffuse(int n, int steps, double *restrict u, double *restrict v)
 {
     for (int t = 0; t < steps; t++) { /* forbid: gpu- */
-        for (int i = 1; i < n - 1; i++) /* expect: gpu-offload "target data map(tofrom: u[1:n * n - 2], v[" "if(target: n > 2)" */
+        for (int i = 1; i < n - 1; i++) /* expect: gpu-offload "target data map(tofrom: u[1:n * n - 2], v[" "if(target: n > 2)" "time it" */
             for (int j = 1; j < n - 1; j++)
                 v[i * n + j] = 0.25 * (u[(i - 1) * n + j] + u[(i + 1) * n + j] + u[i * n + j - 1] + u[i * n + j + 1]);
         for (int i = 1; i < n - 1; i++) /* expect: gpu-offload "must move too" */
