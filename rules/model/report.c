@@ -71,7 +71,7 @@ bool loop_is_vectorized(const struct loop_entry *loop)
 struct merge {
     struct report *report;
     struct arena *scratch;
-    struct map loops, findings;
+    struct map loops, findings, mixed;
 };
 
 /* `kind` tells apart the things that can share a position. */
@@ -86,7 +86,10 @@ static void merge_loop(struct merge *merge, struct loop_entry *loop)
 {
     void **slot = slot_at(merge, &merge->loops, loop->place, loop->depth);
     if (*slot) {
-        loop_entries_join(*slot, loop);
+        struct loop_entry *row = *slot;
+        loop_entries_join(row, loop);
+        if (row->fate == FATE_MIXED)
+            *slot_at(merge, &merge->mixed, loop->place, 0) = row;
         return;
     }
     *slot = loop;
@@ -130,6 +133,18 @@ static int by_position(const void *left, const void *right, void *report)
                                               : a->depth - b->depth;
 }
 
+/* Other flags or other types can vectorize a header's loop in one unit and not in the next. */
+static void qualify_mixed(struct merge *merge)
+{
+    static const char scalar[] = "loop stays scalar";
+    list_each (finding, merge->report->findings)
+        if (merge->mixed.count && strncmp((*finding)->message, scalar, strlen(scalar)) == 0 &&
+            *slot_at(merge, &merge->mixed, (*finding)->place, 0))
+            finding_note(
+                merge->report->arena, *finding, (*finding)->place,
+                "this holds only for some of its copies: in another unit GCC vectorized it");
+}
+
 static void merge_records(struct report *report)
 {
     struct merge merge = {.report = report, .scratch = arena_create()};
@@ -141,6 +156,7 @@ static void merge_records(struct report *report)
         list_each (finding, (*record)->findings)
             merge_finding(&merge, *record, *finding);
     }
+    qualify_mixed(&merge);
     arena_destroy(merge.scratch);
     if (report->loops.count)
         qsort_r(report->loops.items, report->loops.count, sizeof *report->loops.items, by_position,

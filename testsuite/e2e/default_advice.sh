@@ -176,3 +176,14 @@ void whole(double *a, int n) { $loop
 END
     )" "5 par-loop"
 }
+
+test_a_headers_loop_that_is_scalar_in_one_unit_says_so() {
+    echo '#include <math.h>
+static void roots(double *a, int n) { for (int i = 0; i < n; i++) a[i] = sqrt(a[i]); }' >roots.h
+    echo '#include "roots.h"
+void NAME(double *a, int n) { roots(a, n); }' >x.c
+    advise x.c -DNAME=careful >/dev/null && mv out.o careful.o
+    advise x.c -DNAME=quick -fno-math-errno >/dev/null && mv out.o quick.o
+    assert_lacks "$("$PARADVISE" report careful.o)" "in another unit"
+    assert_has "$("$PARADVISE" report careful.o quick.o)" "in another unit GCC vectorized it"
+}
