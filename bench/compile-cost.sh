@@ -1,9 +1,11 @@
 # shellcheck shell=bash
 # What the plugin adds to a compile, in CPU time with children and in peak memory, beside GCC's own
-# remarks. Each file is compiled every way in turn, and the least of the rounds counts.
+# remarks. Each file is compiled every way at once on one CPU, so that changes in the machine's speed,
+# which can exceed what is measured, meet all the ways alike.
 
 tree=$("$TOP/scripts/corpus")
-rounds=${ROUNDS:-3}
+rounds=${ROUNDS:-1}
+cpu=$(taskset -cp $$ | sed 's/.*[ ,-]//')
 ways=(plain paradvise opt-info opt-record)
 
 flags_for() {
@@ -22,15 +24,15 @@ measure() {
     for file in "${@:3}"; do
         for ((round = 0; round < rounds; round++)); do
             for way in "${ways[@]}"; do
-                echo "$way $file $(cpu_seconds /usr/bin/time -o peak -f %M "$(compiler_for "$file")" \
-                    "${flags[@]}" "$(flags_for "$way")" -c "$file" -o out.o) $(<peak)"
+                echo "$way $(cpu_seconds taskset -c "$cpu" /usr/bin/time -o "$way.peak" -f %M \
+                    "$(compiler_for "$file")" "${flags[@]}" "$(flags_for "$way")" -c "$file" -o "$way.o") $(<"$way.peak")" &
             done
+            wait
         done
-    done | awk -v label="$1" '
-        !(($1, $2) in least) || $3 < least[$1, $2] { least[$1, $2] = $3 }
-        $4 > peak[$1] { peak[$1] = $4 }
+    done | awk -v label="$1" -v rounds="$rounds" '
+        { total[$1] += $2 / rounds }
+        $3 > peak[$1] { peak[$1] = $3 }
         END {
-            for (key in least) { split(key, part, SUBSEP); total[part[1]] += least[key] }
             printf "%-22s %7.2f s", label, total["plain"]
             split("paradvise opt-info opt-record", way, " ")
             for (i = 1; i <= 3; i++)
@@ -61,7 +63,6 @@ measure "with Eigen's copy -O2" "-O2 -Ieigen3" "$TOP/bench/data/eigen_solver.cpp
 # Every eighth kernel: each file repeats the same large header.
 mapfile -t kernels < <(printf '%s\n' "$tree"/gcc/testsuite/gcc.dg/vect/tsvc/*.c | awk 'NR % 8 == 0')
 measure "TSVC -O3" "-O3 -march=x86-64-v3" "${kernels[@]}"
-rounds=1
 for shape in "50 1" "500 1" "1 20" "1 200"; do
     read -r functions each <<<"$shape"
     loops "$functions" "$each" >generated.c

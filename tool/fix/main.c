@@ -17,7 +17,7 @@ struct command {
     struct trial trial;
     const char *database, *profile;
     text_list files, flags;
-    bool has_flags, remarked;
+    bool has_flags;
     int counts[VERDICT_LEFT + 1];
 };
 
@@ -154,7 +154,6 @@ static void print_remarks(struct command *command, struct job *job)
                       "%s: ", verdicts[remark->verdict].word);
         console_print(&console, STYLE_PLAIN, "%s [paradvise:%s]\n", remark->text, remark->rule);
         command->counts[remark->verdict]++;
-        command->remarked = true;
         last = remark;
     }
 }
@@ -174,8 +173,6 @@ static void print_totals(const struct command *command)
                 command->trial.gain);
     else if (counts[VERDICT_PROVED] && !command->request.trial)
         fputs("; not timed: --build and --run measure the gain", stderr);
-    else if (!command->remarked)
-        fputs("; no finding has a patch with these flags", stderr);
     fputs("\n", stderr);
 }
 
