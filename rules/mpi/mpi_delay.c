@@ -106,21 +106,35 @@ static double own_lead_s(const struct run *run, const struct delay *delay)
     return on_line_s >= 0 ? on_line_s : elsewhere_s;
 }
 
-/* Ranks also wait because another was kept from its CPU, which is no fault of its code. So on a
-   crowded machine only a difference in work counts. */
+/* The time that a rank's main thread spent in a state. */
+static double main_thread_s(const struct run *run, const struct run_process *process,
+                            enum thread_state state)
+{
+    double seconds = 0;
+    list_each (thread, run->threads)
+        if ((*thread)->process == process && !(*thread)->created.count)
+            seconds += (*thread)->seconds[state];
+    return seconds;
+}
+
+static bool is_crowded(const struct run *run, const struct run_process *process)
+{
+    return main_thread_s(run, process, STATE_QUEUED) >
+           CROWDED_SHARE * (main_thread_s(run, process, STATE_RUNNING) +
+                            main_thread_s(run, process, STATE_SLEEP));
+}
+
+/* Ranks also wait because they or another were kept from a CPU, which is no fault of the code. So
+   on a crowded machine only a difference in work counts. Time queued inside a call is recorded as
+   waiting, which is why the late rank's own figure does not settle it. */
 static double caused_s(const struct run *run, const struct delay *delay, double lead_s)
 {
-    double queued_s = 0, busy_s = 0;
-    list_each (thread, run->threads)
-        if ((*thread)->process == delay->late->process && !(*thread)->created.count) {
-            queued_s += (*thread)->seconds[STATE_QUEUED];
-            busy_s += (*thread)->seconds[STATE_RUNNING] + (*thread)->seconds[STATE_SLEEP];
-        }
+    const struct run_process *late = delay->late->process;
     double extra_s = delay->late->lead_s - own_lead_s(run, delay);
     extra_s = extra_s > UNEVEN_SHARE * delay->late->lead_s ? fmin(extra_s, delay->longest_s) : 0;
-    if (queued_s > CROWDED_SHARE * busy_s)
+    if (run->disturbed || is_crowded(run, late) || is_crowded(run, delay->waiter->process))
         return extra_s;
-    return fmax(extra_s, fmin(delay->longest_s - queued_s, lead_s));
+    return fmax(extra_s, fmin(delay->longest_s - main_thread_s(run, late, STATE_QUEUED), lead_s));
 }
 
 /* The threads of a rank synchronize too, and then the work may lie after any of their sites. */
