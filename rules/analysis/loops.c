@@ -14,8 +14,7 @@ static struct loop *outermost_so_far(struct loop *loop)
 static void gather(struct arena *arena, struct loop *loop)
 {
     block_list pending = {0};
-    list_each (latch, loop->latches)
-        list_push(arena, pending, *latch);
+    list_append(arena, pending, loop->latches);
     loop->header->loop = loop;
     while (pending.count) {
         struct block *block = pending.items[--pending.count];
@@ -28,8 +27,7 @@ static void gather(struct arena *arena, struct loop *loop)
         } else {
             block->loop = loop;
         }
-        list_each (from, block->predecessors)
-            list_push(arena, pending, *from);
+        list_append(arena, pending, block->predecessors);
     }
 }
 

@@ -21,6 +21,7 @@ struct arena {
     struct chunk *chunks;
     char *next;
     size_t left, chunk_size;
+    struct arena *nested, *sibling;
 };
 
 static void *zeroed(size_t size)
@@ -40,10 +41,22 @@ struct arena *arena_create(void)
     return arena;
 }
 
+struct arena *arena_nested(struct arena *owner)
+{
+    struct arena *arena = arena_create();
+    arena->sibling = owner->nested;
+    return owner->nested = arena;
+}
+
 void arena_destroy(struct arena *arena)
 {
     if (!arena)
         return;
+    while (arena->nested) {
+        struct arena *nested = arena->nested;
+        arena->nested = nested->sibling;
+        arena_destroy(nested);
+    }
     while (arena->chunks) {
         struct chunk *chunk = arena->chunks;
         arena->chunks = chunk->previous;

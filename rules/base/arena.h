@@ -11,6 +11,8 @@ struct arena;
 
 struct arena *arena_create(void);
 void arena_destroy(struct arena *arena);
+/* An arena for another thread, which is destroyed with `owner`. */
+struct arena *arena_nested(struct arena *owner);
 
 /* Zeroed memory. It never returns null: running out of memory aborts. */
 void *arena_alloc(struct arena *arena, size_t size);
@@ -47,6 +49,10 @@ void *arena_grow_list(struct arena *arena, void *items, int *capacity, size_t it
 #define list_each(item, list)                                                                      \
     for (__typeof__(*(list).items) *item = (list).items;                                           \
          item && item < (list).items + (list).count; item++)
+
+#define list_append(arena, list, other)                                                            \
+    list_each (appended_, other)                                                                   \
+    list_push(arena, list, *appended_)
 
 #define list_last(list) ((list).items[(list).count - 1])
 #define list_sort(list, compare)                                                                   \

@@ -48,8 +48,7 @@ const char *directive_scoping(const struct parallel_loop *loop)
     list_each (opening, openings)
         list_push(arena, clauses,
                   arena_format(arena, "%s%s)", *opening, (char *)map_get_text(&items, *opening)));
-    list_each (clause, linear)
-        list_push(arena, clauses, *clause);
+    list_append(arena, clauses, linear);
     return text_list_join(arena, &clauses, " ");
 }
 

@@ -30,8 +30,7 @@ static void chain_processes(struct arena *arena, struct run *run)
 {
     int count = run->processes.count;
     LIST(struct run_process *) sorted = {0};
-    list_each (process, run->processes)
-        list_push(arena, sorted, *process);
+    list_append(arena, sorted, run->processes);
     list_sort(sorted, by_end);
     double *best = arena_array(arena, double, count + 1); /* among the first so many */
     int *before = arena_array(arena, int, count + 1);
@@ -52,8 +51,7 @@ static void chain_processes(struct arena *arena, struct run *run)
         last_s = fmax(last_s, process->end_s);
         if (best[i + 1] == best[i])
             continue;
-        list_each (stretch, process->path)
-            list_push(arena, run->path, *stretch);
+        list_append(arena, run->path, process->path);
         covered_s += process->end_s - process->start_s;
         i = before[i];
     }

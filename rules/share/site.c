@@ -176,10 +176,8 @@ static void report_site(const struct share_rule *rule, struct site *site, struct
     if (pace->loop && pace->loop->source && finding->first_line != pace->loop->source->place.line &&
         rule->max_period)
         finding_note(arena, finding, pace->loop->source->place, "this loop repeats it");
-    list_each (note, site->evidence)
-        list_push(arena, finding->notes, *note);
-    list_each (note, drafted.notes)
-        list_push(arena, finding->notes, *note);
+    list_append(arena, finding->notes, site->evidence);
+    list_append(arena, finding->notes, drafted.notes);
 
     if (pace->loop && rule->max_period)
         finding->work = loop_total_work(check->unit, pace->loop);

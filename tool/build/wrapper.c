@@ -115,8 +115,7 @@ int wrap_compiler(char **argv)
         options = options_for(arena, argv, compiler);
     for (char **word = argv + 1; *word; word++)
         list_push(arena, words, *word);
-    list_each (option, options)
-        list_push(arena, words, *option);
+    list_append(arena, words, options);
     list_push(arena, words, NULL);
 
     execv(argv[0], (char **)words.items);

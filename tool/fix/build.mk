@@ -1,6 +1,6 @@
 # `paradvise fix` is a program of its own, so that only it loads libclang.
 FIX_SOURCES := $(wildcard tool/fix/*.c tool/fix/*/*.c) tool/common/console.c \
-	tool/common/installed.c tool/report/binary.c
+	tool/common/installed.c tool/common/workers.c tool/report/binary.c
 LLVM_PREFIX ?= $(patsubst %/include/clang-c/Index.h,%,\
 	$(lastword $(wildcard /usr/include/clang-c/Index.h /usr/lib/llvm-*/include/clang-c/Index.h)))
 TARGETS += $(B)/lib/paradvise/paradvise-fix

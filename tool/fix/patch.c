@@ -158,8 +158,7 @@ void patch_add_comment(struct site *site, struct patch *patch)
                      arena_format(site->arena, "%s\n", out->str));
     else
         patch_insert_lines(site, patch, patch->comment_at, out->str);
-    list_each (edit, edits)
-        list_push(site->arena, patch->edits, *edit);
+    list_append(site->arena, patch->edits, edits);
 }
 
 static bool edits_clash(const struct edit *a, const struct edit *b)

@@ -11,8 +11,7 @@ static edit_list edits_of(struct arena *arena, patch_list patches)
 {
     edit_list edits = {0};
     list_each (patch, patches)
-        list_each (edit, (*patch)->edits)
-            list_push(arena, edits, *edit);
+        list_append(arena, edits, (*patch)->edits);
     return edits;
 }
 

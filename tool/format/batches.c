@@ -1,23 +1,21 @@
 #include "tool/format/batches.h"
 
+#include "tool/common/workers.h"
 #include "tool/report/source_text.h"
 
 #include <glib.h>
-#include <sched.h>
-#include <stdatomic.h>
+#include <pthread.h>
 #include <stdio_ext.h>
 #include <stdlib.h>
 
-enum { MOST_THREADS = 4, FEWEST_ITEMS = 16, MOST_ITEMS = 1024, BATCHES_WANTED = 64 };
+enum { FEWEST_ITEMS = 16, MOST_ITEMS = 1024, BATCHES_WANTED = 64 };
 
 struct job {
     struct batch whole;
     void (*print)(const struct batch *batch);
-    int count, batch_size;
-    atomic_int taken; /* items that a thread has begun */
-    int written;
-    GMutex lock;
-    GCond turn;
+    int count, batch_size, written;
+    pthread_mutex_t lock;
+    pthread_cond_t turn;
 };
 
 static void print_batch(const struct job *job, FILE *out, int first, int end)
@@ -41,32 +39,23 @@ static char *text_of_batch(const struct job *job, int first, int end, size_t *si
     return text;
 }
 
-static void *work(void *shared)
+static void format_and_write(struct arena *arena, int number, void *context)
 {
-    struct job *job = shared;
-    for (int first; (first = atomic_fetch_add(&job->taken, job->batch_size)) < job->count;) {
-        int end = MIN(first + job->batch_size, job->count);
-        size_t size;
-        char *text = text_of_batch(job, first, end, &size);
-        g_mutex_lock(&job->lock);
-        while (job->written != first)
-            g_cond_wait(&job->turn, &job->lock);
-        if (text)
-            fwrite(text, 1, size, job->whole.out);
-        else
-            print_batch(job, job->whole.out, first, end);
-        job->written = end;
-        g_cond_broadcast(&job->turn);
-        g_mutex_unlock(&job->lock);
-        free(text);
-    }
-    return NULL;
-}
-
-static int usable_cpus(void)
-{
-    cpu_set_t cpus;
-    return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : MOST_THREADS;
+    (void)arena;
+    struct job *job = context;
+    int first = number * job->batch_size, end = MIN(first + job->batch_size, job->count);
+    size_t size;
+    g_autofree char *text = text_of_batch(job, first, end, &size);
+    pthread_mutex_lock(&job->lock);
+    while (job->written != first)
+        pthread_cond_wait(&job->turn, &job->lock);
+    if (text)
+        fwrite(text, 1, size, job->whole.out);
+    else
+        print_batch(job, job->whole.out, first, end);
+    job->written = end;
+    pthread_cond_broadcast(&job->turn);
+    pthread_mutex_unlock(&job->lock);
 }
 
 void print_in_batches(FILE *out, struct report *report, int count,
@@ -76,17 +65,9 @@ void print_in_batches(FILE *out, struct report *report, int count,
     struct job job = {.whole = {.report = report, .context = context, .out = out},
                       .print = print,
                       .count = count,
-                      .batch_size = CLAMP(count / BATCHES_WANTED, FEWEST_ITEMS, MOST_ITEMS)};
-    g_mutex_init(&job.lock);
-    g_cond_init(&job.turn);
-    GThread *others[MOST_THREADS] = {0};
-    int threads = MIN(MIN(usable_cpus(), MOST_THREADS), count / job.batch_size);
-    for (int i = 1; i < threads; i++)
-        others[i] = g_thread_try_new("format", work, &job, NULL);
-    work(&job);
-    for (int i = 1; i < threads; i++)
-        if (others[i])
-            g_thread_join(others[i]);
-    g_cond_clear(&job.turn);
-    g_mutex_clear(&job.lock);
+                      .batch_size = CLAMP(count / BATCHES_WANTED, FEWEST_ITEMS, MOST_ITEMS),
+                      .lock = PTHREAD_MUTEX_INITIALIZER,
+                      .turn = PTHREAD_COND_INITIALIZER};
+    workers_run(report->arena, NULL, (count + job.batch_size - 1) / job.batch_size,
+                format_and_write, &job);
 }

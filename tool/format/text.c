@@ -34,8 +34,7 @@ static const char *verdict_of_run(struct arena *arena, const struct finding *fin
 note_list notes_to_show(struct arena *arena, const struct finding *finding)
 {
     note_list notes = {0};
-    list_each (note, finding->notes)
-        list_push(arena, notes, *note);
+    list_append(arena, notes, finding->notes);
     list_each (assumption, finding->assumes) {
         bool stated = false;
         list_each (note, finding->notes)

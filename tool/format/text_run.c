@@ -150,8 +150,7 @@ static void print_threads(struct table *table)
     struct arena *arena = table->arena;
     const struct run *run = table->run;
     LIST(const struct run_thread *) threads = {0};
-    list_each (thread, run->threads)
-        list_push(arena, threads, *thread);
+    list_append(arena, threads, run->threads);
     list_sort(threads, by_running);
     begin_table(table, "Threads, by time running");
     list_each (entry, threads) {

@@ -140,7 +140,6 @@ void write_xml(const struct output *output)
 {
     struct report *report = output->report;
     FILE *target = output->out;
-    xmlInitParser(); /* libxml2 wants it before a second thread */
     xmlTextWriter *xml = start_report(&target);
     json_auto_t *summary = json_of_summary(report);
     write_members(xml, summary);

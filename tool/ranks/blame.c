@@ -39,8 +39,7 @@ static void charge(struct blaming *blaming, const struct run_site *waiter, enum 
 
 static void add_entries(struct blaming *blaming)
 {
-    list_each (entry, blaming->added)
-        list_push(blaming->merge->arena, blaming->merge->run->sites, *entry);
+    list_append(blaming->merge->arena, blaming->merge->run->sites, blaming->added);
 }
 
 static bool is_wait(const struct run_site *site)
@@ -241,8 +240,7 @@ static void blame_meetings(struct blaming *blaming)
         }
         if (!meetings->scattered.count)
             list_push(merge->scratch, scattered, &meetings->scattered);
-        list_each (site, **line)
-            list_push(merge->scratch, meetings->scattered, *site);
+        list_append(merge->scratch, meetings->scattered, **line);
     }
     list_each (sites, scattered)
         blame_meeting(blaming, *sites);

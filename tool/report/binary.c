@@ -2,6 +2,8 @@
    so sizes are checked here. */
 #include "tool/report/binary.h"
 
+#include "tool/common/workers.h"
+
 #include <ar.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -23,6 +25,35 @@ struct reading {
 
 static const char *read_file(struct reading *reading, const char *path, bool is_member);
 
+/* The part of a section that one unit left. */
+struct piece {
+    const char *bytes, *error;
+    size_t size;
+    record_list records;
+};
+
+static void read_piece(struct arena *arena, int number, void *pieces)
+{
+    struct piece *piece = (struct piece *)pieces + number;
+    piece->error = records_read(arena, piece->bytes, piece->size, &piece->records);
+}
+
+static const char *read_section(struct reading *reading, const char *bytes, size_t size)
+{
+    LIST(struct piece) pieces = {0};
+    for (size_t at = 0, length; at < size; at += length + 1)
+        if ((length = strnlen(bytes + at, size - at)))
+            list_push(reading->arena, pieces,
+                      (struct piece){.bytes = bytes + at, .size = MIN(length + 1, size - at)});
+    workers_run(reading->arena, NULL, pieces.count, read_piece, pieces.items);
+    list_each (piece, pieces) {
+        if (piece->error)
+            return piece->error;
+        list_append(reading->arena, *reading->records, piece->records);
+    }
+    return NULL;
+}
+
 static const char *read_object(struct reading *reading, Elf *elf, size_t size)
 {
     GElf_Ehdr header;
@@ -42,9 +73,7 @@ static const char *read_object(struct reading *reading, Elf *elf, size_t size)
         if (strcmp(name, RECORD_SECTION) != 0 || about.sh_type == SHT_NOBITS)
             continue;
         const Elf_Data *data = elf_rawdata(section, NULL);
-        const char *error =
-            data ? records_read(reading->arena, data->d_buf, data->d_size, reading->records)
-                 : cut_short;
+        const char *error = data ? read_section(reading, data->d_buf, data->d_size) : cut_short;
         if (error)
             return error;
     }

@@ -3,6 +3,7 @@
 #include "rules/rule.h"
 #include "tool/build/database.h"
 #include "tool/common/console.h"
+#include "tool/common/workers.h"
 #include "tool/format/format.h"
 #include "tool/format/text.h"
 #include "tool/report/baseline.h"
@@ -15,54 +16,91 @@
 #include <string.h>
 #include <sys/stat.h>
 
+struct input {
+    const char *path, *error;
+    record_list records;
+};
+
+static void read_output_of_build(struct arena *arena, int number, void *inputs)
+{
+    struct input *input = (struct input *)inputs + number;
+    binary_read_records(arena, input->path, &input->records, NULL);
+}
+
 /* A build leaves some outputs without a record, and deletes others. */
 static const char *load_outputs_of_build(struct report *report, const text_list *outputs)
 {
     int before = report->records.count;
     struct map seen = {0};
+    LIST(struct input) inputs = {0};
     list_each (output, *outputs) {
-        void **loaded = map_at_text(report->arena, &seen, *output);
-        if (!*loaded)
-            binary_read_records(report->arena, *output, &report->records, NULL);
-        *loaded = report;
-        progress("reading", (int)(output - outputs->items) + 1, outputs->count);
+        void **listed = map_at_text(report->arena, &seen, *output);
+        if (!*listed)
+            list_push(report->arena, inputs, (struct input){.path = *output});
+        *listed = report;
     }
+    workers_run(report->arena, "reading", inputs.count, read_output_of_build, inputs.items);
+    list_each (input, inputs)
+        list_append(report->arena, report->records, input->records);
     return report->records.count > before ? NULL : "no output of the build has a record";
 }
 
-static const char *load_input(struct report *report, const char *path)
+static const char *read_with_libraries(struct arena *arena, const char *path, record_list *records)
 {
-    const char *error, *why_none = NULL;
-    if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        return profile_load(report, path);
-    if (g_str_has_suffix(path, DATABASE_NAME)) {
-        text_list outputs = {0};
-        error = database_outputs(report->arena, path, &outputs);
-        return error ? error : load_outputs_of_build(report, &outputs);
-    }
-    int before = report->records.count;
-    error = binary_read_records(report->arena, path, &report->records, &why_none);
+    const char *why_none = NULL, *error = binary_read_records(arena, path, records, &why_none);
     if (error)
         return error;
-    text_list libraries = linked_libraries(report->arena, path);
+    text_list libraries = linked_libraries(arena, path);
     list_each (library, libraries)
-        if ((error = binary_read_records(report->arena, *library, &report->records, NULL)))
-            return arena_format(report->arena, "library %s: %s", *library, error);
-    return report->records.count > before ? NULL : why_none;
+        if ((error = binary_read_records(arena, *library, records, NULL)))
+            return arena_format(arena, "library %s: %s", *library, error);
+    return records->count ? NULL : why_none;
+}
+
+static bool is_profile(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+static bool is_database(const char *path)
+{
+    return g_str_has_suffix(path, DATABASE_NAME);
+}
+
+static void read_if_binary(struct arena *arena, int number, void *inputs)
+{
+    struct input *input = (struct input *)inputs + number;
+    if (!is_profile(input->path) && !is_database(input->path))
+        input->error = read_with_libraries(arena, input->path, &input->records);
+}
+
+static const char *load_input(struct report *report, const struct input *input)
+{
+    if (is_profile(input->path))
+        return profile_load(report, input->path);
+    if (is_database(input->path)) {
+        text_list outputs = {0};
+        const char *error = database_outputs(report->arena, input->path, &outputs);
+        return error ? error : load_outputs_of_build(report, &outputs);
+    }
+    list_append(report->arena, report->records, input->records);
+    return input->error;
 }
 
 static int load_inputs(struct report *report, const struct report_request *request)
 {
-    const text_list *inputs = &request->inputs;
     if (request->lenient) {
-        const char *error = load_outputs_of_build(report, inputs);
+        const char *error = load_outputs_of_build(report, &request->inputs);
         return error ? complain("%s", error) : 0;
     }
-    list_each (input, *inputs) {
-        const char *error = load_input(report, *input);
+    LIST(struct input) inputs = {0};
+    list_each (path, request->inputs)
+        list_push(report->arena, inputs, (struct input){.path = *path});
+    workers_run(report->arena, "reading", inputs.count, read_if_binary, inputs.items);
+    list_each (input, inputs) {
+        const char *error = load_input(report, input);
         if (error)
-            return complain("%s: %s", *input, error);
-        progress("reading", (int)(input - inputs->items) + 1, inputs->count);
+            return complain("%s: %s", input->path, error);
     }
     return 0;
 }

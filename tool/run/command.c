@@ -123,8 +123,7 @@ static char **program_environment(struct arena *arena, const char *shared)
     text_list preloads = {0}, adapters = folder_list(arena, folder, "libparadvise-*.so");
     if (own && *own)
         list_push(arena, preloads, own);
-    list_each (adapter, adapters)
-        list_push(arena, preloads, *adapter);
+    list_append(arena, preloads, adapters);
     list_push(arena, preloads, arena_format(arena, "%s/libparadvise.so", folder));
 
     char **environment = g_environ_setenv(g_get_environ(), SHARED_VARIABLE, shared, true);

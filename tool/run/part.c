@@ -116,8 +116,7 @@ static run_stack read_stack(struct part *part, json_t *pairs)
         const run_stack *frames = symbols_frames(file, address);
         if (size == 2)
             return *frames;
-        list_each (frame, *frames)
-            list_push(part->arena, stack, *frame);
+        list_append(part->arena, stack, *frames);
     }
     return stack;
 }

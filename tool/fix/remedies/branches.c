@@ -150,10 +150,8 @@ void offer_no_trapping(struct site *site)
         patch->comment_at = other->comment_at;
         list_each (edit, other->edits)
             patch_replace(site, patch, (*edit)->range, (*edit)->text);
-        list_each (text, other->assumes)
-            list_push(site->arena, patch->assumes, *text);
-        list_each (text, other->cautions)
-            list_push(site->arena, patch->cautions, *text);
+        list_append(site->arena, patch->assumes, other->assumes);
+        list_append(site->arena, patch->cautions, other->cautions);
         offer_with_attribute(site, patch, offset);
     }
 }
