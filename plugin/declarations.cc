@@ -307,6 +307,7 @@ facts::flags current_flags()
     flags.for_debug = optimize_debug;
     flags.vectorize = flag_tree_loop_vectorize && optimize && !optimize_size && !optimize_debug;
     flags.vectorize_refused = !flag_tree_loop_vectorize && vectorizer_was_chosen();
+    flags.versions_strides = flag_version_loops_for_strides;
     flags.cost_model = flag_vect_cost_model == VECT_COST_MODEL_VERY_CHEAP ? facts::COST_VERY_CHEAP
                        : flag_vect_cost_model == VECT_COST_MODEL_CHEAP    ? facts::COST_CHEAP
                                                                           : facts::COST_DYNAMIC;

@@ -27,6 +27,12 @@ struct library_function {
 /* Null for a function that the table does not describe, or that the user defined. */
 const struct library_function *library_find(const struct function *function);
 
+/* What a function's name shows it to do with whole arrays, whoever defines it. */
+enum bulk { BULK_NONE, BULK_SORT, BULK_QUADRATIC, BULK_CUBIC };
+
+/* Knows sorts, and BLAS and LAPACK by their scheme: precision, kind of matrix, operation. */
+enum bulk library_bulk(const struct function *function);
+
 /* Whether only a broken program, or one that is out of memory, calls it: a failed assertion or
    bounds check. Unlike exit() or a throw, it may come from any thread and at any time. */
 bool library_reports_failure(const struct function *function);

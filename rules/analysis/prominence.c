@@ -2,18 +2,19 @@
 
 #include "rules/analysis/library.h"
 #include "rules/analysis/scalars.h"
+#include "rules/analysis/shortness.h"
 #include "rules/analysis/work.h"
 
 #include <math.h>
 
-enum { OVERSHADOWING_RATIO = 100 };
+enum { OVERSHADOWING_RATIO = 100, SORT_WORK = 1000 /* for each element */ };
 
-/* The work of the heaviest loop in each part of a function, by block. Callees are left out, since
-   guessed lengths multiply with each call until anything looks heavy. */
+/* The work of the heaviest loop or bulk call in each part of a function, by block. Other callees
+   are left out, since guessed lengths multiply with each call until anything looks heavy. */
 struct weights {
-    double *own;    /* within the loop that the block heads */
-    double *before; /* within what dominates the block */
-    double *after;  /* within what the block dominates */
+    double *own;    /* of the block's calls, and within the loop that it heads */
+    double *before; /* on any way to the block */
+    double *after;  /* on any way from it */
     bool has_vectors;
 };
 
@@ -25,31 +26,40 @@ bool loop_is_vectorized_by_hand(const struct loop *loop)
     return false;
 }
 
-/* A loop up to `width * height` is as long as a nest of two. */
 static double work_of(struct unit *unit, struct loop *loop)
 {
-    const struct bound *bound = nest_bound(nest_of(unit, loop), loop);
-    bool is_flattened = false;
-    for (int i = 0; bound && i < bound->span->count; i++)
-        is_flattened |= term_degree(&bound->span->terms[i]) > 1;
-    return loop_total_work(unit, loop) * (is_flattened ? ASSUMED_TRIPS : 1);
+    return loop_total_work(unit, loop) *
+           (loop_is_flattened(nest_of(unit, loop), loop) ? ASSUMED_TRIPS : 1);
+}
+
+static double bulk_work(const struct value *value)
+{
+    static const double works[] = {[BULK_SORT] = 1.0 * ASSUMED_TRIPS * SORT_WORK,
+                                   [BULK_QUADRATIC] = 1.0 * ASSUMED_TRIPS * ASSUMED_TRIPS,
+                                   [BULK_CUBIC] =
+                                       1.0 * ASSUMED_TRIPS * ASSUMED_TRIPS * ASSUMED_TRIPS};
+    if (value->op != OP_CALL)
+        return 0;
+    return works[library_bulk(value->inlined ? value->inlined->callee : value->function)];
 }
 
 static double heaviest_within(struct unit *unit, struct weights *weights, struct loop *loop)
 {
-    double most = 0;
+    double most = 0, work = 0, frequency = block_frequency(unit, loop->header);
     list_each (child, loop->children)
         if (!(*child)->inlined)
             most = fmax(most, heaviest_within(unit, weights, *child));
+    for_each_value (value, loop->blocks)
+        if (value->block->loop == loop) {
+            double *own = &weights->own[value->block->id];
+            *own = fmax(*own, frequency * bulk_work(value));
+            most = fmax(most, *own);
+            work += value->op == OP_CALL ? 1 : value_work(unit, value);
+        }
     if (!loop->parent)
         return most;
     weights->has_vectors |= !loop->children.count && loop_is_vectorized_by_hand(loop);
-    double work = 0;
-    list_each (block, loop->blocks)
-        if ((*block)->loop == loop)
-            list_each (value, (*block)->values)
-                work += (*value)->op == OP_CALL ? 1 : value_work(unit, *value);
-    return weights->own[loop->header->id] = fmax(most, work * block_frequency(unit, loop->header));
+    return weights->own[loop->header->id] = fmax(most, work * frequency);
 }
 
 static struct weights *weigh(struct unit *unit, const struct function *function)
@@ -62,13 +72,15 @@ static struct weights *weigh(struct unit *unit, const struct function *function)
                          arena_array(arena, double, count), false};
     heaviest_within(unit, weights, function->root);
     struct block **blocks = function->blocks.items;
-    for (int i = 0; i < count; i++)
-        weights->before[i] =
-            fmax(weights->own[i], i ? weights->before[blocks[i]->dominator->id] : 0);
-    for (int i = count - 1; i > 0; i--) {
-        weights->after[i] = fmax(weights->after[i], weights->own[i]);
-        double *above = &weights->after[blocks[i]->dominator->id];
-        *above = fmax(*above, weights->after[i]);
+    for (int i = 0; i < count; i++) {
+        weights->before[i] = weights->own[i];
+        list_each (from, blocks[i]->predecessors)
+            weights->before[i] = fmax(weights->before[i], weights->before[(*from)->id]);
+    }
+    for (int i = count - 1; i >= 0; i--) {
+        weights->after[i] = weights->own[i];
+        list_each (to, blocks[i]->successors)
+            weights->after[i] = fmax(weights->after[i], weights->after[(*to)->id]);
     }
     return weights;
 }

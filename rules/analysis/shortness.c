@@ -2,6 +2,7 @@
 
 #include "rules/analysis/domain.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,12 +55,6 @@ static const char *name_of(const struct value *value)
                : NULL;
 }
 
-/* The value that this one only renames or converts; or null. */
-static struct value *renamed(const struct value *value)
-{
-    return value->op == OP_ASSIGN || value->op == OP_CONVERT ? value->operands[0] : NULL;
-}
-
 /* For each name, the numbers that it is tested for, as bits. */
 static void **cases_of(struct unit *unit, const struct function *function, const char *name)
 {
@@ -83,7 +78,8 @@ static void gather_cases(struct unit *unit, const struct function *function)
 {
     for_each_value (test, function->blocks) {
         uintptr_t tested = test->inlined ? 0 : cases_tested(test);
-        for (const struct value *at = tested ? test->operands[0] : NULL; at; at = renamed(at)) {
+        for (const struct value *at = tested ? test->operands[0] : NULL; at;
+             at = value_renamed(at)) {
             /* A loop's counter is tested for its first or last values, however long the loop. */
             if (at->op == OP_PHI && at->block == at->block->loop->header)
                 break;
@@ -98,22 +94,34 @@ static void gather_cases(struct unit *unit, const struct function *function)
 struct search {
     struct unit *unit;
     const struct function *function;
+    bool within_element; /* the loop is innermost, and directly inside a flattened one */
     const struct value *merges[MOST_MERGES];
     int merge_count;
 };
+
+static bool names_parts(const char *name)
+{
+    static const char *const patterns[] = {"*channels", "*comp", "*comps", "*components"};
+    for (int i = 0; i < COUNT_OF(patterns); i++)
+        if (fnmatch(patterns[i], name, FNM_CASEFOLD) == 0)
+            return true;
+    return false;
+}
 
 static bool is_treated_as_small(const struct search *search, const struct value *value)
 {
     const uintptr_t three = 1 << 3;
     const char *name = name_of(value);
     uintptr_t cases = name ? (uintptr_t)*cases_of(search->unit, search->function, name) : 0;
-    return (cases & three) && cases != three;
+    return ((cases & three) && cases != three) ||
+           (name && search->within_element && names_parts(name));
 }
 
 /* Whether every value that it can take is small. One that comes round a loop unchanged is. */
 static bool seems_small(struct search *search, struct value *value, bool shifted)
 {
-    for (; !is_treated_as_small(search, value) && renamed(value); value = renamed(value)) {
+    for (; !is_treated_as_small(search, value) && value_renamed(value);
+         value = value_renamed(value)) {
     }
     int64_t number;
     if (is_treated_as_small(search, value) || value->op == OP_UNDEFINED)
@@ -139,7 +147,8 @@ static bool seems_small(struct search *search, struct value *value, bool shifted
 /* Whether the value is what an earlier loop, with steps longer than `step`, left in its counter. */
 static bool is_left_over(struct nest *nest, struct value *value, int64_t step, int *budget)
 {
-    while (renamed(value) || (value->op == OP_ADD && value_is_constant(value->operands[1], NULL)))
+    while (value_renamed(value) ||
+           (value->op == OP_ADD && value_is_constant(value->operands[1], NULL)))
         value = value->operands[0];
     if (value->op != OP_PHI || --*budget < 0)
         return false;
@@ -170,6 +179,15 @@ static bool takes_over_counter(struct nest *nest, struct value *counter)
            is_left_over(nest, start, step, &(int){MOST_MERGES});
 }
 
+bool loop_is_flattened(struct nest *nest, struct loop *loop)
+{
+    const struct bound *bound = loop->parent ? nest_bound(nest, loop) : NULL;
+    for (int i = 0; bound && i < bound->span->count; i++)
+        if (term_degree(&bound->span->terms[i]) > 1)
+            return true;
+    return false;
+}
+
 bool loop_seems_short(struct nest *nest, const struct bound *bound)
 {
     struct unit *unit = nest->unit;
@@ -179,16 +197,20 @@ bool loop_seems_short(struct nest *nest, const struct bound *bound)
             if ((*function)->state == BODY_READY && !(*function)->system)
                 gather_cases(unit, *function);
     }
+    struct loop *loop = nest->loop;
+    bool within_element = !loop->children.count && loop_is_flattened(nest, loop->parent);
     for (int side = 0; side < 2; side++) {
         struct value *end = bound->test->operands[side];
         if (takes_over_counter(nest, bound->test->operands[!side]))
             return true;
         const struct poly *counted = nest_poly(nest, bound->test->operands[!side]);
-        bool starts_fixed = poly_is_constant(
-            poly_without(nest->arena, counted, nest_counter(nest, nest->loop)), NULL);
+        bool starts_fixed =
+            poly_is_constant(poly_without(nest->arena, counted, nest_counter(nest, loop)), NULL);
         if (starts_fixed && !value_is_constant(end, NULL) &&
-            seems_small(&(struct search){.unit = unit, .function = nest->loop->function}, end,
-                        false))
+            seems_small(&(struct search){.unit = unit,
+                                         .function = loop->function,
+                                         .within_element = within_element},
+                        end, false))
             return true;
     }
     return false;

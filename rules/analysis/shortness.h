@@ -10,9 +10,13 @@
    over, or a condition caps its bound. */
 bool loop_is_proved_short(struct nest *nest, const struct bound *bound);
 
+/* Whether it runs up to a product, such as `width * height`, and so is as long as a nest. */
+bool loop_is_flattened(struct nest *nest, struct loop *loop);
+
 /* A guess. The loop goes on where one with longer steps stopped; or its bound is only ever set to
    small numbers; or the unit treats a bound of that name as one of a few small numbers, in a
-   `switch` or by testing it for 3 and for 1, 2 or 4. */
+   `switch` or by testing it for 3 and for 1, 2 or 4; or its bound is named for the channels or
+   components of what a flattened loop around it visits. */
 bool loop_seems_short(struct nest *nest, const struct bound *bound);
 
 #endif

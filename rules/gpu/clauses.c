@@ -29,13 +29,13 @@ static bool is_constant_parameter(const struct function *function, const struct 
     return assignments == 1;
 }
 
-static const char *name_symbol(struct nest *nest, struct symbol *symbol)
+static const char *name_symbol(const struct parallel_loop *scope, struct symbol *symbol)
 {
+    struct nest *nest = scope->nest;
     struct unit *unit = nest->unit;
     const struct source_loop *source = nest->loop->source;
     const struct poly *poly = poly_symbol(nest->arena, symbol);
-    const struct parallel_loop scope = {unit, nest->loop->source, .nest = nest};
-    const char *name = name_poly(&scope, poly);
+    const char *name = name_poly(scope, poly);
     if (name || !symbol->value)
         return name;
     if (symbol->value->op == OP_PARAMETER)
@@ -54,19 +54,14 @@ static const char *terms_text(struct nest *nest, const struct poly *poly, int si
                               const char *between)
 {
     struct arena *arena = nest->arena;
+    const struct parallel_loop scope = {nest->unit, nest->loop->source, .nest = nest};
     text_list terms = {0};
     for (const struct term *term = poly->terms + poly->count; term-- > poly->terms;) {
-        text_list factors = {0};
         if ((term->coefficient > 0) != (sign > 0))
             continue;
-        if (llabs(term->coefficient) != 1 || term_degree(term) == 0)
-            list_push(arena, factors, arena_format(arena, "%lld", llabs(term->coefficient)));
-        for (int i = 0; i < term_degree(term); i++) {
-            list_push(arena, factors, name_symbol(nest, term->factors[i]));
-            if (!list_last(factors))
-                return NULL;
-        }
-        list_push(arena, terms, text_list_join(arena, &factors, " * "));
+        list_push(arena, terms, name_term(&scope, term, name_symbol));
+        if (!list_last(terms))
+            return NULL;
     }
     return text_list_join(arena, &terms, between);
 }

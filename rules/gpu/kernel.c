@@ -9,7 +9,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
-enum { WIDEST_COALESCED_STEP = 64, WIDEST_REAL = 8, DEEPEST_INDEX = 8 };
+enum { WIDEST_COALESCED_STEP = 64, DEEPEST_INDEX = 8 };
 
 static const struct scoped *scoped_named(const struct parallel_loop *loop, const char *item)
 {
@@ -161,7 +161,7 @@ static bool suits_device(const struct kernel *kernel)
             return false;
     for_each_value (value, kernel->loop->blocks)
         if (value->op == OP_CONSTRUCT || value->type->kind == TYPE_VECTOR ||
-            (value->type->kind == TYPE_REAL && value->type->size > WIDEST_REAL))
+            type_is_wide_real(value->type))
             return false;
     return !kernel->parallel->rewrite;
 }

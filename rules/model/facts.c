@@ -31,6 +31,11 @@ struct block *block_add(struct arena *arena, struct function *function)
     return block;
 }
 
+struct value *value_renamed(const struct value *value)
+{
+    return value->op == OP_ASSIGN || value->op == OP_CONVERT ? value->operands[0] : NULL;
+}
+
 struct value *value_plain(struct value *value)
 {
     while (value->op == OP_ASSIGN)

@@ -222,6 +222,7 @@ struct flags {
     bool for_size, for_debug;
     bool vectorize;
     bool vectorize_refused; /* by an explicit -fno- option */
+    bool versions_strides;  /* GCC copies a loop for the case that a stride is 1 */
     enum cost_model cost_model;
     bool trapping_math, errno_math, associative_math, finite_math;
     int vector_bytes; /* that the target prefers; 0 if it has no vectors */
@@ -337,6 +338,8 @@ struct value *value_add(struct arena *arena, struct block *block, enum op op,
 struct value *value_constant(struct arena *arena, const struct type *type, int64_t number);
 struct block *block_add(struct arena *arena, struct function *function);
 
+/* The value that this one only renames or converts; or null. */
+struct value *value_renamed(const struct value *value);
 /* The value behind any assignments. */
 struct value *value_plain(struct value *value);
 /* The same, also behind conversions that keep an integer or a pointer intact. */
@@ -358,6 +361,12 @@ static inline bool type_is_integer(const struct type *type)
 static inline bool type_is_floating(const struct type *type)
 {
     return type->kind == TYPE_REAL || type->kind == TYPE_COMPLEX;
+}
+
+/* A long double or a __float128, which neither vectors nor GPUs hold. */
+static inline bool type_is_wide_real(const struct type *type)
+{
+    return type->kind == TYPE_REAL && type->size > (int64_t)sizeof(double);
 }
 
 static inline bool op_is_comparison(enum op op)

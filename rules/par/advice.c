@@ -14,8 +14,9 @@
 
 enum {
     NOMINAL_SPEEDUP = 64,
-    ENOUGH_TRIPS = 8, /* with fewer, a loop further in keeps more cores busy */
-    COPY_WORK = 16    /* for each byte that every thread must clear or copy, and then combine */
+    LONGEST_STEP = 60, /* characters, in a linear clause */
+    ENOUGH_TRIPS = 8,  /* with fewer, a loop further in keeps more cores busy */
+    COPY_WORK = 16     /* for each byte that every thread must clear or copy, and then combine */
 };
 
 static bool trips_are_known(struct unit *unit, struct loop *loop)
@@ -121,8 +122,8 @@ static bool computes(const struct parallel_loop *loop)
             return true;
         if (value->op == OP_STORE && value->type->kind != TYPE_POINTER) {
             const struct value *stored = value->operands[1];
-            while (stored->op == OP_ASSIGN || stored->op == OP_CONVERT)
-                stored = stored->operands[0];
+            while (value_renamed(stored))
+                stored = value_renamed(stored);
             if (stored->op != OP_LOAD && loop_defines(loop->nest->loop, stored))
                 return true;
         }
@@ -150,6 +151,22 @@ static bool is_inner_helper(struct unit_check *check, const struct source_loop *
     return callers_repeat(check, source->function);
 }
 
+static bool is_flat(const struct loop *loop)
+{
+    for_each_value (value, loop->blocks)
+        if (value->op == OP_CALL && !library_find(value->function))
+            return false;
+    return !loop->children.count;
+}
+
+static bool is_hard_to_read(const struct parallel_loop *loop)
+{
+    list_each (scoped, loop->scoped)
+        if (scoped->scope == SCOPE_LINEAR && strlen(scoped->word) > LONGEST_STEP)
+            return true;
+    return false;
+}
+
 /* Moving data and filling tables wait for memory, which more cores speed up little. A helper that
    is called again and again, with a flat loop, mostly gets one row or one block at a time. */
 static bool is_worthwhile(struct unit_check *check, const struct parallel_loop *loop, double work,
@@ -160,9 +177,10 @@ static bool is_worthwhile(struct unit_check *check, const struct parallel_loop *
         return false;
     if (!computes(loop) || loop_only_generates(check->unit, own))
         return known && work >= WORTHWHILE_MOVING;
-    return known ||
-           (!keeps_books(check, own) && loop_trips(check->unit, own, NULL) >= ENOUGH_TRIPS &&
-            (work >= ASSUMED_TRIPS * ASSUMED_TRIPS || !is_inner_helper(check, loop->source)));
+    bool is_light = work < ASSUMED_TRIPS * ASSUMED_TRIPS || is_flat(own);
+    return known || (!keeps_books(check, own) && !is_hard_to_read(loop) &&
+                     loop_trips(check->unit, own, NULL) >= ENOUGH_TRIPS &&
+                     !(is_light && is_inner_helper(check, loop->source)));
 }
 
 /* The advice that the loop would get on its own; `loop` is null in it if there is none. */

@@ -74,6 +74,21 @@ static const char *name_symbol(const struct parallel_loop *loop, struct symbol *
                : arena_format(arena, "(%s > 0 ? %s : 0)", span, span);
 }
 
+const char *name_term(const struct parallel_loop *loop, const struct term *term,
+                      symbol_namer *namer)
+{
+    struct arena *arena = loop->unit->arena;
+    text_list factors = {0};
+    if (llabs(term->coefficient) != 1 || term_degree(term) == 0)
+        list_push(arena, factors, arena_format(arena, "%lld", llabs(term->coefficient)));
+    for (int i = 0; i < term_degree(term); i++) {
+        list_push(arena, factors, namer(loop, term->factors[i]));
+        if (!list_last(factors))
+            return NULL;
+    }
+    return text_list_join(arena, &factors, " * ");
+}
+
 const char *name_poly(const struct parallel_loop *loop, const struct poly *poly)
 {
     struct arena *arena = loop->unit->arena;
@@ -85,16 +100,11 @@ const char *name_poly(const struct parallel_loop *loop, const struct poly *poly)
         return whole;
     const char *sum = "";
     for (const struct term *term = poly->terms + poly->count; term-- > poly->terms;) {
-        text_list factors = {0};
-        if (llabs(term->coefficient) != 1 || term_degree(term) == 0)
-            list_push(arena, factors, arena_format(arena, "%lld", llabs(term->coefficient)));
-        for (int i = 0; i < term_degree(term); i++) {
-            list_push(arena, factors, name_symbol(loop, term->factors[i]));
-            if (!list_last(factors))
-                return NULL;
-        }
+        const char *product = name_term(loop, term, name_symbol);
+        if (!product)
+            return NULL;
         const char *sign = term->coefficient < 0 ? (*sum ? " - " : "-") : *sum ? " + " : "";
-        sum = arena_format(arena, "%s%s%s", sum, sign, text_list_join(arena, &factors, " * "));
+        sum = arena_format(arena, "%s%s%s", sum, sign, product);
     }
     return sum;
 }

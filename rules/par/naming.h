@@ -8,6 +8,11 @@
 /* The polynomial in variables that the loop reads and does not change; or null. */
 const char *name_poly(const struct parallel_loop *loop, const struct poly *poly);
 
+/* One term without its sign; null if a factor has no name. */
+typedef const char *symbol_namer(const struct parallel_loop *loop, struct symbol *symbol);
+const char *name_term(const struct parallel_loop *loop, const struct term *term,
+                      symbol_namer *namer);
+
 bool name_is_plain(const char *text);
 
 /* Whether the access goes through the variable that the text begins with, and not through a pointer

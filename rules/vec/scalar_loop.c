@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEWEST_USEFUL_TRIPS = 16, SMALLEST_VECTOR = 16, LARGEST_KERNEL = 400, WIDEST_REAL = 8 };
+enum { FEWEST_USEFUL_TRIPS = 16, SMALLEST_VECTOR = 16, LARGEST_KERNEL = 400, MOST_GATHERS = 4 };
 
 struct finding *add_blocker(struct scalar_loop *loop, const char *rule, enum weight weight,
                             enum remedy remedy, const char *format, ...)
@@ -187,13 +187,21 @@ bool loop_computes(struct scalar_loop *loop)
     return false;
 }
 
-/* No vector holds a long double. */
 static bool fits_vectors(const struct loop *loop)
 {
     for_each_value (value, loop->blocks)
-        if (value->type->kind == TYPE_REAL && value->type->size > WIDEST_REAL)
+        if (type_is_wide_real(value->type))
             return false;
     return true;
+}
+
+static bool reads_own_result(const struct nest *nest, const struct access *read)
+{
+    for (struct access **earlier = nest->accesses.items; *earlier != read; earlier++)
+        if ((*earlier)->writes && (*earlier)->object == read->object && read->offset &&
+            poly_equal((*earlier)->offset, read->offset))
+            return true;
+    return false;
 }
 
 /* Straight code over floating-point arrays, which its author may well expect to vectorize. */
@@ -201,8 +209,10 @@ static bool looks_vectorizable(struct scalar_loop *loop)
 {
     bool reads_array = false;
     list_each (access, loop->nest->accesses)
-        reads_array |= !(*access)->writes && (*access)->type && type_is_floating((*access)->type) &&
-                       !access_is_fixed(*access) && !(*access)->object->fresh;
+        reads_array =
+            reads_array || (!(*access)->writes && (*access)->type &&
+                            type_is_floating((*access)->type) && !access_is_fixed(*access) &&
+                            !(*access)->object->fresh && !reads_own_result(loop->nest, *access));
     list_each (block, loop->loop->blocks)
         if (!loop_always_runs(loop->loop, *block))
             return false;
@@ -221,12 +231,14 @@ static bool is_kernel(struct scalar_loop *loop)
 }
 
 /* Whether something that no blocker names may keep it scalar all the same: an address that is not
-   regular, a possible dependence, or a second call. */
+   regular, many gathers, a possible dependence, or a second call. */
 static bool has_unnamed_obstacle(struct scalar_loop *loop)
 {
+    int gathers = 0;
     list_each (access, loop->nest->accesses)
         if (access_irregular_symbol(*access) &&
-            ((*access)->writes || !loop_always_runs(loop->loop, (*access)->value->block)))
+            ((*access)->writes || ++gathers > MOST_GATHERS ||
+             !loop_always_runs(loop->loop, (*access)->value->block)))
             return true;
     list_each (call, loop->nest->opaque)
         if ((*call)->op != OP_CALL || !(*call)->function ||

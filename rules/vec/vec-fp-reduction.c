@@ -14,7 +14,7 @@ struct reduction {
     enum op op;
     struct place place;
     int terms; /* in one iteration */
-    bool is_variable;
+    bool is_variable, is_complex;
     const struct scalar *scalar;
 };
 
@@ -106,6 +106,36 @@ static void add_pragma(struct scalar_loop *loop, struct finding *finding, const 
                   (struct fixit){place, arena_format(loop->arena, "%.*s%s", indent, line, pragma)});
 }
 
+/* The copy that GCC makes of a loop for a stride of 1 loses the directive's vectors, and then runs
+   more slowly than the loop without the directive. */
+static bool needs_single_version(struct scalar_loop *loop)
+{
+    list_each (access, loop->nest->accesses) {
+        const struct poly *offset = (*access)->offset,
+                          *step = offset ? nest_step(loop->nest, offset, loop->loop) : NULL;
+        if (step && !poly_is_constant(step, NULL))
+            return loop->flags->versions_strides;
+    }
+    return false;
+}
+
+static const char *flags_wanted(struct scalar_loop *loop, struct finding *finding)
+{
+    text_list flags = {0};
+    if (!loop->unit->openmp_simd)
+        list_push(loop->arena, flags, "-fopenmp-simd");
+    if (needs_single_version(loop)) {
+        list_push(loop->arena, flags,
+                  "-fno-version-loops-for-strides (or it runs slower where the stride is 1)");
+        detail_add(loop->arena, &finding->details, "caution", "%s",
+                   "Runs slower where the stride is 1, unless it is compiled with "
+                   "-fno-version-loops-for-strides.");
+    }
+    return flags.count ? arena_format(loop->arena, " and compile with %s",
+                                      text_list_join(loop->arena, &flags, " "))
+                       : "";
+}
+
 static void add_remedy(struct scalar_loop *loop, struct finding *finding,
                        const struct reduction *reduction)
 {
@@ -114,7 +144,7 @@ static void add_remedy(struct scalar_loop *loop, struct finding *finding,
     const char *cost = reduction->op == OP_ADD || reduction->op == OP_MUL
                            ? "rounding may change"
                            : "a NaN or the sign of a zero may then come out differently";
-    const char *flag = loop->unit->openmp_simd ? "" : " and compile with -fopenmp-simd";
+    const char *flag = flags_wanted(loop, finding);
     const char *sentinel = loop->unit->language == LANGUAGE_FORTRAN ? "!$omp" : "#pragma omp";
     text_list assumes = {0};
     const char *clauses =
@@ -124,9 +154,14 @@ static void add_remedy(struct scalar_loop *loop, struct finding *finding,
                      "'%s' follows it, so use two loops: a 'simd' reduction for the %s, then a "
                      "search for where it is",
                      spell_value(loop->unit, follower->phi), words[reduction->op].noun);
+    } else if (reduction->is_complex && reduction->op == OP_ADD) {
+        finding_note(arena, finding, reduction->place,
+                     "a complex reduction gains nothing from 'simd': add up the real and imaginary "
+                     "parts in two real variables, under '%s simd reduction(+:...)'%s; %s",
+                     sentinel, flag, cost);
     } else if (clauses && loop->source->construct) {
         finding_note(arena, finding, loop->source->construct->place,
-                     "add 'simd' to this directive; %s", cost);
+                     "add 'simd' to this directive%s; %s", flag, cost);
     } else if (clauses) {
         const char *pragma = arena_format(arena, "%s simd %s", sentinel, clauses);
         finding->assumes = assumes;
@@ -196,7 +231,8 @@ static void check(struct scalar_loop *loop)
                                      ? block_terminator(update->block->dominator)->place
                                      : update->place;
             report(loop, &(struct reduction){spell_value(loop->unit, scalar->phi), scalar->op,
-                                             place, scalar->updates.count, true, scalar});
+                                             place, scalar->updates.count, true,
+                                             scalar->phi->type->kind == TYPE_COMPLEX, scalar});
             return;
         }
     }
@@ -208,8 +244,9 @@ static void check(struct scalar_loop *loop)
                                 : NULL;
         if (old && !is_read_elsewhere(loop, access, old) &&
             holds_back(loop, op, access->value->type)) {
-            report(loop, &(struct reduction){spell_access(loop->unit, access), op,
-                                             access->value->place, 1, false, NULL});
+            report(loop,
+                   &(struct reduction){spell_access(loop->unit, access), op, access->value->place,
+                                       1, false, access->value->type->kind == TYPE_COMPLEX, NULL});
             return;
         }
     }

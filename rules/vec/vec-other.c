@@ -8,7 +8,7 @@ static const char *lacks_vector_form(struct value *value)
         !value_is_constant(value->operands[1], NULL))
         return "most processors have no vector division of integers";
     bool is_wide =
-        value->type->size > 8 && (type_is_integer(value->type) || value->type->kind == TYPE_REAL);
+        type_is_wide_real(value->type) || (type_is_integer(value->type) && value->type->size > 8);
     return is_wide ? "vectors hold no numbers wider than 8 bytes" : NULL;
 }
 

@@ -187,3 +187,45 @@ void NAME(double *a, int n) { roots(a, n); }' >x.c
     assert_lacks "$("$PARADVISE" report careful.o)" "in another unit"
     assert_has "$("$PARADVISE" report careful.o quick.o)" "in another unit GCC vectorized it"
 }
+
+test_a_pass_under_a_condition_is_overshadowed_too() {
+    assert_equal "$(shown -fplugin-arg-paradvise-rules='par-*' <<'END'
+void product(int n, double c[restrict n][n], double a[restrict n][n], double beta) {
+    if (beta != 1) for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) c[i][j] *= beta;
+    if (a) for (int i = 0; i < n; i++) for (int k = 0; k < n; k++) for (int j = 0; j < n; j++) c[i][j] += a[i][k] * a[k][j];
+    if (beta < 0) for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) c[i][j] *= 0.5; }
+END
+    )" "3 par-loop"
+}
+
+test_a_pass_beside_a_sort_or_blas_is_overshadowed() {
+    local sum='double s = 0; for (int i = 0; i < n; i++) s += a[i]; return s; }'
+    assert_equal "$(shown <<END
+void heap_sort(double *, int), cblas_dgemv(double *, int), dgetrf_(double *), dscal_(double *), derive(double *);
+double sorted(double *a, int n) { heap_sort(a, n); $sum
+double multiplied(double *a, int n) { cblas_dgemv(a, n); $sum
+double factored(double *a, int n) { dgetrf_(a); $sum
+double scaled(double *a, int n) { dscal_(a); $sum
+double other(double *a, int n) { derive(a); $sum
+END
+    )" "5 vec-fp-reduction,6 vec-fp-reduction"
+}
+
+test_the_channels_of_each_pixel_are_few() {
+    assert_equal "$(shown -fplugin-arg-paradvise-rules='vec-*' <<'END'
+#include <math.h>
+void gamma_of(float *a, int w, int h, int channels) { for (int p = 0; p < w * h; p++)
+    for (int c = 0; c < channels - 1; c++) a[p * channels + c] = powf(a[p * channels + c], 2.2f); }
+void activate(float *a, int batch, int length, int hidden) { for (int p = 0; p < batch * length; p++)
+    for (int c = 0; c < hidden; c++) a[p * hidden + c] = powf(a[p * hidden + c], 2.2f); }
+END
+    )" "5 vec-call"
+}
+
+test_a_recurrence_that_reads_only_its_results_is_no_news() {
+    assert_equal "$(shown <<'END'
+void series(double *a, double x, int n) { double p = 1, q = 0; for (int i = 0; i < n; i++) { a[i] = x * p - q; q = p; p = a[i]; } }
+void filter(double *a, double x, int n) { double p = 1; for (int i = 0; i < n; i++) a[i] = p = x * p + a[i]; }
+END
+    )" "2 vec-dependence"
+}

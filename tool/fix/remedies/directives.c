@@ -30,6 +30,8 @@ static void add_caveats(struct site *site, struct patch *patch, const char *line
         list_push(site->arena, patch->cautions,
                   "Combines the terms in another order, so rounding may change, and so may the "
                   "result for NaNs and signed zeros.");
+    if (detail_get(&finding->details, "caution"))
+        list_push(site->arena, patch->cautions, detail_get(&finding->details, "caution"));
     if (finding->defect)
         list_push(site->arena, patch->cautions,
                   "Changes what the program does: the settings now take effect, and may need "
