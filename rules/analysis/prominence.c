@@ -7,14 +7,19 @@
 
 #include <math.h>
 
-enum { OVERSHADOWING_RATIO = 100, SORT_WORK = 1000 /* for each element */ };
+enum {
+    OVERSHADOWING_RATIO = 50,
+    SORT_WORK = 500, /* for each element */
+    TERM_WORK = 4    /* for each term of a matrix operation */
+};
 
 /* The work of the heaviest loop or bulk call in each part of a function, by block. Other callees
    are left out, since guessed lengths multiply with each call until anything looks heavy. */
 struct weights {
-    double *own;    /* of the block's calls, and within the loop that it heads */
-    double *before; /* on any way to the block */
-    double *after;  /* on any way from it */
+    double *own;     /* of the block's calls, and within the loop that it heads */
+    double *before;  /* on any way to the block */
+    double *after;   /* on any way from it */
+    double elements; /* of the longest array that one of its loops walks */
     bool has_vectors;
 };
 
@@ -32,14 +37,14 @@ static double work_of(struct unit *unit, struct loop *loop)
            (loop_is_flattened(nest_of(unit, loop), loop) ? ASSUMED_TRIPS : 1);
 }
 
-static double bulk_work(const struct value *value)
+static double bulk_work(const struct weights *weights, const struct value *value)
 {
-    static const double works[] = {[BULK_SORT] = 1.0 * ASSUMED_TRIPS * SORT_WORK,
-                                   [BULK_QUADRATIC] = 1.0 * ASSUMED_TRIPS * ASSUMED_TRIPS,
-                                   [BULK_CUBIC] =
-                                       1.0 * ASSUMED_TRIPS * ASSUMED_TRIPS * ASSUMED_TRIPS};
     if (value->op != OP_CALL)
         return 0;
+    const double square = 1.0 * TERM_WORK * ASSUMED_TRIPS * ASSUMED_TRIPS,
+                 works[] = {[BULK_SORT] = SORT_WORK * weights->elements,
+                            [BULK_QUADRATIC] = square,
+                            [BULK_CUBIC] = square * ASSUMED_TRIPS};
     return works[library_bulk(value->inlined ? value->inlined->callee : value->function)];
 }
 
@@ -52,7 +57,7 @@ static double heaviest_within(struct unit *unit, struct weights *weights, struct
     for_each_value (value, loop->blocks)
         if (value->block->loop == loop) {
             double *own = &weights->own[value->block->id];
-            *own = fmax(*own, frequency * bulk_work(value));
+            *own = fmax(*own, frequency * bulk_work(weights, value));
             most = fmax(most, *own);
             work += value->op == OP_CALL ? 1 : value_work(unit, value);
         }
@@ -69,7 +74,10 @@ static struct weights *weigh(struct unit *unit, const struct function *function)
     struct weights *weights = arena_new(arena, struct weights);
     *weights =
         (struct weights){arena_array(arena, double, count), arena_array(arena, double, count),
-                         arena_array(arena, double, count), false};
+                         arena_array(arena, double, count), ASSUMED_TRIPS, false};
+    list_each (loop, function->loops)
+        if (!(*loop)->inlined && loop_is_flattened(nest_of(unit, *loop), *loop))
+            weights->elements = 1.0 * ASSUMED_TRIPS * ASSUMED_TRIPS;
     heaviest_within(unit, weights, function->root);
     struct block **blocks = function->blocks.items;
     for (int i = 0; i < count; i++) {

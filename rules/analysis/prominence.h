@@ -9,7 +9,7 @@
 /* Whether it works on vector types, through intrinsics or `vector_size`. */
 bool loop_is_vectorized_by_hand(const struct loop *loop);
 
-/* Whether a loop, a sort or a BLAS or LAPACK call on the same path does a hundred times its work,
+/* Whether a loop, a sort or a BLAS or LAPACK call on the same path does fifty times its work,
    as the nest of a factorization does beside a pass over one column; or it is the scalar rest of a
    function that was vectorized by hand. */
 bool loop_is_overshadowed(struct unit_check *check, struct loop *loop);

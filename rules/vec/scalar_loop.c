@@ -261,6 +261,18 @@ static bool can_matter(struct scalar_loop *loop, bool reorders)
            !loop_is_overshadowed(loop->check, loop->loop);
 }
 
+static void note_other_blockers(struct scalar_loop *loop, struct finding *finding)
+{
+    text_list others = {0};
+    list_each (other, loop->blockers)
+        if (other->weight < WEIGHT_STRIDE && strcmp(other->finding->rule, finding->rule) != 0)
+            text_list_add(loop->arena, &others, other->finding->rule);
+    if (others.count)
+        finding_note(loop->arena, finding, finding->place,
+                     "this is not the only obstacle: see also %s",
+                     text_list_join(loop->arena, &others, " and "));
+}
+
 /* A loop vectorizes only once every blocker is gone, so its findings share one promise. Being told
    that a plain numerical loop cannot be helped saves a search, so that is shown too, last. */
 static void report_blockers(struct unit_check *check, struct scalar_loop *loop)
@@ -283,6 +295,8 @@ static void report_blockers(struct unit_check *check, struct scalar_loop *loop)
         finding->speedup = !curable ? 1 : loop_lanes(loop) > 8 ? 5 : 1 + loop_lanes(loop) / 2.0;
         finding->worthwhile = matters && (curable || (is_instructive && !finding->order));
         finding->pending = loop->unit->pending;
+        if (curable && !reorders && !finding->pending)
+            note_other_blockers(loop, finding);
         list_push(check->arena, check->record->findings, finding);
     }
 }

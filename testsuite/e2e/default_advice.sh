@@ -207,6 +207,7 @@ double multiplied(double *a, int n) { cblas_dgemv(a, n); $sum
 double factored(double *a, int n) { dgetrf_(a); $sum
 double scaled(double *a, int n) { dscal_(a); $sum
 double other(double *a, int n) { derive(a); $sum
+double image(double *a, int w, int h) { int n = w * h; heap_sort(a, n); $sum
 END
     )" "5 vec-fp-reduction,6 vec-fp-reduction"
 }

@@ -52,3 +52,12 @@ end
 END
     assert_has "$(advise x.f90)" "real and imaginary parts in two real variables"
 }
+
+test_a_second_obstacle_is_named() {
+    cat >x.c <<'END'
+#include <math.h>
+double sum(double *a, int n) { double s = 0; for (int i = 0; i < n; i++) s += sqrt(a[i]); return s; }
+END
+    assert_has "$(advise x.c)" "not the only obstacle: see also vec-math-errno"
+    assert_lacks "$(advise x.c -fno-math-errno)" "only obstacle"
+}
