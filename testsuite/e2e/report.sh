@@ -252,6 +252,11 @@ test_a_long_report_is_the_same_on_one_cpu_and_on_all() {
     xmllint --noout --schema "$TOP/tool/format/report.xsd" all.xml
     assert_equal "$(xmllint --xpath 'count(//finding | //loop)' all.xml)" 420
     assert_equal "$(grep '^==== ' all.listing)" "$(printf '==== unit%s.c\n' {01..70})"
+    "$GCC" -shared -Wl,-z,muldefs unit*.o -o units.so
+    "$PARADVISE" report --rules=vec-dependence --format=json units.so | cmp - all.json
+    sed -i 's/<loop /<<oop /' unit31.o unit32.o
+    assert_status 2 "$PARADVISE" report unit*.o
+    assert_has "$OUTPUT" "unit31.o: its record is damaged"
 }
 
 test_xml_is_valid_and_carries_what_json_does() {
