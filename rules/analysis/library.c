@@ -156,12 +156,14 @@ enum bulk library_bulk(const struct function *function)
         return BULK_NONE;
     if (lists("*sort *Sort qsort_r", function->name, strlen(function->name)))
         return BULK_SORT;
+    if (lists("*svd *SVD *cholesky *Cholesky", function->name, strlen(function->name)))
+        return BULK_CUBIC;
     const char *name = without_prefix(without_prefix(function->name, "cblas_"), "LAPACKE_");
     size_t length = strcspn(name, "_");
     if (length < 4 || !strchr("sdcz", *name) ||
         !lists("ge gb sy sb sp he hb hp po pb pp tr tb tp or un", name + 1, 2))
         return BULK_NONE;
-    if (lists("mm sm rk r2k trf tri trd qrf lqf gqr mqr svd sdd ev evd evr evx gv gvd ls", name + 3,
+    if (lists("mm sm rk r2k trf tri trd qrf lqf gqr mqr sdd ev evd evr evx gv gvd ls", name + 3,
               length - 3))
         return BULK_CUBIC;
     return lists("mv sv r r2 ru rc trs", name + 3, length - 3) ? BULK_QUADRATIC : BULK_NONE;

@@ -30,7 +30,8 @@ const struct library_function *library_find(const struct function *function);
 /* What a function's name shows it to do with whole arrays, whoever defines it. */
 enum bulk { BULK_NONE, BULK_SORT, BULK_QUADRATIC, BULK_CUBIC };
 
-/* Knows sorts, and BLAS and LAPACK by their scheme: precision, kind of matrix, operation. */
+/* Knows sorts and some decompositions, and BLAS and LAPACK by their scheme: precision, kind of
+ * matrix, operation. */
 enum bulk library_bulk(const struct function *function);
 
 /* Whether only a broken program, or one that is out of memory, calls it: a failed assertion or

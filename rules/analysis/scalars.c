@@ -499,6 +499,18 @@ static struct value *find_old_value(struct nest *nest, const struct value *store
     return old;
 }
 
+bool scalar_uses_functor(const struct scalar *scalar)
+{
+    const struct function *host = scalar->phi->block->loop->function;
+    list_each (update, scalar->updates) {
+        const struct function *callee = (*update)->inlined ? (*update)->inlined->callee : NULL;
+        if (callee && !scalar->phi->inlined && strcmp(callee->name, "operator()") == 0 &&
+            strcmp(callee->title, host->title) != 0)
+            return true;
+    }
+    return false;
+}
+
 struct value *store_accumulates(struct nest *nest, struct value *store, enum op *op)
 {
     if (store->op != OP_STORE || store->is_volatile)

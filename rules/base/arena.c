@@ -4,8 +4,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { FIRST_CHUNK = 4096, LARGEST_CHUNK = 1 << 20, ALIGNMENT = alignof(double) };
+enum {
+    FIRST_CHUNK = 4096,
+    LARGEST_SMALL_CHUNK = 128 << 10,
+    HUGE_PAGE = 2 << 20,
+    ALIGNMENT = alignof(double)
+};
 
 /* If set, each allocation is a chunk of its own, so that AddressSanitizer knows its bounds. */
 #ifndef ARENA_LOOSE
@@ -14,7 +20,8 @@ enum { FIRST_CHUNK = 4096, LARGEST_CHUNK = 1 << 20, ALIGNMENT = alignof(double) 
 
 struct chunk {
     struct chunk *previous;
-    char bytes[];
+    bool is_huge_page;
+    alignas(double) char bytes[];
 };
 
 struct arena {
@@ -24,14 +31,33 @@ struct arena {
     struct arena *nested, *sibling;
 };
 
-static void *zeroed(size_t size)
+static void *present(void *memory)
 {
-    void *memory = calloc(1, size);
-    if (!memory) {
+    if (!memory || memory == MAP_FAILED) {
         fputs("paradvise: out of memory\n", stderr);
         abort();
     }
     return memory;
+}
+
+static void *zeroed(size_t size)
+{
+    return present(calloc(1, size));
+}
+
+/* Faults on small pages would cost an analysis half as much again as its own work. */
+static struct chunk *huge_page(void)
+{
+    const size_t size = HUGE_PAGE;
+    char *room =
+        present(mmap(NULL, 2 * size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    size_t before = -(uintptr_t)room % size;
+    munmap(room, before);
+    munmap(room + before + size, size - before);
+    madvise(room + before, size, MADV_HUGEPAGE);
+    struct chunk *chunk = (void *)(room + before);
+    chunk->is_huge_page = true;
+    return chunk;
 }
 
 struct arena *arena_create(void)
@@ -60,30 +86,36 @@ void arena_destroy(struct arena *arena)
     while (arena->chunks) {
         struct chunk *chunk = arena->chunks;
         arena->chunks = chunk->previous;
-        free(chunk);
+        if (chunk->is_huge_page)
+            munmap(chunk, HUGE_PAGE);
+        else
+            free(chunk);
     }
     free(arena);
 }
 
-static char *add_chunk(struct arena *arena, size_t size)
+static char *add_chunk(struct arena *arena, struct chunk *chunk)
 {
-    struct chunk *chunk = zeroed(sizeof *chunk + size);
     chunk->previous = arena->chunks;
     arena->chunks = chunk;
     return chunk->bytes;
 }
 
+static void refill(struct arena *arena)
+{
+    bool is_small = arena->chunk_size < LARGEST_SMALL_CHUNK;
+    arena->chunk_size = is_small ? 2 * arena->chunk_size : HUGE_PAGE;
+    arena->next = add_chunk(arena, is_small ? zeroed(arena->chunk_size) : huge_page());
+    arena->left = arena->chunk_size - sizeof(struct chunk);
+}
+
 void *arena_alloc(struct arena *arena, size_t size)
 {
     if (ARENA_LOOSE || size > arena->chunk_size / 4)
-        return add_chunk(arena, size);
+        return add_chunk(arena, zeroed(sizeof(struct chunk) + size));
     size = size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
-    if (size > arena->left) {
-        if (arena->chunk_size < LARGEST_CHUNK)
-            arena->chunk_size *= 2;
-        arena->next = add_chunk(arena, arena->chunk_size);
-        arena->left = arena->chunk_size;
-    }
+    if (size > arena->left)
+        refill(arena);
     void *memory = arena->next;
     arena->next += size;
     arena->left -= size;

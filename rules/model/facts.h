@@ -363,6 +363,11 @@ static inline bool type_is_floating(const struct type *type)
     return type->kind == TYPE_REAL || type->kind == TYPE_COMPLEX;
 }
 
+static inline bool type_is_narrow_unsigned(const struct type *type)
+{
+    return type->kind == TYPE_UNSIGNED && type->size == 4;
+}
+
 /* A long double or a __float128, which neither vectors nor GPUs hold. */
 static inline bool type_is_wide_real(const struct type *type)
 {

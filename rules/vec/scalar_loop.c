@@ -55,6 +55,32 @@ bool access_is_fixed(const struct access *access)
     return access->offset && !poly_varies(access->offset) && !access->object->base->varies;
 }
 
+/* A counter that is only compared with its bound, plus or minus a constant, cannot wrap unseen. */
+static struct value *wrapping_part(struct scalar_loop *loop, struct value *value, int depth)
+{
+    if (depth > 12 || !loop_defines(loop->loop, value) || !op_is_pure(value->op))
+        return NULL;
+    int64_t step;
+    const struct poly *growth = nest_step(loop->nest, nest_poly(loop->nest, value), loop->loop);
+    if (!growth || (poly_is_constant(growth, &step) && step == 0))
+        return NULL;
+    if (type_is_narrow_unsigned(value->type) &&
+        (value->op == OP_MUL || ((value->op == OP_ADD || value->op == OP_SUB) &&
+                                 !value_is_constant(value->operands[1], NULL))))
+        return value;
+    struct value *found = NULL;
+    for (int i = 0; !found && i < value->operand_count; i++)
+        found = wrapping_part(loop, value->operands[i], depth + 1);
+    return found;
+}
+
+struct value *wrapping_index(struct scalar_loop *loop, const struct access *access)
+{
+    return access->pointer && access->pointer->type->size > 4
+               ? wrapping_part(loop, access->pointer, 0)
+               : NULL;
+}
+
 bool scalar_is_narrow_counter(const struct scalar *scalar)
 {
     if (scalar->kind != SCALAR_RUNNING || scalar->op != OP_ADD || !scalar->fixed_terms ||
@@ -153,9 +179,10 @@ static bool feeds_arithmetic(const struct value *value)
     list_each (slot, value->users) {
         const struct value *user = *slot;
         bool passes = user->op == OP_ASSIGN || user->op == OP_CONVERT;
-        if (passes ? feeds_arithmetic(user)
-                   : type_is_integer(user->type) && ((user->op >= OP_ADD && user->op <= OP_SHR) ||
-                                                     (user->op >= OP_NEG && user->op <= OP_ABS)))
+        if (passes
+                ? feeds_arithmetic(user)
+                : user->type->kind != TYPE_POINTER && ((user->op >= OP_ADD && user->op <= OP_SHR) ||
+                                                       (user->op >= OP_NEG && user->op <= OP_ABS)))
             return true;
     }
     return false;
@@ -195,24 +222,14 @@ static bool fits_vectors(const struct loop *loop)
     return true;
 }
 
-static bool reads_own_result(const struct nest *nest, const struct access *read)
-{
-    for (struct access **earlier = nest->accesses.items; *earlier != read; earlier++)
-        if ((*earlier)->writes && (*earlier)->object == read->object && read->offset &&
-            poly_equal((*earlier)->offset, read->offset))
-            return true;
-    return false;
-}
-
 /* Straight code over floating-point arrays, which its author may well expect to vectorize. */
 static bool looks_vectorizable(struct scalar_loop *loop)
 {
     bool reads_array = false;
     list_each (access, loop->nest->accesses)
-        reads_array =
-            reads_array || (!(*access)->writes && (*access)->type &&
-                            type_is_floating((*access)->type) && !access_is_fixed(*access) &&
-                            !(*access)->object->fresh && !reads_own_result(loop->nest, *access));
+        reads_array = reads_array ||
+                      (!(*access)->writes && (*access)->type && type_is_floating((*access)->type) &&
+                       !access_is_fixed(*access) && !(*access)->object->fresh);
     list_each (block, loop->loop->blocks)
         if (!loop_always_runs(loop->loop, *block))
             return false;
@@ -253,9 +270,40 @@ static bool has_unnamed_obstacle(struct scalar_loop *loop)
     return false;
 }
 
+/* A row of a sparse matrix, whose ends the loop around reads from an array. */
+static bool is_ragged(struct scalar_loop *loop)
+{
+    const struct bound *bound =
+        loop->loop->depth > 1 ? nest_bound(nest_of(loop->unit, loop->loop->parent), loop->loop)
+                              : NULL;
+    if (bound)
+        for_each_symbol (symbol, bound->span)
+            if (symbol->varies && symbol->kind == SYMBOL_VALUE && symbol->value->op == OP_LOAD)
+                return true;
+    return false;
+}
+
+static bool carries_real_variable(struct scalar_loop *loop)
+{
+    list_each (scalar, nest_scalars(loop->nest)->list)
+        if ((scalar->kind == SCALAR_RUNNING || scalar->kind == SCALAR_RECURRENCE) &&
+            type_is_floating(scalar->phi->type))
+            return true;
+    return false;
+}
+
+/* Being told that a plain numerical loop cannot be helped saves a search, unless its author knows:
+   a variable hands each result on, or the loop scatters a sparse row. */
+static bool is_instructive(struct scalar_loop *loop, enum weight decisive)
+{
+    return looks_vectorizable(loop) &&
+           (decisive == WEIGHT_RECURRENCE ? !carries_real_variable(loop)
+                                          : decisive == WEIGHT_SCATTER && !is_ragged(loop));
+}
+
 static bool can_matter(struct scalar_loop *loop, bool reorders)
 {
-    return is_kernel(loop) &&
+    return !loop->may_not_pay && is_kernel(loop) &&
            ((loop_computes(loop) && !loop_only_generates(loop->unit, loop->loop)) ||
             (reorders && is_numeric(loop))) &&
            !loop_is_overshadowed(loop->check, loop->loop);
@@ -273,8 +321,19 @@ static void note_other_blockers(struct scalar_loop *loop, struct finding *findin
                      text_list_join(loop->arena, &others, " and "));
 }
 
-/* A loop vectorizes only once every blocker is gone, so its findings share one promise. Being told
-   that a plain numerical loop cannot be helped saves a search, so that is shown too, last. */
+/* The cheapest cost model allows no run-time check, and before GCC 15 no leftover iterations.
+   A 'simd' directive overrides it. */
+static bool needs_cost_model(struct scalar_loop *loop)
+{
+    const struct bound *bound = nest_bound(loop->nest, loop->loop);
+    list_each (blocker, loop->blockers)
+        if (strcmp(blocker->finding->rule, "vec-fp-reduction") == 0)
+            return false;
+    return loop->flags->cost_model == COST_VERY_CHEAP && !loop->source->construct && bound &&
+           !poly_is_constant(bound->span, NULL);
+}
+
+/* A loop vectorizes only once every blocker is gone, so its findings share one promise. */
 static void report_blockers(struct unit_check *check, struct scalar_loop *loop)
 {
     enum weight decisive = loop->blockers.items[0].weight;
@@ -285,18 +344,22 @@ static void report_blockers(struct unit_check *check, struct scalar_loop *loop)
         if (blocker == loop->blockers.items || blocker->weight < WEIGHT_GATHER)
             curable &= blocker->remedy == REMEDY_KNOWN;
     curable = reorders || (curable && !has_unnamed_obstacle(loop));
-    bool is_instructive =
-        (decisive == WEIGHT_RECURRENCE || decisive == WEIGHT_SCATTER) && looks_vectorizable(loop);
     list_each (blocker, loop->blockers) {
         struct finding *finding = blocker->finding;
         finding->order = (int)(blocker - loop->blockers.items);
         finding->last_line = loop->source->last_line;
         finding->work = loop_total_work(loop->unit, loop->loop);
         finding->speedup = !curable ? 1 : loop_lanes(loop) > 8 ? 5 : 1 + loop_lanes(loop) / 2.0;
-        finding->worthwhile = matters && (curable || (is_instructive && !finding->order));
+        finding->worthwhile =
+            matters && (curable || (!finding->order && is_instructive(loop, decisive)));
         finding->pending = loop->unit->pending;
         if (curable && !reorders && !finding->pending)
             note_other_blockers(loop, finding);
+        if (curable && !finding->order && needs_cost_model(loop))
+            finding_note(loop->arena, finding, finding->place,
+                         "the cost model of -O%d may then still refuse it: add "
+                         "-fvect-cost-model=dynamic, or use -O3",
+                         loop->flags->level);
         list_push(check->arena, check->record->findings, finding);
     }
 }

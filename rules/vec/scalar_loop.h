@@ -59,7 +59,8 @@ struct scalar_loop {
     const struct loop_copy *copy; /* null if the vectorizer has not seen it */
     const char *evidence;         /* as copy_evidence() gives it; null without a copy */
     const char *needs;            /* the evidence last asked for without a copy */
-    bool vectorized; /* it did vectorize: only a sum that stays in order is of interest */
+    bool vectorized;  /* it did vectorize: only a sum that stays in order is of interest */
+    bool may_not_pay; /* the remedy works, but may gain nothing: it is not shown by default */
     LIST(struct blocker) blockers;
 };
 
@@ -86,6 +87,9 @@ struct access *reloaded_input(struct scalar_loop *loop, struct value *value, str
 /* Whether it does arithmetic on floating-point data, or else on the integers of an array. Loops
    that only copy, fill or keep books are seldom where a program spends its time. */
 bool loop_computes(struct scalar_loop *loop);
+
+/* The unsigned 32-bit arithmetic that moves an address with the loop, or null. */
+struct value *wrapping_index(struct scalar_loop *loop, const struct access *access);
 
 /* Whether it is the loop's counter, in a type narrower than an int. */
 bool scalar_is_narrow_counter(const struct scalar *scalar);

@@ -2,6 +2,8 @@
 #include "rules/vec/evidence.h"
 #include "rules/vec/scalar_loop.h"
 
+#include <stdlib.h>
+
 /* Whether it runs only on one side of a branch whose both sides stay in the loop. */
 static bool is_conditional(const struct scalar_loop *loop, struct value *value)
 {
@@ -111,11 +113,22 @@ static const struct cause {
     {is_inner_branch, "GCC could not turn this branch into a select", NULL, NULL, false},
 };
 
+/* Storing to such places in every iteration costs shuffles that a branch mostly skips. */
+static bool leaves_gaps(struct scalar_loop *loop, struct value *store)
+{
+    int64_t step;
+    return poly_is_constant(
+               nest_step(loop->nest, nest_poly(loop->nest, store->operands[0]), loop->loop),
+               &step) &&
+           llabs(step) > store->type->size;
+}
+
 /* The flag alone would leave the branch. */
 static void note_unmasked_store(struct scalar_loop *loop, struct finding *finding)
 {
     for_each_value (value, loop->loop->blocks) {
         if (is_unmasked_store(loop, value)) {
+            loop->may_not_pay |= leaves_gaps(loop, value);
             finding_note(loop->arena, finding, value->place,
                          "the target also has no masked store for this: store in every iteration, "
                          "choosing between the new value and the old");

@@ -41,7 +41,7 @@ static bool blocks(struct scalar_loop *loop, const struct dependence *dependence
            (!dependence->uniform || sink->value->id < source->value->id);
 }
 
-/* A store that is on no cycle, and does real work. */
+/* A store that is on no cycle, and whose value is not. */
 static struct access *independent_store(struct scalar_loop *loop)
 {
     int examined = 0;
@@ -51,7 +51,9 @@ static struct access *independent_store(struct scalar_loop *loop)
             !access_irregular_symbol(store) && examined++ < MOST_EXAMINED &&
             loop_always_runs(loop->loop, store->value->block) &&
             !flow_reaches(loop->nest, store->value, store->value, FLOW_AND_ORDER)) {
-            bool needs_variable = false;
+            struct value *stored = value_plain(store->value->operands[1]);
+            bool needs_variable = loop_defines(loop->loop, stored) &&
+                                  flow_reaches(loop->nest, stored, stored, FLOW_OF_DATA);
             list_each (scalar, nest_scalars(loop->nest)->list)
                 needs_variable |= scalar->kind != SCALAR_INDUCTION &&
                                   value_depends_on(loop->nest, store->value, scalar->phi);

@@ -1,13 +1,11 @@
 /* A floating-point reduction, which vectors would take in another order. GCC reports a plain sum as
    vectorized, and then still adds its terms one by one. */
-#include "rules/analysis/source.h"
+#include "rules/par/directive.h"
 #include "rules/par/loop_text.h"
 #include "rules/par/parallel.h"
 #include "rules/vec/scalar_loop.h"
 
 #include <string.h>
-
-enum { FORTRAN_LINE = 72 };
 
 struct reduction {
     const char *name;
@@ -94,16 +92,10 @@ static bool takes_directive(struct scalar_loop *loop)
 
 static void add_pragma(struct scalar_loop *loop, struct finding *finding, const char *pragma)
 {
-    struct place place = loop->source->place;
-    const char *line = source_line(loop->unit, place.file, place.line);
-    bool is_fortran = loop->unit->language == LANGUAGE_FORTRAN;
-    int indent = is_fortran && source_is_fixed_form(place.file) ? 0 : (int)strspn(line, " \t");
     if (!takes_directive(loop))
         detail_add(loop->arena, &finding->details, "pragma_once_counted", "%s", pragma);
-    else if (!loop_text_obstacle(loop->unit, loop->source) &&
-             (!is_fortran || strlen(pragma) + indent <= FORTRAN_LINE))
-        list_push(loop->arena, finding->fixits,
-                  (struct fixit){place, arena_format(loop->arena, "%.*s%s", indent, line, pragma)});
+    else if (!loop_text_obstacle(loop->unit, loop->source))
+        directive_insert(loop->unit, finding, loop->source->place, pragma);
 }
 
 /* The copy that GCC makes of a loop for a stride of 1 loses the directive's vectors, and then runs
@@ -186,6 +178,22 @@ static void add_remedy(struct scalar_loop *loop, struct finding *finding,
     }
 }
 
+/* GCC gathers such elements one by one, which takes as long as adding them in order. */
+static void note_gathers(struct scalar_loop *loop, struct finding *finding)
+{
+    list_each (access, loop->nest->accesses) {
+        struct value *index = loop->vectorized ? wrapping_index(loop, *access) : NULL;
+        if (index) {
+            finding_note(loop->arena, finding, (*access)->value->place,
+                         "that gains little while '%s' is 32-bit unsigned and may wrap round: use "
+                         "'size_t' or 'int' for the index",
+                         spell_value(loop->unit, index));
+            loop->may_not_pay = true;
+            return;
+        }
+    }
+}
+
 static void report(struct scalar_loop *loop, const struct reduction *reduction)
 {
     const char *name =
@@ -202,6 +210,11 @@ static void report(struct scalar_loop *loop, const struct reduction *reduction)
     finding_note(loop->arena, finding, reduction->place, "each iteration waits for the %s so far",
                  words[reduction->op].noun);
     add_remedy(loop, finding, reduction);
+    note_gathers(loop, finding);
+    if (reduction->scalar && scalar_uses_functor(reduction->scalar)) {
+        text_list_add(loop->arena, &finding->assumes, FUNCTOR_ASSUMPTION);
+        loop->may_not_pay = true;
+    }
 }
 
 static bool holds_back(const struct scalar_loop *loop, enum op op, const struct type *type)
@@ -220,21 +233,34 @@ static bool is_read_elsewhere(struct scalar_loop *loop, const struct access *sto
     return false;
 }
 
+/* Of several, an extreme whose place is wanted needs the larger change. */
+static const struct scalar *hardest_variable(struct scalar_loop *loop)
+{
+    const struct scalar *first = NULL;
+    list_each (scalar, nest_scalars(loop->nest)->list) {
+        if (scalar->kind != SCALAR_REDUCTION || !holds_back(loop, scalar->op, scalar->phi->type))
+            continue;
+        if (follower_of(loop, scalar))
+            return scalar;
+        first = first ? first : scalar;
+    }
+    return first;
+}
+
 static void check(struct scalar_loop *loop)
 {
     if (!nest_bound(loop->nest, loop->loop))
         return;
-    list_each (scalar, nest_scalars(loop->nest)->list) {
-        if (scalar->kind == SCALAR_REDUCTION && holds_back(loop, scalar->op, scalar->phi->type)) {
-            struct value *update = scalar->updates.items[0];
-            struct place place = update->op == OP_PHI
-                                     ? block_terminator(update->block->dominator)->place
-                                     : update->place;
-            report(loop, &(struct reduction){spell_value(loop->unit, scalar->phi), scalar->op,
-                                             place, scalar->updates.count, true,
-                                             scalar->phi->type->kind == TYPE_COMPLEX, scalar});
-            return;
-        }
+    const struct scalar *scalar = hardest_variable(loop);
+    if (scalar) {
+        struct value *update = scalar->updates.items[0];
+        struct place place = update->op == OP_PHI
+                                 ? block_terminator(update->block->dominator)->place
+                                 : update->place;
+        report(loop, &(struct reduction){spell_value(loop->unit, scalar->phi), scalar->op, place,
+                                         scalar->updates.count, true,
+                                         scalar->phi->type->kind == TYPE_COMPLEX, scalar});
+        return;
     }
     list_each (slot, loop->nest->accesses) {
         const struct access *access = *slot;

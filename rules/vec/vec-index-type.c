@@ -3,31 +3,6 @@
 #include "rules/vec/evidence.h"
 #include "rules/vec/scalar_loop.h"
 
-static bool is_narrow_unsigned(const struct type *type)
-{
-    return type->kind == TYPE_UNSIGNED && type->size == 4;
-}
-
-/* The unsigned arithmetic within an address that moves with the loop, or null. A counter that is
-   only compared with its bound, plus or minus a constant, cannot wrap unseen. */
-static struct value *wrapping_part(struct scalar_loop *loop, struct value *value, int depth)
-{
-    if (depth > 12 || !loop_defines(loop->loop, value) || !op_is_pure(value->op))
-        return NULL;
-    int64_t step;
-    const struct poly *growth = nest_step(loop->nest, nest_poly(loop->nest, value), loop->loop);
-    if (!growth || (poly_is_constant(growth, &step) && step == 0))
-        return NULL;
-    if (is_narrow_unsigned(value->type) &&
-        (value->op == OP_MUL || ((value->op == OP_ADD || value->op == OP_SUB) &&
-                                 !value_is_constant(value->operands[1], NULL))))
-        return value;
-    struct value *found = NULL;
-    for (int i = 0; !found && i < value->operand_count; i++)
-        found = wrapping_part(loop, value->operands[i], depth + 1);
-    return found;
-}
-
 static void report(struct scalar_loop *loop, struct value *index, struct place place,
                    const char *kind)
 {
@@ -47,9 +22,7 @@ static void check(struct scalar_loop *loop)
             "|" STOPPED_EARLY))
         return;
     list_each (access, loop->nest->accesses) {
-        struct value *index = (*access)->pointer && (*access)->pointer->type->size > 4
-                                  ? wrapping_part(loop, (*access)->pointer, 0)
-                                  : NULL;
+        struct value *index = wrapping_index(loop, *access);
         if (index) {
             report(loop, index, (*access)->value->place, "32-bit unsigned");
             return;
@@ -59,8 +32,8 @@ static void check(struct scalar_loop *loop)
     list_each (scalar, nest_scalars(loop->nest)->list) {
         int64_t step = 1;
         bool may_pass_bound =
-            bound && scalar->kind == SCALAR_INDUCTION && is_narrow_unsigned(scalar->phi->type) &&
-            !poly_is_constant(bound->span, NULL) &&
+            bound && scalar->kind == SCALAR_INDUCTION &&
+            type_is_narrow_unsigned(scalar->phi->type) && !poly_is_constant(bound->span, NULL) &&
             (!poly_is_constant(scalar->step, &step) || step > 1 || bound->test->op == OP_LE ||
              bound->test->operands[0]->type->size > 4);
         if (scalar_is_narrow_counter(scalar) ||

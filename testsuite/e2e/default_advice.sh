@@ -223,10 +223,20 @@ END
     )" "5 vec-call"
 }
 
-test_a_recurrence_that_reads_only_its_results_is_no_news() {
-    assert_equal "$(shown <<'END'
-void series(double *a, double x, int n) { double p = 1, q = 0; for (int i = 0; i < n; i++) { a[i] = x * p - q; q = p; p = a[i]; } }
-void filter(double *a, double x, int n) { double p = 1; for (int i = 0; i < n; i++) a[i] = p = x * p + a[i]; }
+test_no_remedy_is_no_news_where_the_author_knows() {
+    assert_equal "$(shown -fplugin-arg-paradvise-rules='vec-*' <<'END'
+double horner(double *c, double x, int n) { double p = 0; for (int i = 0; i < n; i++) p = p * x + c[i]; return p; }
+void columns(double *restrict y, double *v, int *row, int *start, int n) { for (int j = 0; j < n; j++)
+    for (int p = start[j]; p < start[j + 1]; p++) y[row[p]] += 2 * v[p]; }
+void deposit(double *restrict y, double *v, int *cell, int n) { for (int i = 0; i < n; i++) y[cell[i]] += 2 * v[i]; }
 END
-    )" "2 vec-dependence"
+    )" "4 vec-indirect"
+}
+
+test_a_remedy_that_may_not_pay_is_withheld() {
+    assert_equal "$(shown -fplugin-arg-paradvise-rules='vec-*' <<'END'
+void pixels(short *p, int n) { for (int i = 0; i < n; i++) if (p[4 * i + 3]) p[4 * i] = p[4 * i] / (p[4 * i + 3] * 0.5f); }
+void plane(short *restrict p, short *a, int n) { for (int i = 0; i < n; i++) if (a[i]) p[i] = p[i] / (a[i] * 0.5f); }
+END
+    )" "2 vec-control-flow"
 }

@@ -1,0 +1,143 @@
+# shellcheck shell=bash
+# The remedies of vec-* findings must be whole and must work.
+
+write_dot_product() {
+    cat >dot.f90 <<END
+real(8) function dot(a, b)
+  real(8) a($1), b($1), s
+  s = 0
+  !\$omp simd reduction(+:s)
+  do i = 1, size(a)
+    s = s + a(i) * b(i)
+  end do
+  dot = s
+end
+END
+}
+
+test_a_stride_known_only_at_run_time_needs_one_more_flag() {
+    local flag=-fno-version-loops-for-strides
+    write_dot_product :
+    assert_has "$(advise dot.f90 -fno-openmp)" "compile with -fopenmp-simd $flag"
+    assert_lacks "$(advise dot.f90 -fno-openmp "$flag")" "$flag"
+    assert_lacks "$(advise dot.f90 "$flag")" vec-fp-reduction
+    write_dot_product 1000
+    assert_has "$(advise dot.f90 -fno-openmp)" "compile with -fopenmp-simd;"
+}
+
+test_the_patch_warns_of_a_stride_of_one() {
+    cat >x.c <<'END'
+double sum(double *a, long n, long stride)
+{
+    double s = 0;
+    for (long i = 0; i < n; i++)
+        s += a[i * stride];
+    return s;
+}
+END
+    assert_has "$("$PARADVISE" fix --unsafe x.c -- "${CASE_FLAGS[@]}" 2>&1)" \
+        -fno-version-loops-for-strides
+}
+
+test_a_complex_sum_is_to_be_split() {
+    cat >x.f90 <<'END'
+complex(8) function total(a, n)
+  complex(8) a(n), s
+  s = 0
+  do i = 1, n
+    s = s + a(i) * a(i)
+  end do
+  total = s
+end
+END
+    assert_has "$(advise x.f90)" "real and imaginary parts in two real variables"
+}
+
+test_a_second_obstacle_is_named() {
+    cat >x.c <<'END'
+#include <math.h>
+double sum(double *a, int n) { double s = 0; for (int i = 0; i < n; i++) s += sqrt(a[i]); return s; }
+END
+    assert_has "$(advise x.c)" "not the only obstacle: see also vec-math-errno"
+    assert_lacks "$(advise x.c -fno-math-errno)" "only obstacle"
+}
+
+test_a_sum_through_a_function_object_is_an_assumption() {
+    cat >x.cpp <<'END'
+struct plus { double operator()(double a, double b) const { return a + b; } };
+template <class Combine> double fold(const double *a, int n, Combine combine)
+{
+    double result = 0;
+    for (int i = 0; i < n * n; i++) result = combine(result, a[i]);
+    return result;
+}
+double sum(const double *a, int n) { return fold(a, n, plus()); }
+double own(const double *a, int n)
+{
+    auto add = [](double x, double y) { return x + y; };
+    double result = 0;
+    for (int i = 0; i < n * n; i++) result = add(result, a[i]);
+    return result;
+}
+END
+    advise x.cpp >/dev/null
+    "$PARADVISE" report --all --format=json -o report.json out.o
+    assert_json report.json '[.findings[] | select(.rule | test("reduction")) |
+        [.line, .rule, any(.assumes[]; test("function object"))]] | sort ==
+        [[5, "par-reduction", true], [5, "vec-fp-reduction", true],
+         [13, "par-reduction", false], [13, "vec-fp-reduction", false]]'
+}
+
+test_an_extreme_with_its_place_comes_before_a_sum() {
+    cat >x.c <<'END'
+double stats(double *a, int n, int *where) { double s = 0, least = a[0]; int at = 0;
+    for (int i = 0; i < n; i++) { s += a[i]; if (a[i] < least) { least = a[i]; at = i; } }
+    *where = at; return s + least; }
+END
+    assert_has "$(advise x.c)" "'at' follows it"
+}
+
+test_a_long_fortran_directive_is_continued() {
+    cat >x.f <<'END'
+      real function both(a, n)
+      real a(n), first_of_the_two_sums, second_of_the_two_sums
+      first_of_the_two_sums = 0
+      second_of_the_two_sums = 0
+      do i = 1, n
+        first_of_the_two_sums = first_of_the_two_sums + a(i)
+        second_of_the_two_sums = second_of_the_two_sums + a(i) * a(i)
+      end do
+      both = first_of_the_two_sums / second_of_the_two_sums
+      end
+END
+    "$PARADVISE" fix --apply --unsafe --rules=vec-fp-reduction x.f -- "${CASE_FLAGS[@]}"
+    assert_has "$(<x.f)" $'\n!$omp& '
+    assert_lacks "$(advise x.f)" vec-fp-reduction
+}
+
+test_a_link_of_a_recurrence_is_not_independent() {
+    cat >x.c <<'END'
+void factor(double *restrict pivot, double *restrict kept, double *restrict e, int n) {
+    for (int i = 0; i < n; i++) { double q = e[i] / pivot[i]; kept[i] = KEPT; pivot[i + 1] = 2 - q * e[i]; } }
+END
+    assert_lacks "$(advise x.c -DKEPT=q)" "this statement is independent"
+    assert_has "$(advise x.c '-DKEPT=3 * e[i]')" "this statement is independent"
+}
+
+test_a_sum_of_gathers_needs_a_wider_index() {
+    cat >x.c <<'END'
+double column(double *a, INDEX width, int n) { double s = 0;
+    for (int i = 0; i < n; i++) s += a[i * width + 1] * a[i * width]; return s; }
+END
+    assert_has "$(advise x.c -DINDEX=unsigned)" "may wrap round"
+    assert_lacks "$(advise x.c -DINDEX=long)" "may wrap round"
+}
+
+test_the_cheapest_cost_model_is_named() {
+    cat >x.c <<'END'
+#include <math.h>
+void roots(double *a, int n) { for (int i = 0; i < n; i++) a[i] = sqrt(a[i]); }
+END
+    assert_has "$(advise x.c -O2 -ftree-vectorize -fvect-cost-model=very-cheap)" "cost model of -O2"
+    assert_lacks "$(advise x.c)" "cost model"
+}
