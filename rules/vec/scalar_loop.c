@@ -270,7 +270,7 @@ static bool has_unnamed_obstacle(struct scalar_loop *loop)
     return false;
 }
 
-/* A row of a sparse matrix, whose ends the loop around reads from an array. */
+/* A row of a sparse matrix, whose ends the loop around looks up. */
 static bool is_ragged(struct scalar_loop *loop)
 {
     const struct bound *bound =
@@ -278,7 +278,7 @@ static bool is_ragged(struct scalar_loop *loop)
                               : NULL;
     if (bound)
         for_each_symbol (symbol, bound->span)
-            if (symbol->varies && symbol->kind == SYMBOL_VALUE && symbol->value->op == OP_LOAD)
+            if (symbol->varies && symbol->kind == SYMBOL_VALUE)
                 return true;
     return false;
 }
@@ -286,8 +286,7 @@ static bool is_ragged(struct scalar_loop *loop)
 static bool carries_real_variable(struct scalar_loop *loop)
 {
     list_each (scalar, nest_scalars(loop->nest)->list)
-        if ((scalar->kind == SCALAR_RUNNING || scalar->kind == SCALAR_RECURRENCE) &&
-            type_is_floating(scalar->phi->type))
+        if (scalar->kind >= SCALAR_RUNNING && type_is_floating(scalar->phi->type))
             return true;
     return false;
 }

@@ -229,6 +229,7 @@ double horner(double *c, double x, int n) { double p = 0; for (int i = 0; i < n;
 void columns(double *restrict y, double *v, int *row, int *start, int n) { for (int j = 0; j < n; j++)
     for (int p = start[j]; p < start[j + 1]; p++) y[row[p]] += 2 * v[p]; }
 void deposit(double *restrict y, double *v, int *cell, int n) { for (int i = 0; i < n; i++) y[cell[i]] += 2 * v[i]; }
+void series(double *a, double x, int n) { double p = 1, q = 0; for (int i = 0; i < n; i++) { a[i] = x * p - q; q = p; p = a[i]; } }
 END
     )" "4 vec-indirect"
 }
