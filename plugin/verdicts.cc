@@ -111,6 +111,7 @@ facts::loop_copy *describe_loop(class loop *loop, bool tried)
     auto *copy = make_fact<facts::loop_copy>();
     copy->tried = tried;
     copy->innermost = !loop->inner;
+    copy->seems_rare = tried && !loop->force_vectorize && !optimize_loop_nest_for_speed_p(loop);
     for (basic_block block : blocks_of(loop)) {
         describe_edges(copy, loop, block);
         if (block->loop_father == loop)

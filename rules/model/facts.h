@@ -282,6 +282,7 @@ struct loop_copy {
     /* What the vectorizer was given. */
     int exit_count;
     bool has_branches;
+    bool seems_rare; /* GCC guesses that it seldom runs, and so passes over it */
     LIST(struct late_call) calls;
 
     /* What it did. */

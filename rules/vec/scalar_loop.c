@@ -320,16 +320,32 @@ static void note_other_blockers(struct scalar_loop *loop, struct finding *findin
                      text_list_join(loop->arena, &others, " and "));
 }
 
-/* The cheapest cost model allows no run-time check, and before GCC 15 no leftover iterations.
-   A 'simd' directive overrides it. */
+/* The directive overrides both the cost model and GCC's guess of how often the loop runs. */
+static bool advises_simd(struct scalar_loop *loop)
+{
+    list_each (blocker, loop->blockers)
+        if (strcmp(blocker->finding->rule, "vec-fp-reduction") == 0)
+            return true;
+    return false;
+}
+
+/* The cheapest cost model allows no run-time check, and before GCC 15 no leftover iterations. */
 static bool needs_cost_model(struct scalar_loop *loop)
 {
     const struct bound *bound = nest_bound(loop->nest, loop->loop);
-    list_each (blocker, loop->blockers)
-        if (strcmp(blocker->finding->rule, "vec-fp-reduction") == 0)
-            return false;
     return loop->flags->cost_model == COST_VERY_CHEAP && !loop->source->construct && bound &&
-           !poly_is_constant(bound->span, NULL);
+           !poly_is_constant(bound->span, NULL) && !advises_simd(loop);
+}
+
+static void note_rarity(struct scalar_loop *loop, struct finding *finding)
+{
+    if (loop->copy && loop->copy->seems_rare && !loop->flags->for_size && !advises_simd(loop))
+        finding_note(loop->arena, finding, finding->place,
+                     "GCC guesses that this loop seldom runs, and will not vectorize it where it "
+                     "is: move it into %s",
+                     loop->unit->language == LANGUAGE_FORTRAN
+                         ? "a procedure in another file"
+                         : "a function with '__attribute__((hot, noinline))'");
 }
 
 /* A loop vectorizes only once every blocker is gone, so its findings share one promise. */
@@ -354,6 +370,8 @@ static void report_blockers(struct unit_check *check, struct scalar_loop *loop)
         finding->pending = loop->unit->pending;
         if (curable && !reorders && !finding->pending)
             note_other_blockers(loop, finding);
+        if ((curable || decisive == WEIGHT_UNEXPLAINED) && !finding->order)
+            note_rarity(loop, finding);
         if (curable && !finding->order && needs_cost_model(loop))
             finding_note(loop->arena, finding, finding->place,
                          "the cost model of -O%d may then still refuse it: add "
@@ -369,7 +387,8 @@ static const struct loop_copy *telling_copy(const struct source_loop *source)
     const struct loop_copy *found = NULL;
     list_each (copy, source->copies)
         if ((*copy)->vectorized || (*copy)->outer_vectorized ||
-            ((*copy)->tried && (*copy)->innermost && !found))
+            ((*copy)->tried && (*copy)->innermost &&
+             (!found || (found->seems_rare && !found->outer_vectorized && !(*copy)->seems_rare))))
             found = *copy;
     return found;
 }

@@ -6,13 +6,14 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#define ROUNDINGS "@(floor|ceil|trunc|round|nearbyint)?(f)"
+
 /* The calls that a flag replaces, by extended patterns. */
 static const struct cure {
     const char *names, *flag, *price;
 } cures[] = {
     {"__@(mul|div)[sdx]c3", "-fcx-fortran-rules", "an infinite result may then come out as a NaN"},
-    {"@(floor|ceil|trunc|round|nearbyint)?(f)", "-fno-trapping-math",
-     "results do not change, and on x86 it takes SSE4.1"},
+    {ROUNDINGS, "-fno-trapping-math", "results do not change, and on x86 it takes SSE4.1"},
     {"@(fmin|fmax)?(f)", "-ffast-math",
      "or write a conditional expression, which treats a NaN differently"},
     {"@(?(a)@(sin|cos|tan)?(h)|atan2|exp?(2|10|m1)|log?(2|10|1p)|pow|cbrt|hypot|erf?(c))?(f)",
@@ -31,6 +32,15 @@ static bool is_errno_only(const struct scalar_loop *loop, const struct value *ca
 {
     const struct library_function *known = library_find(call->function);
     return known && known->is_instruction && (!known->sets_errno || loop->flags->errno_math);
+}
+
+/* In a loop that seems rare, GCC keeps as calls what it would otherwise make instructions. */
+static bool is_call_for_size(const struct scalar_loop *loop, const struct call *call)
+{
+    const struct library_function *known = library_find(call->callee);
+    return loop->copy->seems_rare && known &&
+           (known->is_instruction ||
+            (!loop->flags->trapping_math && fnmatch(ROUNDINGS, call->name, FNM_EXTMATCH) == 0));
 }
 
 /* What a library does inside goes by the name that the user called. */
@@ -168,7 +178,7 @@ static void check(struct scalar_loop *loop)
     }
     list_each (late, loop->copy->calls) {
         struct call call = find_in_facts(loop, late);
-        if (!(call.value && is_errno_only(loop, call.value)) &&
+        if (!(call.value && is_errno_only(loop, call.value)) && !is_call_for_size(loop, &call) &&
             !(call.callee && call.callee->has_simd_clone)) {
             report(loop, &call);
             return;

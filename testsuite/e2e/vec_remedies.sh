@@ -141,3 +141,66 @@ END
     assert_has "$(advise x.c -O2 -ftree-vectorize -fvect-cost-model=very-cheap)" "cost model of -O2"
     assert_lacks "$(advise x.c)" "cost model"
 }
+
+test_a_loop_that_gcc_thinks_rare_is_to_be_moved() {
+    cat >x.c <<'END'
+#include <math.h>
+int ask(int);
+float a[4096], b[4096];
+MARK static void roots(int n)
+{
+    for (int i = 0; i < n; i++)
+        a[i] = sqrtf(b[i]);
+}
+int main(int n, char **words)
+{
+    if (ask(1) == 3 && ask(2) == 3 && ask(3) == 3 && ask(4) == 3)
+        roots(n);
+}
+END
+    local mark='-DMARK=__attribute__((hot, noinline))'
+    assert_has "$(advise x.c -DMARK=)" "seldom runs"
+    assert_has "$(advise x.c -DMARK= -fno-math-errno)" "__attribute__((hot, noinline))"
+    assert_has "$(advise x.c "$mark")" vec-math-errno
+    assert_lacks "$(advise x.c "$mark")" "seldom runs"
+    assert_lacks "$(advise x.c "$mark" -fno-math-errno)" "stays scalar"
+}
+
+test_a_fortran_loop_that_gcc_thinks_rare_is_to_be_moved() {
+    cat >x.f90 <<'END'
+program rare
+  integer, external :: ask
+  common a(4096), b(4096), n
+  if (ask(1) /= 3) stop
+  if (ask(2) == 3) then
+    if (ask(3) == 3) then
+      do i = 1, n
+        a(i) = a(i) + b(i)
+      end do
+    end if
+  end if
+end
+END
+    assert_has "$(advise x.f90)" "move it into a procedure in another file"
+}
+
+test_a_rare_loop_is_not_blamed_for_what_gcc_did_not_simplify() {
+    cat >x.c <<'END'
+#include <math.h>
+int ask(int);
+float a[4096], b[4096];
+int main(int n, char **words)
+{
+    if (ask(1) == 3 && ask(2) == 3 && ask(3) == 3 && ask(4) == 3)
+        for (int i = 0; i < n; i++)
+            a[i] = VALUE;
+}
+END
+    local value advice
+    for value in 'sqrtf(b[i])' 'floorf(b[i])' 'b[i] > 0 ? b[i] : a[i]'; do
+        advice=$(advise x.c -ffast-math "-DVALUE=$value")
+        assert_has "$advice" "seldom runs"
+        assert_lacks "$advice" vec-call
+        assert_lacks "$advice" vec-control-flow
+    done
+}
