@@ -381,16 +381,19 @@ static void report_blockers(struct unit_check *check, struct scalar_loop *loop)
     }
 }
 
-/* The copy to explain: a vectorized one if there is any, else one that the vectorizer refused. */
+/* The copy to explain: a vectorized one if there is any, else one that the vectorizer refused,
+   and only then one that it passed over as rare. */
 static const struct loop_copy *telling_copy(const struct source_loop *source)
 {
-    const struct loop_copy *found = NULL;
-    list_each (copy, source->copies)
-        if ((*copy)->vectorized || (*copy)->outer_vectorized ||
-            ((*copy)->tried && (*copy)->innermost &&
-             (!found || (found->seems_rare && !found->outer_vectorized && !(*copy)->seems_rare))))
-            found = *copy;
-    return found;
+    const struct loop_copy *vectorized = NULL, *refused = NULL, *rare = NULL;
+    list_each (slot, source->copies) {
+        const struct loop_copy *copy = *slot, **first = copy->seems_rare ? &rare : &refused;
+        if (copy->vectorized || copy->outer_vectorized)
+            vectorized = copy;
+        else if (copy->tried && copy->innermost && !*first)
+            *first = copy;
+    }
+    return vectorized ? vectorized : refused ? refused : rare;
 }
 
 static bool held_by_flags(struct scalar_loop *loop)
