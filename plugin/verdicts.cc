@@ -105,13 +105,18 @@ std::vector<basic_block> blocks_of(class loop *loop)
     return blocks;
 }
 
+bool seems_rare(class loop *loop)
+{
+    return !loop->force_vectorize && !optimize_loop_nest_for_speed_p(loop);
+}
+
 /* Null if none of it is the user's. */
 facts::loop_copy *describe_loop(class loop *loop, bool tried)
 {
     auto *copy = make_fact<facts::loop_copy>();
     copy->tried = tried;
     copy->innermost = !loop->inner;
-    copy->seems_rare = tried && !loop->force_vectorize && !optimize_loop_nest_for_speed_p(loop);
+    copy->seems_rare = tried && seems_rare(loop);
     for (basic_block block : blocks_of(loop)) {
         describe_edges(copy, loop, block);
         if (block->loop_father == loop)
@@ -147,8 +152,10 @@ int watch_nest(class loop *loop)
         return -1;
     std::string position = position_text(find_loop_location(loop).get_location_t());
     int index = watched_at(position.data(), position.size());
-    if (index >= 0)
-        watched[index].outer_loops += bool(loop->inner);
+    if (index >= 0 && loop->inner)
+        watched[index].outer_loops++;
+    else if (index >= 0 && !seems_rare(loop)) /* inlined again, where GCC does try it */
+        watched[index].copy->seems_rare = false;
     if (index >= 0 || loop->dont_vectorize)
         return index;
     facts::loop_copy *copy = describe_loop(loop, true);

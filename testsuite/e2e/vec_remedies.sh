@@ -204,3 +204,28 @@ END
         assert_lacks "$advice" vec-control-flow
     done
 }
+
+test_a_loop_that_is_also_inlined_where_it_runs_often_is_not_rare() {
+    cat >x.c <<'END'
+#include <math.h>
+int ask(int);
+float a[4096], b[4096];
+static inline __attribute__((always_inline)) void roots(int n)
+{
+    for (int i = 0; i < n; i++)
+        a[i] = sqrtf(b[i]);
+}
+#define RARE if (ask(1) == 3 && ask(2) == 3 && ask(3) == 3 && ask(4) == 3) roots(n);
+#define OFTEN for (int step = 0; step < 1000; step++) { ask(step); roots(n); }
+int main(int n, char **words)
+{
+    CALLS
+}
+END
+    local calls advice
+    for calls in 'RARE OFTEN' 'OFTEN RARE'; do
+        advice=$(advise x.c "-DCALLS=$calls")
+        assert_has "$advice" vec-math-errno
+        assert_lacks "$advice" "seldom runs"
+    done
+}
