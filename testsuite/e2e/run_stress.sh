@@ -16,6 +16,13 @@ test_hard_programs_run_as_without_us() {
     done
 }
 
+# The thread after an exec may get an earlier slot than the one before it, within one poll.
+test_no_program_is_lost_in_a_quick_exec() {
+    build execs
+    record ./execs
+    assert_equal "$(jq "[.run.locks[] | select(.line == $(line_of execs counts)).acquired] | add" r.json)" 300
+}
+
 test_a_program_that_dies_leaves_an_incomplete_profile() {
     build stress
     ulimit -c 0

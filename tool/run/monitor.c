@@ -71,17 +71,28 @@ static void watch(struct recording *recording, struct thread *slot, struct watch
         recording->thread_at[slot - recording->shared->threads] = thread;
 }
 
+static int by_start(const void *a, const void *b)
+{
+    uint64_t first = (*(struct thread *const *)a)->started;
+    uint64_t second = (*(struct thread *const *)b)->started;
+    return (first > second) - (first < second);
+}
+
+/* Oldest first, since a task's thread after an exec ends the one before it, whatever its slot. */
 static void find_new_threads(struct recording *recording)
 {
     struct shared *shared = recording->shared;
+    struct thread *found[MAX_THREADS];
+    int count = 0;
     processes_update(recording);
-    for (int i = 0; i < MAX_THREADS; i++) {
-        if (shared->thread_lives[i] < LIFE_LIVE || recording->thread_at[i])
-            continue;
-        struct thread *slot = &shared->threads[i];
-        struct watched_process *process = recording->process_at[slot->process % MAX_PROCESSES];
+    for (int i = 0; i < MAX_THREADS; i++)
+        if (shared->thread_lives[i] >= LIFE_LIVE && !recording->thread_at[i])
+            found[count++] = &shared->threads[i];
+    qsort(found, count, sizeof *found, by_start);
+    for (int i = 0; i < count; i++) {
+        struct watched_process *process = recording->process_at[found[i]->process % MAX_PROCESSES];
         if (process)
-            watch(recording, slot, process, false);
+            watch(recording, found[i], process, false);
     }
 }
 
