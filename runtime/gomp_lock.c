@@ -4,20 +4,38 @@
 
 typedef void lock_function(void *);
 
+enum { BRIEF_HOLD_NS = 20000 };
+
+/* Just after a release, a waiter may have the lock and not yet have set the flag. Where turns are
+   brief, such a wait is too, and timing every one would slow the lock far more. */
+static bool waiter_may_hold(const struct handover *handover)
+{
+    static _Thread_local uint64_t asked;
+    if (!handover->waiters)
+        return false;
+    uint64_t before = asked;
+    asked = moment_now();
+    return asked - before > BRIEF_HOLD_NS;
+}
+
 static void acquire(lock_function *real, void *argument, const void *lock, const struct call *call,
                     const void *caller)
 {
     struct thread *thread = thread_self();
-    _Atomic bool *held = &handover_for(lock)->held;
-    struct wait wait = {0};
-    if (thread && atomic_load_explicit(held, memory_order_relaxed))
-        wait_begin_on(&wait, call, caller, lock);
-    else if (thread)
-        wait.site = call_counted(thread, call, caller);
-    real(argument);
-    if (!thread)
+    if (!thread) {
+        real(argument);
         return;
-    atomic_store_explicit(held, true, memory_order_relaxed);
+    }
+    struct handover *handover = handover_for(lock);
+    struct tally *tally = tally_of(thread, call, caller); /* slow at first, so before the claim */
+    struct wait wait = {.site = tally->site};
+    /* Of threads that come together, only one may find it free. */
+    if (waiter_may_hold(handover) || atomic_exchange(&handover->held, true))
+        wait_begin_on(&wait, call, caller, lock);
+    else
+        tally->counts.count++;
+    real(argument);
+    atomic_store_explicit(&handover->held, true, memory_order_relaxed);
     wait_end_on(&wait, lock);
     lock_taken(thread, lock, wait.site);
 }

@@ -10,3 +10,10 @@ test_a_critical_section_is_charged_to_its_line() {
         .line == $(line_of omp held) and .gain > 1.3"
     assert_json r.json 'all(.findings[]; .rule != "par-imbalance")'
 }
+
+test_a_thread_that_comes_straight_back_to_a_critical_section_waits_for_the_lock() {
+    needs_two_cpus
+    build omp -fopenmp
+    record ./omp turns
+    assert_json r.json '[.run.threads[].waits] | (map(.spin) | add) <= (map(.lock) | add) / 10'
+}

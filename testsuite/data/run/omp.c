@@ -132,6 +132,12 @@ int main(int argc, char **argv)
 #pragma omp critical /* held */
             WORK(0.012);
         }
+    } else if (strcmp(name, "turns") == 0) {
+#pragma omp parallel num_threads(2)
+        for (int step = 0; step < 200; step++) {
+#pragma omp critical
+            WORK(0.0005);
+        }
     } else if (strcmp(name, "copy") == 0) {
         copy_private();
     } else if (strcmp(name, "depend") == 0) {
