@@ -24,3 +24,10 @@ test_a_stripped_module_is_charged_to_the_calling_line() {
     record --sampler=timer ./loader ./paths main
     assert_json r.json ".findings[0] | .rule == \"lib-serial\" and .line == $(line_of loader calls)"
 }
+
+test_work_below_a_huge_frame_is_charged_to_the_calling_line() {
+    build deep -fPIC -shared -s
+    build loader
+    record ./loader ./deep driver
+    assert_json r.json ".run.libraries[0].callers[0].line == $(line_of loader calls)"
+}

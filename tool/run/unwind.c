@@ -201,8 +201,9 @@ int unwind(struct recording *recording, struct watched_thread *thread, const str
     walk_from(&walk, frames[0], registers);
 
     struct image *leaf = frames[0].image;
-    bool lost = leaf && leaf != thread->process->image && frames[walk.depth - 1].image == leaf &&
-                walk.depth <= 2;
+    bool lost = leaf && leaf != thread->process->image;
+    for (int i = 1; i < walk.depth; i++)
+        lost &= frames[i].image == leaf;
     if (lost && sample->moment + FRESH_NS > recording->now &&
         thread->searched_at != recording->polls && thread->failed_searches < MOST_FAILED_SEARCHES) {
         thread->searched_at = recording->polls;
