@@ -58,6 +58,7 @@ void *arena_grow_list(struct arena *arena, void *items, int *capacity, size_t it
 #define list_sort(list, compare)                                                                   \
     ((list).count > 1 ? qsort((list).items, (list).count, sizeof *(list).items, compare) : (void)0)
 
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 typedef LIST(const char *) text_list;

@@ -12,7 +12,7 @@ static const double SAMPLING_SLACK = 1.25;
 static int by_end(const void *left, const void *right)
 {
     const struct run_process *a = *(void *const *)left, *b = *(void *const *)right;
-    return (a->end_s > b->end_s) - (a->end_s < b->end_s);
+    return COMPARE(a->end_s, b->end_s);
 }
 
 static double weight_of(const struct run_process *process)

@@ -288,7 +288,7 @@ static void print_calls(struct table *table)
 static int by_bytes(const void *left, const void *right)
 {
     const struct run_flow *a = *(void *const *)left, *b = *(void *const *)right;
-    return a->bytes != b->bytes ? (a->bytes < b->bytes) - (a->bytes > b->bytes) : (a > b) - (a < b);
+    return a->bytes != b->bytes ? COMPARE(b->bytes, a->bytes) : COMPARE(a, b);
 }
 
 static void print_traffic(struct table *table)

@@ -80,7 +80,7 @@ static int by_job_and_rank(const void *left, const void *right)
 static int by_number(const void *left, const void *right)
 {
     const uint64_t *a = left, *b = right;
-    return (*a > *b) - (*a < *b);
+    return COMPARE(*a, *b);
 }
 
 /* Where there are ranks, other processes such as mpirun are left out. */

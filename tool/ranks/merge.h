@@ -74,6 +74,4 @@ void *merge_entry(struct merge *merge, struct map *map, const uint64_t *key, siz
 uint64_t site_name_key(const struct run_site *site);
 uint64_t site_line_key(const struct run_site *site);
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 #endif

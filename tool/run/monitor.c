@@ -73,9 +73,7 @@ static void watch(struct recording *recording, struct thread *slot, struct watch
 
 static int by_start(const void *a, const void *b)
 {
-    uint64_t first = (*(struct thread *const *)a)->started;
-    uint64_t second = (*(struct thread *const *)b)->started;
-    return (first > second) - (first < second);
+    return COMPARE((*(struct thread *const *)a)->started, (*(struct thread *const *)b)->started);
 }
 
 /* Oldest first, since a task's thread after an exec ends the one before it, whatever its slot. */

@@ -85,7 +85,7 @@ static void build_timeline(struct loading *loading)
 static int by_start(const void *left, const void *right)
 {
     const struct run_event *a = left, *b = right;
-    return (a->start_s > b->start_s) - (a->start_s < b->start_s);
+    return COMPARE(a->start_s, b->start_s);
 }
 
 static const char *load_parts(struct loading *loading)
