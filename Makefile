@@ -59,7 +59,7 @@ bench:
 	@bench/run $(T)
 
 # Programs under testsuite/cases, and in folders named data, are inputs: often faulty on purpose.
-PRODUCT := plugin rules runtime tool
+PRODUCT := base runtime model analysis rules plugin tool
 CODE := $(shell find $(wildcard $(PRODUCT) testsuite bench examples) \
 	\( -path testsuite/cases -o -name data \) -prune -o \
 	\( -name '*.[ch]' -o -name '*.cc' -o -name '*.cpp' \) -print)

@@ -6,7 +6,7 @@ SYSTEM_LINKS ?= $(if $(filter /usr /usr/local,$(PREFIX:%/=%)),yes,no)
 # Each is DESTINATION:SOURCE. @VERSION@ in a source is replaced.
 SHIPPED := share/man/man1/paradvise.1:packaging/paradvise.1 \
 	share/bash-completion/completions/paradvise:packaging/completion.bash \
-	share/paradvise/record.xsd:rules/model/record.xsd \
+	share/paradvise/record.xsd:model/record.xsd \
 	share/paradvise/report.xsd:tool/format/report.xsd \
 	share/doc/paradvise/copyright:COPYING \
 	lib/pkgconfig/paradvise.pc:packaging/paradvise.pc \

@@ -7,7 +7,7 @@ TARGETS += $(B)/lib/paradvise.so $(B)/lib/paradvise/rules.so $(B)/lib/paradvise/
 
 $(call for,plugin/): FLAGS += -isystem $(GCC_HEADERS)
 # The back end takes only a part of this file.
-$(call for,rules/analysis/source): FLAGS += -ffunction-sections
+$(call for,analysis/source/): FLAGS += -ffunction-sections
 
 $(B)/obj/plugin/$(GCC_VERSION)/%.o: plugin/%.cc
 	@test -f $(GCC_HEADERS)/gcc-plugin.h || { echo "$(GCC) has no plugin headers:" \
@@ -21,7 +21,7 @@ $(B)/lib/paradvise.so: $(B)/obj/plugin/loader.o
 
 # GCC carries libstdc++ inside; a second, shared copy would cost every compile its loading.
 $(B)/lib/paradvise/gcc-$(GCC_VERSION).so: $(BACK_END_OBJECTS) \
-		$(call objects,$(wildcard rules/base/*.c) rules/model/facts.c rules/analysis/source.c)
+		$(call objects,$(wildcard base/*.c) model/facts.c analysis/source/source.c)
 	@mkdir -p $(@D)
 	$(CXX) -shared $(LDFLAGS) -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL,--gc-sections $^ -o $@
 

@@ -18,9 +18,9 @@
 namespace facts
 {
 extern "C" {
-#include "rules/analyse.h"
-#include "rules/analysis/source.h"
-#include "rules/base/map.h"
+#include "analysis/source/source.h"
+#include "base/map.h"
+#include "rules/driver/analyse.h"
 }
 } // namespace facts
 

@@ -1,5 +1,5 @@
 # A rule is registered by its file name: rules/FAMILY/FAMILY-NAME.c, with docs/rules/FAMILY-NAME.md.
-RULES_SOURCES := $(wildcard rules/*.c rules/*/*.c rules/*/*/*.c)
+RULES_SOURCES := $(wildcard base/*.c model/*.c analysis/*/*.c rules/*.c rules/*/*.c)
 RULES_OBJECTS := $(call objects,$(RULES_SOURCES))
 RULES_LIBS := -lisl -lgmp -lxml2 -lm
 RULE_IDS := $(sort $(basename $(notdir $(wildcard rules/*/*-*.c))))

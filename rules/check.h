@@ -2,8 +2,8 @@
 #ifndef PARADVISE_CHECK_H
 #define PARADVISE_CHECK_H
 
-#include "rules/base/map.h"
-#include "rules/model/facts.h"
+#include "base/map.h"
+#include "model/facts.h"
 
 struct unit_check {
     struct arena *arena;

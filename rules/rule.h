@@ -4,11 +4,11 @@
 #ifndef PARADVISE_RULE_H
 #define PARADVISE_RULE_H
 
-#include "rules/base/arena.h"
+#include "base/arena.h"
 
 struct unit_check;  /* rules/check.h: the facts of one unit, inside the compiler */
 struct scalar_loop; /* rules/vec/scalar_loop.h: one loop that did not vectorize */
-struct report;      /* rules/model/report.h: the records of a program, and a run if there is one */
+struct report;      /* model/report.h: the records of a program, and a run if there is one */
 
 struct rule {
     const char *id;

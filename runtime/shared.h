@@ -43,7 +43,7 @@ enum {
     SAMPLE_PERIOD_NS = 2003000
 };
 
-/* In the order of enum thread_state in rules/model/run.h. */
+/* In the order of enum thread_state in model/run.h. */
 enum activity {
     RUNNING,
     QUEUED,

@@ -13,8 +13,8 @@ sanitized = $(patsubst %.c,$(B)/obj/$(1)/%.o,$(2))
 compile_with = $(CC) $(C_DIALECT) $(FLAGS) $(CPPFLAGS) $(1) -MMD -MP -c $< -o $@
 
 # What the unit tests are about. Only this is compiled a second time; the rest is linked as it is.
-UNIT_SOURCES := $(wildcard rules/base/*.c rules/model/*.c rules/run/run_*.c) \
-	rules/analysis/elimination.c runtime/history.c
+UNIT_SOURCES := $(wildcard base/*.c model/*.c analysis/profile/*.c) \
+	analysis/symbolic/elimination.c runtime/history.c
 CORE_SOURCES := $(patsubst %,runtime/%.c,account chain history kernel loader process site thread wait)
 
 $(B)/obj/asan/%.o: %.c | $(GENERATED)

@@ -1,5 +1,5 @@
 /* OpenMP directives that the compile passed over. */
-#include "rules/analysis/source.h"
+#include "analysis/source/source.h"
 #include "rules/check.h"
 #include "rules/rule.h"
 

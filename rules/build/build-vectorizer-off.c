@@ -1,5 +1,5 @@
 /* One finding for all the loops of a unit that only the flags keep scalar. */
-#include "rules/analysis/work.h"
+#include "analysis/cost/work.h"
 #include "rules/vec/scalar_loop.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* A function so short that calling it is a fair part of its cost, and called often enough for that
    to matter. The probes give the calls that were not inlined, and the samples give the caller. */
+#include "analysis/profile/join.h"
 #include "rules/rule.h"
-#include "rules/run/run_join.h"
 #include "runtime/probe/probe.h"
 
 #include <math.h>

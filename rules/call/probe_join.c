@@ -2,7 +2,7 @@
    for its set-up and its scalar remainder, and each entry into a parallel one for its team. */
 #include "rules/call/probe_join.h"
 
-#include "rules/run/run_join.h"
+#include "analysis/profile/join.h"
 
 #include <math.h>
 #include <stdlib.h>

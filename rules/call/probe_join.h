@@ -2,7 +2,7 @@
 #ifndef PARADVISE_PROBE_JOIN_H
 #define PARADVISE_PROBE_JOIN_H
 
-#include "rules/model/report.h"
+#include "model/report.h"
 
 /* After run_join(): adds calls to the run's functions, and lowers the gain of advice about loops
    that proved short. */

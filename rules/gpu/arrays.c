@@ -3,8 +3,8 @@
    Fortran one. */
 #include "rules/gpu/arrays.h"
 
-#include "rules/analysis/spelling.h"
-#include "rules/par/naming.h"
+#include "analysis/legality/naming.h"
+#include "analysis/symbolic/spelling.h"
 
 #include <string.h>
 

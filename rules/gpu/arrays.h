@@ -3,8 +3,8 @@
 #ifndef PARADVISE_ARRAYS_H
 #define PARADVISE_ARRAYS_H
 
-#include "rules/analysis/reuse.h"
-#include "rules/gpu/range.h"
+#include "analysis/dependence/reuse.h"
+#include "analysis/symbolic/range.h"
 
 enum direction { MAP_TO, MAP_FROM, MAP_TOFROM, DIRECTIONS };
 

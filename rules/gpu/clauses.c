@@ -1,8 +1,8 @@
 #include "rules/gpu/clauses.h"
 
-#include "rules/analysis/spelling.h"
-#include "rules/par/loop_text.h"
-#include "rules/par/naming.h"
+#include "analysis/legality/naming.h"
+#include "analysis/source/loop_text.h"
+#include "analysis/symbolic/spelling.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,14 +1,14 @@
 /* A parallel nest with enough work for each byte to repay the trip to a GPU. A nest that does not
    pay alone may pay inside a time loop, if its arrays can stay on the device from step to step. */
-#include "rules/analysis/library.h"
-#include "rules/analysis/spelling.h"
-#include "rules/analysis/work.h"
+#include "analysis/cost/work.h"
+#include "analysis/legality/directive.h"
+#include "analysis/library/library.h"
+#include "analysis/source/loop_text.h"
+#include "analysis/symbolic/spelling.h"
 #include "rules/gpu/clauses.h"
 #include "rules/gpu/kernel.h"
 #include "rules/gpu/transfer_run.h"
 #include "rules/par/advice.h"
-#include "rules/par/directive.h"
-#include "rules/par/loop_text.h"
 #include "rules/rule.h"
 
 #include <fnmatch.h>

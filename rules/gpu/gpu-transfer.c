@@ -1,11 +1,11 @@
 /* Copies that an offloaded region need not make: of data that could stay on the device while a host
    loop repeats the region, or in a direction that nothing uses. Each clause is held against the
    accesses of its whole function. */
-#include "rules/analysis/library.h"
-#include "rules/analysis/spelling.h"
-#include "rules/analysis/work.h"
+#include "analysis/cost/work.h"
+#include "analysis/library/library.h"
+#include "analysis/symbolic/range.h"
+#include "analysis/symbolic/spelling.h"
 #include "rules/check.h"
-#include "rules/gpu/range.h"
 #include "rules/gpu/transfer_run.h"
 #include "rules/rule.h"
 

@@ -1,10 +1,10 @@
 #include "rules/gpu/kernel.h"
 
-#include "rules/analysis/library.h"
-#include "rules/analysis/scalars.h"
+#include "analysis/dependence/scalars.h"
+#include "analysis/legality/directive.h"
+#include "analysis/library/library.h"
+#include "analysis/source/loop_text.h"
 #include "rules/gpu/clauses.h"
-#include "rules/par/directive.h"
-#include "rules/par/loop_text.h"
 
 #include <fnmatch.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 /* A parallel nest as a kernel: the loops that a device would share out, its data, and its clauses;
    or else what keeps it on the host. */
-#ifndef PARADVISE_KERNEL_H
-#define PARADVISE_KERNEL_H
+#ifndef PARADVISE_GPU_KERNEL_H
+#define PARADVISE_GPU_KERNEL_H
 
+#include "analysis/legality/parallel.h"
 #include "rules/gpu/arrays.h"
 #include "rules/gpu/payoff.h"
-#include "rules/par/parallel.h"
 
 struct kernel {
     struct loop *loop;

@@ -1,6 +1,6 @@
 #include "rules/gpu/payoff.h"
 
-#include "rules/analysis/work.h"
+#include "analysis/cost/work.h"
 
 #include <math.h>
 

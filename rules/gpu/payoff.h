@@ -3,7 +3,7 @@
 #ifndef PARADVISE_PAYOFF_H
 #define PARADVISE_PAYOFF_H
 
-#include "rules/analysis/reuse.h"
+#include "analysis/dependence/reuse.h"
 
 /* What the nest's loop, or a time loop around several, asks of a device. */
 struct demand {

@@ -1,6 +1,6 @@
 #include "rules/gpu/transfer_run.h"
 
-#include "rules/run/run_join.h"
+#include "analysis/profile/join.h"
 #include "runtime/device_table.h"
 
 #include <math.h>

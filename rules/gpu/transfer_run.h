@@ -2,7 +2,7 @@
 #ifndef PARADVISE_TRANSFER_RUN_H
 #define PARADVISE_TRANSFER_RUN_H
 
-#include "rules/model/report.h"
+#include "model/report.h"
 
 /* Lines that copy again and again, and calls that wait for the device after every small step. */
 void transfers_check_run(struct report *report);

@@ -1,7 +1,7 @@
 /* A call into a library that held the program up on one thread. The language's own runtime does not
    count: time in 'sin' or 'memcpy' is a matter of the loop that calls them. */
+#include "analysis/profile/join.h"
 #include "rules/rule.h"
-#include "rules/run/run_join.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef PARADVISE_MPI_DELAY_H
 #define PARADVISE_MPI_DELAY_H
 
-#include "rules/run/run_join.h"
+#include "analysis/profile/join.h"
 
 struct delay {
     const struct run_site *late;   /* the call, on the rank that was most to blame */

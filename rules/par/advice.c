@@ -1,13 +1,13 @@
 #include "rules/par/advice.h"
 
-#include "rules/analysis/library.h"
-#include "rules/analysis/prominence.h"
-#include "rules/analysis/threads.h"
-#include "rules/analysis/work.h"
-#include "rules/par/callers.h"
-#include "rules/par/directive.h"
-#include "rules/par/loop_text.h"
-#include "rules/par/naming.h"
+#include "analysis/cost/prominence.h"
+#include "analysis/cost/work.h"
+#include "analysis/ir/callers.h"
+#include "analysis/legality/directive.h"
+#include "analysis/legality/naming.h"
+#include "analysis/library/library.h"
+#include "analysis/source/loop_text.h"
+#include "analysis/threads/threads.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef PARADVISE_ADVICE_H
 #define PARADVISE_ADVICE_H
 
-#include "rules/par/parallel.h"
+#include "analysis/legality/parallel.h"
 
 /* In simple operations, for each time that a team is set to work. */
 enum {

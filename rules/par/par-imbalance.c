@@ -1,7 +1,7 @@
 /* A parallel loop that is cut into equal blocks although its iterations grow or shrink. */
+#include "analysis/cost/balance.h"
+#include "analysis/source/loop_text.h"
 #include "rules/par/advice.h"
-#include "rules/par/balance.h"
-#include "rules/par/loop_text.h"
 #include "rules/rule.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* A team of threads that is woken and joined in every iteration of a serial loop, for little work.
    A time loop around a large parallel sweep is as it should be, and is left alone. */
-#include "rules/analysis/work.h"
+#include "analysis/cost/work.h"
+#include "analysis/source/loop_text.h"
 #include "rules/par/advice.h"
-#include "rules/par/loop_text.h"
 #include "rules/rule.h"
 
 #include <math.h>

@@ -1,15 +1,15 @@
 /* Heavy loops or calls that follow one another, have no parallelism of their own, and do not
    touch each other's data. A piece is a range of lines; the light code before a piece belongs to
    its section. */
-#include "rules/analysis/spelling.h"
-#include "rules/analysis/work.h"
+#include "analysis/cost/work.h"
+#include "analysis/ir/callers.h"
+#include "analysis/legality/apart.h"
+#include "analysis/legality/blockers.h"
+#include "analysis/legality/directive.h"
+#include "analysis/legality/lines.h"
+#include "analysis/source/loop_text.h"
+#include "analysis/symbolic/spelling.h"
 #include "rules/par/advice.h"
-#include "rules/par/blockers.h"
-#include "rules/par/callers.h"
-#include "rules/par/directive.h"
-#include "rules/par/lines.h"
-#include "rules/par/loop_text.h"
-#include "rules/par/overlap.h"
 #include "rules/rule.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* An affinity mask kept threads on fewer CPUs than they could have used. A program with no work
    for more CPUs is left alone, since pinning it is harmless. */
+#include "analysis/profile/crowding.h"
 #include "rules/rule.h"
-#include "rules/run/run_crowding.h"
 
 #include <math.h>
 #include <string.h>

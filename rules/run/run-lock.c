@@ -1,7 +1,7 @@
 /* A lock for which threads waited. The waiting is charged to the line that held it. Where the
    compiler has already said what is wrong with that line, its finding is confirmed instead. */
+#include "analysis/profile/join.h"
 #include "rules/rule.h"
-#include "rules/run/run_join.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* Many more threads were ready than the program had CPUs. Only its own threads are counted, so
    other programs on the machine cannot cause this finding. Taking turns costs little by itself: the
    gain is the CPU time that the threads burnt in waiting for each other. */
+#include "analysis/profile/crowding.h"
 #include "rules/rule.h"
-#include "rules/run/run_crowding.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Time on the critical path during which one thread worked alone, and which no other finding
    explains. Rules run in the order of their ids, so this one comes after those that explain. */
+#include "analysis/profile/join.h"
 #include "rules/rule.h"
-#include "rules/run/run_join.h"
 
 #include <math.h>
 

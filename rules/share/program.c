@@ -1,7 +1,7 @@
 /* Runs one share-* rule over a whole program. From each place where threads enter another unit, it
    follows the summaries' calls, and words the sites that those threads make hot. A function is
    visited once for each pace and set of arguments, within a budget. */
-#include "rules/model/report.h"
+#include "model/report.h"
 #include "rules/share/summary.h"
 
 #include <math.h>

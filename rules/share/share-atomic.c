@@ -1,6 +1,6 @@
 /* Every thread updates one atomic object in every iteration, and none looks at the result. An
    update whose result is used hands out tickets or work, and has to be shared. */
-#include "rules/analysis/thread_calls.h"
+#include "analysis/library/thread_calls.h"
 #include "rules/share/site.h"
 #include "rules/share/slots.h"
 

@@ -1,9 +1,9 @@
 /* Threads write different bytes of one cache line in their hot loops. Either the threads of one
    start each have a slot of an array, or threads of different starts write neighbouring fields or
    variables. A store that the optimizer took out of its loop is left alone. */
-#include "rules/analysis/library.h"
-#include "rules/analysis/source.h"
-#include "rules/analysis/thread_calls.h"
+#include "analysis/library/library.h"
+#include "analysis/library/thread_calls.h"
+#include "analysis/source/source.h"
 #include "rules/share/site.h"
 #include "rules/share/slots.h"
 

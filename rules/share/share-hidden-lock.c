@@ -1,6 +1,6 @@
 /* Threads queue inside a library call that their hot loop makes. locking_calls.h has the table. */
-#include "rules/analysis/thread_calls.h"
-#include "rules/share/locking_calls.h"
+#include "analysis/library/locking_calls.h"
+#include "analysis/library/thread_calls.h"
 #include "rules/share/site.h"
 
 #include <string.h>

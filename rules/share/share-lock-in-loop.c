@@ -1,6 +1,6 @@
 /* Every thread takes one lock in every iteration of a light loop. A lock that hands out work, or
    goes with a condition variable, is doing its job and is left alone. */
-#include "rules/analysis/thread_calls.h"
+#include "analysis/library/thread_calls.h"
 #include "rules/share/site.h"
 #include "rules/share/slots.h"
 

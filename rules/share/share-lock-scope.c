@@ -1,9 +1,9 @@
 /* A lock that all the threads need is held over a sleep, or over a long computation that touches
    nothing it could be guarding. Whatever cannot be shown to be harmless counts as guarded. */
-#include "rules/analysis/effects.h"
-#include "rules/analysis/library.h"
-#include "rules/analysis/thread_calls.h"
-#include "rules/analysis/work.h"
+#include "analysis/cost/work.h"
+#include "analysis/library/library.h"
+#include "analysis/library/thread_calls.h"
+#include "analysis/symbolic/effects.h"
 #include "rules/share/site.h"
 #include "rules/share/slots.h"
 

@@ -1,7 +1,7 @@
 /* A loop does nothing but ask, again and again, whether another thread has changed something. A
    pause, a yield or a bound on the tries shows that the author chose to spin, and silences it. */
-#include "rules/analysis/thread_calls.h"
-#include "rules/analysis/threads.h"
+#include "analysis/library/thread_calls.h"
+#include "analysis/threads/threads.h"
 #include "rules/rule.h"
 #include "rules/share/slots.h"
 

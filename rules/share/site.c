@@ -2,7 +2,7 @@
    functions that other units may run in theirs. */
 #include "rules/share/site.h"
 
-#include "rules/analysis/work.h"
+#include "analysis/cost/work.h"
 #include "rules/share/slots.h"
 #include "rules/share/summary.h"
 

@@ -4,9 +4,9 @@
 #ifndef PARADVISE_SHARE_SITE_H
 #define PARADVISE_SHARE_SITE_H
 
-#include "rules/analysis/locks.h"
-#include "rules/analysis/pace.h"
-#include "rules/analysis/sharing.h"
+#include "analysis/threads/locks.h"
+#include "analysis/threads/pace.h"
+#include "analysis/threads/sharing.h"
 #include "rules/rule.h"
 
 struct site {

@@ -1,7 +1,7 @@
 /* An object's place within a line is known only up to its alignment, so each place is tried. */
 #include "rules/share/slots.h"
 
-#include "rules/analysis/spelling.h"
+#include "analysis/symbolic/spelling.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef PARADVISE_SHARE_SLOTS_H
 #define PARADVISE_SHARE_SLOTS_H
 
-#include "rules/analysis/sharing.h"
+#include "analysis/threads/sharing.h"
 
 /* Thread t writes `size` bytes at offset + t * stride from the start of an object. */
 struct slots {

@@ -2,8 +2,8 @@
    for each callee, and the sites that the rules picked out. */
 #include "rules/share/summary.h"
 
-#include "rules/analysis/locks.h"
-#include "rules/analysis/thread_calls.h"
+#include "analysis/library/thread_calls.h"
+#include "analysis/threads/locks.h"
 #include "rules/share/slots.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
    the helper shows alone is not blamed on one of its callers. */
 #include "rules/thread/advice.h"
 
-#include "rules/analysis/spelling.h"
+#include "analysis/symbolic/spelling.h"
 
 #include <string.h>
 

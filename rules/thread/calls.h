@@ -1,8 +1,8 @@
 /* The calls of pthreads, C11 and C++ that the thread-* rules understand, other than starts. */
-#ifndef PARADVISE_THREAD_CALLS_H
-#define PARADVISE_THREAD_CALLS_H
+#ifndef PARADVISE_PTHREAD_CALLS_H
+#define PARADVISE_PTHREAD_CALLS_H
 
-#include "rules/model/facts.h"
+#include "model/facts.h"
 
 enum event_kind {
     /* Memory. */

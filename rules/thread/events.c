@@ -2,7 +2,7 @@
    history than its events. */
 #include "rules/thread/events.h"
 
-#include "rules/analysis/library.h"
+#include "analysis/library/library.h"
 #include "rules/thread/success.h"
 
 #include <string.h>

@@ -8,7 +8,7 @@
 #ifndef PARADVISE_THREAD_FLOW_H
 #define PARADVISE_THREAD_FLOW_H
 
-#include "rules/analysis/threads.h"
+#include "analysis/threads/threads.h"
 #include "rules/thread/calls.h"
 #include "rules/thread/spot.h"
 

@@ -3,7 +3,7 @@
    to wait for. Counting follows threads through moves and containers. */
 #include "rules/thread/handles.h"
 
-#include "rules/analysis/work.h"
+#include "analysis/cost/work.h"
 #include "rules/thread/advice.h"
 #include "rules/thread/success.h"
 

@@ -3,7 +3,7 @@
 #ifndef PARADVISE_THREAD_ROUTINES_H
 #define PARADVISE_THREAD_ROUTINES_H
 
-#include "rules/model/report.h"
+#include "model/report.h"
 #include "rules/thread/flow.h"
 
 enum habit { HABIT_DETACHES, HABIT_SETS_AFFINITY };

@@ -3,7 +3,7 @@
 #ifndef PARADVISE_THREAD_SPOT_H
 #define PARADVISE_THREAD_SPOT_H
 
-#include "rules/analysis/access.h"
+#include "analysis/symbolic/access.h"
 
 struct spot {
     struct object *object;     /* null for no memory at all */

@@ -3,7 +3,7 @@
 #ifndef PARADVISE_THREAD_SUCCESS_H
 #define PARADVISE_THREAD_SUCCESS_H
 
-#include "rules/analysis/threads.h"
+#include "analysis/threads/threads.h"
 
 /* Linux's values, the same on every architecture. */
 enum policy { POLICY_OTHER, POLICY_FIFO, POLICY_RR, POLICY_BATCH, POLICY_IDLE = 5 };

@@ -1,6 +1,6 @@
 /* Threads that run at the same time but are all bound to one CPU: by their attributes, by their
    creator's own mask, by a call for each, or by their routine. Also a set that holds no CPU. */
-#include "rules/analysis/work.h"
+#include "analysis/cost/work.h"
 #include "rules/rule.h"
 #include "rules/thread/advice.h"
 #include "rules/thread/attributes.h"

@@ -1,7 +1,7 @@
 /* Threads that are started and joined anew in each of many steps, for less work than that costs.
    Either the work or the number of starts must be known: two guesses make no finding. */
-#include "rules/analysis/library.h"
-#include "rules/analysis/work.h"
+#include "analysis/cost/work.h"
+#include "analysis/library/library.h"
 #include "rules/rule.h"
 #include "rules/thread/advice.h"
 #include "rules/thread/handles.h"

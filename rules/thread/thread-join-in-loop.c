@@ -1,5 +1,5 @@
 /* A loop that waits for each thread as soon as it has started it. */
-#include "rules/analysis/work.h"
+#include "analysis/cost/work.h"
 #include "rules/rule.h"
 #include "rules/thread/advice.h"
 #include "rules/thread/handles.h"

@@ -1,6 +1,6 @@
 /* A joinable thread that nobody can join or detach: its handle is never read, is overwritten first,
    or is left behind by an early return. */
-#include "rules/analysis/work.h"
+#include "analysis/cost/work.h"
 #include "rules/rule.h"
 #include "rules/thread/advice.h"
 #include "rules/thread/attributes.h"

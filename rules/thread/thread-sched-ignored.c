@@ -1,6 +1,6 @@
 /* Scheduling that is asked for but never happens: the thread inherits its creator's instead, or the
    C library or the kernel refuses the values. */
-#include "rules/analysis/source.h"
+#include "analysis/source/source.h"
 #include "rules/rule.h"
 #include "rules/thread/advice.h"
 #include "rules/thread/attributes.h"

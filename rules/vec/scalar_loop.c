@@ -1,8 +1,8 @@
 #include "rules/vec/scalar_loop.h"
 
-#include "rules/analysis/prominence.h"
-#include "rules/analysis/work.h"
-#include "rules/vec/evidence.h"
+#include "analysis/cost/prominence.h"
+#include "analysis/cost/work.h"
+#include "analysis/ir/evidence.h"
 
 #include <stdlib.h>
 #include <string.h>

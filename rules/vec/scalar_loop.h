@@ -4,9 +4,9 @@
 #ifndef PARADVISE_SCALAR_LOOP_H
 #define PARADVISE_SCALAR_LOOP_H
 
-#include "rules/analysis/dependence.h"
-#include "rules/analysis/scalars.h"
-#include "rules/analysis/spelling.h"
+#include "analysis/dependence/dependence.h"
+#include "analysis/dependence/scalars.h"
+#include "analysis/symbolic/spelling.h"
 #include "rules/check.h"
 #include "rules/rule.h"
 

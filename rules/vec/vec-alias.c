@@ -1,7 +1,7 @@
 /* Memory that may overlap, in the three ways that GCC's run-time checks do not cover: a store that
    might change a pointer which the loop goes through, a running value kept in memory, and more
    checks than it will make. */
-#include "rules/vec/evidence.h"
+#include "analysis/ir/evidence.h"
 #include "rules/vec/scalar_loop.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* A call that GCC neither inlined nor has a vector version of. */
-#include "rules/analysis/library.h"
-#include "rules/vec/evidence.h"
+#include "analysis/ir/evidence.h"
+#include "analysis/library/library.h"
 #include "rules/vec/scalar_loop.h"
 
 #include <fnmatch.h>

@@ -1,5 +1,5 @@
 /* A branch that GCC could not turn into a select, and the statement under it that is to blame. */
-#include "rules/vec/evidence.h"
+#include "analysis/ir/evidence.h"
 #include "rules/vec/scalar_loop.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Nothing forbids vectors, but GCC expects them to be no faster. */
-#include "rules/analysis/work.h"
-#include "rules/vec/evidence.h"
+#include "analysis/cost/work.h"
+#include "analysis/ir/evidence.h"
 #include "rules/vec/scalar_loop.h"
 
 static void check(struct scalar_loop *loop)

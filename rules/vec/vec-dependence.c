@@ -1,7 +1,7 @@
 /* One iteration needs another, through memory or through a variable. A vector runs each statement
    for several iterations at once, so a dependence matters if it points backwards in the text, or
    has no fixed distance. On a cycle of data it is a recurrence; otherwise a rewrite removes it. */
-#include "rules/vec/flow.h"
+#include "analysis/dependence/flow.h"
 #include "rules/vec/scalar_loop.h"
 
 #include <inttypes.h>

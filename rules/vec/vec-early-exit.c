@@ -1,5 +1,5 @@
 /* A counted loop with a second way out. */
-#include "rules/vec/evidence.h"
+#include "analysis/ir/evidence.h"
 #include "rules/vec/scalar_loop.h"
 
 /* A library function that leaves a call in the loop, as one that allocates does, is vec-call's. */

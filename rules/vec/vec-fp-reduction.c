@@ -1,8 +1,8 @@
 /* A floating-point reduction, which vectors would take in another order. GCC reports a plain sum as
    vectorized, and then still adds its terms one by one. */
-#include "rules/par/directive.h"
-#include "rules/par/loop_text.h"
-#include "rules/par/parallel.h"
+#include "analysis/legality/directive.h"
+#include "analysis/legality/parallel.h"
+#include "analysis/source/loop_text.h"
 #include "rules/vec/scalar_loop.h"
 
 #include <string.h>

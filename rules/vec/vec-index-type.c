@@ -1,6 +1,6 @@
 /* An index that may wrap round before it is widened to an address is not known to be consecutive.
  */
-#include "rules/vec/evidence.h"
+#include "analysis/ir/evidence.h"
 #include "rules/vec/scalar_loop.h"
 
 static void report(struct scalar_loop *loop, struct value *index, struct place place,

@@ -1,6 +1,6 @@
 /* A square root has a vector instruction, but must call the library to set errno. */
-#include "rules/analysis/library.h"
-#include "rules/vec/evidence.h"
+#include "analysis/ir/evidence.h"
+#include "analysis/library/library.h"
 #include "rules/vec/scalar_loop.h"
 
 static void check(struct scalar_loop *loop)

@@ -1,5 +1,5 @@
 /* The fallback, in GCC's own words, for a loop that no other rule explains. */
-#include "rules/vec/evidence.h"
+#include "analysis/ir/evidence.h"
 #include "rules/vec/scalar_loop.h"
 
 static const char *lacks_vector_form(struct value *value)

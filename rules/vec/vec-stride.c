@@ -1,5 +1,5 @@
 /* Consecutive iterations that touch memory far apart, and whether the other loop order cures it. */
-#include "rules/vec/evidence.h"
+#include "analysis/ir/evidence.h"
 #include "rules/vec/scalar_loop.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* GCC must know, when a loop starts, how many iterations it will have. */
-#include "rules/vec/evidence.h"
+#include "analysis/ir/evidence.h"
 #include "rules/vec/scalar_loop.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* A volatile access happens once for each time the source says, and in that order. */
-#include "rules/vec/evidence.h"
+#include "analysis/ir/evidence.h"
 #include "rules/vec/scalar_loop.h"
 
 static void check(struct scalar_loop *loop)

@@ -1,4 +1,4 @@
-#include "rules/base/map.h"
+#include "base/map.h"
 
 #include "testsuite/unit/unit.h"
 

@@ -1,5 +1,5 @@
 /* Seeded random systems in a small box, against trying every point. */
-#include "rules/analysis/elimination.h"
+#include "analysis/symbolic/elimination.h"
 
 #include "testsuite/unit/unit.h"
 

@@ -1,5 +1,5 @@
 /* The record's writer and reader, and the merging of records into a report. */
-#include "rules/model/report.h"
+#include "model/report.h"
 #include "testsuite/unit/unit.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* The join and the gain, on runs that are made up so that the right figures are known. */
-#include "rules/run/run_join.h"
+#include "analysis/profile/join.h"
 #include "testsuite/unit/unit.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef PARADVISE_UNIT_H
 #define PARADVISE_UNIT_H
 
-#include "rules/base/arena.h"
+#include "base/arena.h"
 
 #include <setjmp.h>
 

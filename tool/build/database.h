@@ -2,7 +2,7 @@
 #ifndef PARADVISE_DATABASE_H
 #define PARADVISE_DATABASE_H
 
-#include "rules/base/arena.h"
+#include "base/arena.h"
 
 #define DATABASE_NAME "compile_commands.json"
 

@@ -2,7 +2,7 @@
 #ifndef PARADVISE_INVOCATION_H
 #define PARADVISE_INVOCATION_H
 
-#include "rules/base/arena.h"
+#include "base/arena.h"
 
 struct invocation {
     text_list inputs;   /* every file that it is given */

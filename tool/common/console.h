@@ -3,7 +3,7 @@
 #ifndef PARADVISE_CONSOLE_H
 #define PARADVISE_CONSOLE_H
 
-#include "rules/base/arena.h"
+#include "base/arena.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef PARADVISE_WORKERS_H
 #define PARADVISE_WORKERS_H
 
-#include "rules/base/arena.h"
+#include "base/arena.h"
 
 typedef void task_function(struct arena *arena, int number, void *context);
 

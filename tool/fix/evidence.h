@@ -1,9 +1,9 @@
 /* What the plugin's dependence analysis says about one loop, read from the details that
-   rules/fix_details.h describes. Places have become offsets in the text. */
+   rules/driver/fix_details.h describes. Places have become offsets in the text. */
 #ifndef PARADVISE_FIX_EVIDENCE_H
 #define PARADVISE_FIX_EVIDENCE_H
 
-#include "rules/model/record.h"
+#include "model/record.h"
 #include "tool/fix/source/text.h"
 
 struct touch {

@@ -2,7 +2,7 @@
 #ifndef PARADVISE_FIX_JOB_H
 #define PARADVISE_FIX_JOB_H
 
-#include "rules/base/map.h"
+#include "base/map.h"
 #include "tool/fix/profile.h"
 #include "tool/fix/recipe.h"
 #include "tool/fix/trial.h"

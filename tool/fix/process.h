@@ -3,7 +3,7 @@
 #ifndef PARADVISE_FIX_PROCESS_H
 #define PARADVISE_FIX_PROCESS_H
 
-#include "rules/base/arena.h"
+#include "base/arena.h"
 
 /* Null, after a complaint, if it cannot be made. It is removed at exit. */
 const char *scratch_open(void);

@@ -2,7 +2,7 @@
 #ifndef PARADVISE_FIX_PROFILE_H
 #define PARADVISE_FIX_PROFILE_H
 
-#include "rules/base/arena.h"
+#include "base/arena.h"
 
 struct profile {
     LIST(struct worth) findings;

@@ -2,7 +2,7 @@
    copy has the file's whole path below the scratch folder, and `-iquote` finds its neighbours. */
 #include "tool/fix/recipe.h"
 
-#include "rules/analysis/source.h"
+#include "analysis/source/source.h"
 #include "tool/common/installed.h"
 #include "tool/fix/process.h"
 #include "tool/report/binary.h"

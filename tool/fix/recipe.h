@@ -3,7 +3,7 @@
 #ifndef PARADVISE_FIX_RECIPE_H
 #define PARADVISE_FIX_RECIPE_H
 
-#include "rules/model/record.h"
+#include "model/record.h"
 #include "tool/fix/source/text.h"
 
 struct recipe {

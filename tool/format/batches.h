@@ -3,7 +3,7 @@
 #ifndef PARADVISE_BATCHES_H
 #define PARADVISE_BATCHES_H
 
-#include "rules/model/report.h"
+#include "model/report.h"
 
 #include <stdio.h>
 

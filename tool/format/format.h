@@ -2,7 +2,7 @@
 #ifndef PARADVISE_FORMAT_H
 #define PARADVISE_FORMAT_H
 
-#include "rules/model/report.h"
+#include "model/report.h"
 
 #include <stdio.h>
 

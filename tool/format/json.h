@@ -3,7 +3,7 @@
 #ifndef PARADVISE_JSON_H
 #define PARADVISE_JSON_H
 
-#include "rules/model/report.h"
+#include "model/report.h"
 
 #include <jansson.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* The key "run" of the JSON report. */
-#include "rules/model/run.h"
+#include "model/run.h"
 #include "tool/format/json.h"
 #include "tool/gpu/devices.h"
 #include "tool/probes/print.h"

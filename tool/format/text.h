@@ -2,7 +2,7 @@
 #ifndef PARADVISE_TEXT_H
 #define PARADVISE_TEXT_H
 
-#include "rules/model/report.h"
+#include "model/report.h"
 #include "tool/common/console.h"
 
 /* "FILE:LINE:COLUMN: " */

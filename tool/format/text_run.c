@@ -1,6 +1,6 @@
 #include "tool/format/text_run.h"
 
-#include "rules/run/run_join.h"
+#include "analysis/profile/join.h"
 #include "tool/gpu/devices.h"
 #include "tool/probes/print.h"
 

@@ -2,7 +2,7 @@
 #ifndef PARADVISE_TEXT_RUN_H
 #define PARADVISE_TEXT_RUN_H
 
-#include "rules/model/report.h"
+#include "model/report.h"
 #include "tool/common/console.h"
 
 /* What opens the report: cores used, a chart, and the three best changes. */

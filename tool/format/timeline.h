@@ -2,7 +2,7 @@
 #ifndef PARADVISE_TIMELINE_H
 #define PARADVISE_TIMELINE_H
 
-#include "rules/model/run.h"
+#include "model/run.h"
 
 #include <jansson.h>
 

@@ -1,7 +1,7 @@
 /* A device's totals come from the sites, and its timeline from the table that its process left. */
 #include "tool/gpu/devices.h"
 
-#include "rules/run/run_join.h"
+#include "analysis/profile/join.h"
 #include "tool/format/json.h"
 #include "tool/run/profile.h"
 

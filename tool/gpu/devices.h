@@ -2,8 +2,8 @@
 #ifndef PARADVISE_DEVICES_H
 #define PARADVISE_DEVICES_H
 
-#include "rules/model/report.h"
-#include "rules/model/run.h"
+#include "model/report.h"
+#include "model/run.h"
 #include "runtime/device_table.h"
 #include "tool/common/console.h"
 

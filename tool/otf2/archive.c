@@ -2,7 +2,7 @@
    its threads a location, and each function a region. A communicator's group holds the ranks that
    were seen to use it, in the order of the whole job. A non-blocking message is written as sent
    where it was posted, and as received where it was completed. */
-#include "rules/model/run.h"
+#include "model/run.h"
 #include "tool/format/format.h"
 
 #include <glib.h>

@@ -3,7 +3,7 @@
    inline function, or the instantiations of a template. */
 #include "tool/probes/load.h"
 
-#include "rules/base/map.h"
+#include "base/map.h"
 #include "runtime/probe/table.h"
 #include "tool/run/profile.h"
 

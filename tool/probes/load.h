@@ -2,7 +2,7 @@
 #ifndef PARADVISE_PROBES_LOAD_H
 #define PARADVISE_PROBES_LOAD_H
 
-#include "rules/model/run.h"
+#include "model/run.h"
 
 /* Sets run->probes if there were any. Damaged entries are passed over. */
 void probes_load(struct arena *arena, struct run *run);

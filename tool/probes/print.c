@@ -1,6 +1,6 @@
 #include "tool/probes/print.h"
 
-#include "rules/run/run_join.h"
+#include "analysis/profile/join.h"
 #include "tool/format/json.h"
 
 #include <glib.h>

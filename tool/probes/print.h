@@ -2,8 +2,8 @@
 #ifndef PARADVISE_PROBES_PRINT_H
 #define PARADVISE_PROBES_PRINT_H
 
-#include "rules/model/report.h"
-#include "rules/model/run.h"
+#include "model/report.h"
+#include "model/run.h"
 #include "tool/common/console.h"
 
 #include <jansson.h>

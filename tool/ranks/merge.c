@@ -1,7 +1,7 @@
 /* The order of the steps, and the roll call: which ranks the profile has, and how they ended. */
 #include "tool/ranks/merge.h"
 
-#include "rules/run/run_analysis.h"
+#include "analysis/profile/analysis.h"
 
 #include <glib.h>
 #include <string.h>

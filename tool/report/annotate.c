@@ -1,6 +1,6 @@
 #include "tool/report/annotate.h"
 
-#include "rules/model/run.h"
+#include "model/run.h"
 
 #include <glib.h>
 #include <string.h>

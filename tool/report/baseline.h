@@ -2,7 +2,7 @@
 #ifndef PARADVISE_BASELINE_H
 #define PARADVISE_BASELINE_H
 
-#include "rules/model/report.h"
+#include "model/report.h"
 
 struct baseline;
 

@@ -2,7 +2,7 @@
 #ifndef PARADVISE_BINARY_H
 #define PARADVISE_BINARY_H
 
-#include "rules/model/record.h"
+#include "model/record.h"
 
 /* Appends the file's records. Returns null, or why it cannot be read. A sound file without a record
    is no error: it appends nothing, and sets *why_none, if that is not null, to a hint. */

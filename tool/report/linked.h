@@ -2,7 +2,7 @@
 #ifndef PARADVISE_LINKED_H
 #define PARADVISE_LINKED_H
 
-#include "rules/base/arena.h"
+#include "base/arena.h"
 
 /* The libraries that the file needs, and those that they need, each once. They are looked for along
    the run path and LD_LIBRARY_PATH, in /usr/local/lib, and beside the file. The distribution's own

@@ -3,7 +3,7 @@
 #ifndef PARADVISE_PRODUCE_H
 #define PARADVISE_PRODUCE_H
 
-#include "rules/model/report.h"
+#include "model/report.h"
 
 #include <stdio.h>
 

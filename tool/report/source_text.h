@@ -2,7 +2,7 @@
 #ifndef PARADVISE_SOURCE_TEXT_H
 #define PARADVISE_SOURCE_TEXT_H
 
-#include "rules/model/report.h"
+#include "model/report.h"
 
 enum source_state {
     SOURCE_CURRENT,

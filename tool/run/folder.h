@@ -3,7 +3,7 @@
 #ifndef PARADVISE_FOLDER_H
 #define PARADVISE_FOLDER_H
 
-#include "rules/base/arena.h"
+#include "base/arena.h"
 
 #define PROFILE_MARKER "paradvise-profile"
 #define PART_SUFFIX ".part.json"

@@ -3,7 +3,7 @@
 #ifndef PARADVISE_IMAGE_H
 #define PARADVISE_IMAGE_H
 
-#include "rules/base/map.h"
+#include "base/map.h"
 
 #include <elfutils/libdw.h>
 

@@ -2,7 +2,7 @@
 #ifndef PARADVISE_MACHINE_H
 #define PARADVISE_MACHINE_H
 
-#include "rules/base/arena.h"
+#include "base/arena.h"
 
 #include <sched.h>
 #include <sys/types.h>

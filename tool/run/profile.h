@@ -2,8 +2,8 @@
 #ifndef PARADVISE_PROFILE_H
 #define PARADVISE_PROFILE_H
 
-#include "rules/model/report.h"
-#include "rules/model/run.h"
+#include "model/report.h"
+#include "model/run.h"
 
 /* An entry of a file KEY.trace. Threads and sites are numbered as in the part. */
 struct trace_entry {

@@ -1,7 +1,7 @@
 /* Writes a launcher's part of the profile, in the format of docs/profile-format.md. */
 #include "tool/run/save.h"
 
-#include "rules/model/run.h"
+#include "model/run.h"
 #include "tool/format/json.h"
 #include "tool/run/profile.h"
 

@@ -3,9 +3,9 @@
  */
 #include "tool/run/symbols.h"
 
-#include "rules/run/run_analysis.h"
+#include "analysis/profile/analysis.h"
 
-#include "rules/base/map.h"
+#include "base/map.h"
 #include "tool/run/image.h"
 
 #include <dwarf.h>

@@ -2,7 +2,7 @@
 #ifndef PARADVISE_SYMBOLS_H
 #define PARADVISE_SYMBOLS_H
 
-#include "rules/model/run.h"
+#include "model/run.h"
 
 struct symbols;
 

@@ -4,7 +4,7 @@
 #ifndef PARADVISE_FIX_SYNTAX_H
 #define PARADVISE_FIX_SYNTAX_H
 
-#include "rules/base/map.h"
+#include "base/map.h"
 #include "tool/fix/source/text.h"
 
 #include <clang-c/Index.h>

@@ -2,8 +2,8 @@
 #ifndef PARADVISE_FIX_TEXT_H
 #define PARADVISE_FIX_TEXT_H
 
-#include "rules/base/arena.h"
-#include "rules/model/place.h"
+#include "base/arena.h"
+#include "model/place.h"
 
 /* In the text of an edit, it stands before a loop or statement that a patch makes a promise about.
    It never reaches a file. */

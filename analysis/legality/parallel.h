@@ -1,0 +1,64 @@
+/* Whether the iterations of a loop may run side by side, and what a directive must then say about
+   each variable. This is legality alone: advice.h decides what is worth saying. */
+#ifndef PARADVISE_PARALLEL_H
+#define PARADVISE_PARALLEL_H
+
+#include "analysis/dependence/dependence.h"
+#include "rules/check.h"
+
+enum scope {
+    SCOPE_PRIVATE,
+    SCOPE_FIRSTPRIVATE,
+    SCOPE_LASTPRIVATE,
+    SCOPE_FIRST_AND_LAST, /* both firstprivate and lastprivate */
+    SCOPE_LAST_ASSIGNED,  /* lastprivate(conditional:) */
+    SCOPE_LINEAR,
+    SCOPE_REDUCTION
+};
+
+/* A variable, or a piece of memory, of which each thread needs its own copy. */
+struct scoped {
+    enum scope scope;
+    const char *item;      /* as a clause lists it: "sum", "tally[:bins]" */
+    const char *word;      /* the operator of a reduction, or a linear step; else null */
+    struct object *object; /* null if it lives in SSA values */
+    bool is_array;
+    bool rounds; /* a floating-point sum or product, whose order changes */
+};
+
+struct parallel_loop {
+    struct unit *unit;
+    struct source_loop *source;
+    struct nest *nest; /* null if the loop could not be looked at */
+    enum parallelism verdict;
+    const char *reason; /* for "no" and "unknown" */
+
+    /* For "yes" and "assuming". */
+    text_list assumes;
+    struct variable *counter; /* the variable that the directive would share out, or null */
+    LIST(struct scoped) scoped;
+    const char *schedule; /* "dynamic, 8" where iterations differ in work; else null */
+    /* Null if the directive compiles above the loop as it stands. Otherwise what the user must
+       change first, as an imperative. */
+    const char *rewrite;
+};
+
+/* Fills in `parallel`, `clauses`, `reason` and `assumes` in the entry of each of check->loops. */
+void parallel_classify(struct unit_check *check);
+
+/* The result for one of check->loops; null for any other. */
+const struct parallel_loop *parallel_of(struct unit_check *check, const struct source_loop *loop);
+
+static inline bool parallel_is_legal(const struct parallel_loop *loop)
+{
+    return loop->verdict == PARALLEL_YES || loop->verdict == PARALLEL_ASSUMING;
+}
+
+/* For the steps of the classification. This one returns false, so that a step can return it. */
+bool parallel_refuse(struct parallel_loop *loop, enum parallelism verdict, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+/* Keeps the first change that is asked for. */
+void parallel_needs_rewrite(struct parallel_loop *loop, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+#endif

@@ -1,0 +1,351 @@
+/* Variables that live in SSA values. One that the loop assigns but does not carry is private;
+   scalars.h tells what the carried ones do. */
+#include "analysis/legality/scoping.h"
+
+#include "analysis/dependence/scalars.h"
+#include "analysis/legality/naming.h"
+#include "analysis/source/loop_text.h"
+#include "analysis/symbolic/spelling.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What the loop does with one variable that is declared outside it. */
+struct usage {
+    struct variable *variable;
+    value_list assignments;
+    LIST(const struct scalar *) carried; /* several for the members of an aggregate */
+    bool live_after;
+};
+typedef LIST(struct usage *) usage_list;
+
+const char *reduction_operator(const struct unit *unit, enum op op, bool logical,
+                               const struct type *type)
+{
+    static const struct {
+        enum op op;
+        const char *c, *c_logical, *fortran, *fortran_logical;
+    } operators[] = {
+        {OP_ADD, "+", NULL, "+", NULL},       {OP_MUL, "*", NULL, "*", NULL},
+        {OP_MIN, "min", NULL, "min", NULL},   {OP_MAX, "max", NULL, "max", NULL},
+        {OP_AND, "&", "&&", "iand", ".and."}, {OP_OR, "|", "||", "ior", ".or."},
+        {OP_XOR, "^", "^", "ieor", ".neqv."},
+    };
+    if (!type_is_integer(type) && !type_is_floating(type))
+        return NULL;
+    logical |= type->kind == TYPE_BOOL;
+    for (int i = 0; i < COUNT_OF(operators); i++)
+        if (operators[i].op == op && unit->language == LANGUAGE_FORTRAN)
+            return logical ? operators[i].fortran_logical : operators[i].fortran;
+        else if (operators[i].op == op)
+            return logical ? operators[i].c_logical : operators[i].c;
+    return NULL;
+}
+
+enum scope scoping_last_value(const struct parallel_loop *loop)
+{
+    int64_t span;
+    bool runs = poly_is_constant(nest_bound(loop->nest, loop->nest->loop)->span, &span) && span > 0;
+    return runs ? SCOPE_LASTPRIVATE : SCOPE_FIRST_AND_LAST;
+}
+
+void scoping_needs_local(struct parallel_loop *loop, const char *member)
+{
+    parallel_needs_rewrite(
+        loop, "keep '%s' in a local variable during the loop, and name that in the clause", member);
+}
+
+static const char *scalar_name(struct unit *unit, const struct scalar *scalar)
+{
+    return spell_value(unit, scalar->phi);
+}
+
+bool scoping_allows_scalars(struct parallel_loop *loop)
+{
+    static const char *const reasons[] = {
+        [SCALAR_RUNNING] = "each iteration uses the running value of",
+        [SCALAR_WRAP_AROUND] = "an iteration can read what an earlier one left in",
+        [SCALAR_RECURRENCE] = "each iteration needs the one before for",
+    };
+    list_each (scalar, nest_scalars(loop->nest)->list) {
+        if (scalar->follows)
+            return parallel_refuse(loop, PARALLEL_NO,
+                                   "'%s' goes with the extreme in '%s', and no clause keeps them "
+                                   "together",
+                                   scalar_name(loop->unit, scalar),
+                                   scalar_name(loop->unit, scalar->follows));
+        if (reasons[scalar->kind])
+            return parallel_refuse(loop, PARALLEL_NO, "%s '%s'", reasons[scalar->kind],
+                                   scalar_name(loop->unit, scalar));
+    }
+    return true;
+}
+
+static bool used_after(const struct loop *loop, const struct value *value)
+{
+    list_each (user, value->users)
+        if (!loop_defines(loop, *user))
+            return true;
+    return false;
+}
+
+static struct usage *usage_of(struct arena *arena, usage_list *usages, struct variable *variable)
+{
+    list_each (usage, *usages)
+        if ((*usage)->variable == variable)
+            return *usage;
+    struct usage *usage = arena_new(arena, struct usage);
+    usage->variable = variable;
+    list_push(arena, *usages, usage);
+    return usage;
+}
+
+/* The variable of a range-based for is born anew in each iteration, though GCC declares it once. */
+static bool is_declared_in_header(const struct source_loop *loop, const struct variable *variable)
+{
+    struct place at = variable->place;
+    return at.file && strcmp(at.file, loop->place.file) == 0 && at.line <= loop->last_line &&
+           (at.line > loop->place.line ||
+            (at.line == loop->place.line && at.column > loop->place.column));
+}
+
+static usage_list collect_usages(struct nest *nest)
+{
+    usage_list usages = {0};
+    for_each_value (value, nest->loop->blocks) {
+        if ((value->op != OP_ASSIGN && value->op != OP_PHI) || !value->variable ||
+            loop_declares(nest->loop, value->variable))
+            continue;
+        struct usage *usage = usage_of(nest->arena, &usages, value->variable);
+        usage->live_after |= used_after(nest->loop, value);
+        if (value->op == OP_ASSIGN)
+            list_push(nest->arena, usage->assignments, value);
+    }
+    list_each (scalar, nest_scalars(nest)->list)
+        if (scalar->phi->variable) {
+            struct usage *usage = usage_of(nest->arena, &usages, scalar->phi->variable);
+            list_push(nest->arena, usage->carried, scalar);
+        }
+    return usages;
+}
+
+static bool is_aggregate(const struct variable *variable)
+{
+    return variable->type->kind == TYPE_RECORD || variable->type->kind == TYPE_ARRAY;
+}
+
+static bool is_induction(const struct usage *usage)
+{
+    return usage->carried.count == 1 && usage->carried.items[0]->kind == SCALAR_INDUCTION;
+}
+
+static bool is_tested(struct nest *nest, const struct usage *usage)
+{
+    return is_induction(usage) &&
+           value_depends_on(nest, nest_bound(nest, nest->loop)->test, usage->carried.items[0]->phi);
+}
+
+static struct usage *find_counter(struct nest *nest, const usage_list *usages, const char *name)
+{
+    list_each (usage, *usages)
+        if (name && (*usage)->variable->name && strcmp((*usage)->variable->name, name) == 0 &&
+            is_induction(*usage))
+            return *usage;
+    list_each (usage, *usages)
+        if (is_tested(nest, *usage))
+            return *usage;
+    return NULL;
+}
+
+/* Whether the other side of the loop's test stays put, as OpenMP evaluates it only once. */
+static bool limit_is_fixed(struct nest *nest, const usage_list *usages, const struct usage *counter)
+{
+    list_each (usage, *usages)
+        if (*usage != counter && is_tested(nest, *usage))
+            return false;
+    return is_tested(nest, counter);
+}
+
+static bool is_canonical(struct nest *nest, const usage_list *usages, const struct usage *counter,
+                         struct loop_header header)
+{
+    if (header.syntax == SYNTAX_OTHER || !counter)
+        return false;
+    const struct variable *variable = counter->variable;
+    if (header.counter && (!variable->name || strcmp(variable->name, header.counter) != 0))
+        return false;
+    if (nest->unit->language == LANGUAGE_FORTRAN)
+        return true;
+    const struct type *type = variable->type;
+    if (type->kind == TYPE_RECORD)
+        return type->name && strstr(type->name, "__normal_iterator") &&
+               counter->assignments.count <= 1 && limit_is_fixed(nest, usages, counter);
+    int64_t step, one = type->kind == TYPE_POINTER ? type->target->size : 1;
+    bool by_one = poly_is_constant(counter->carried.items[0]->step, &step) && llabs(step) == one;
+    return header.syntax == SYNTAX_RANGE ||
+           (counter->assignments.count == 1 && limit_is_fixed(nest, usages, counter) &&
+            (by_one || !header.until_equal));
+}
+
+/* A clause rebinds only the name. A pointer, a reference or a closure that was made before the loop
+   would go on reaching the shared variable. */
+static bool is_reached_by_name(const struct parallel_loop *loop, const struct usage *usage)
+{
+    const struct variable *variable = usage->variable;
+    if (variable->captured)
+        for_each_value (value, loop->nest->loop->blocks)
+            if (value->inlined)
+                return false;
+    if (!variable->address_taken)
+        return true;
+    list_each (assignment, usage->assignments) {
+        struct place place = value_outer_place(*assignment);
+        if (!place.file ||
+            !lines_use_name(loop->unit, place.file, place.line, place.line, variable->name))
+            return false;
+    }
+    const struct loop *whole = loop->nest->loop;
+    for_each_value (value, whole->function->blocks) {
+        if (value->op != OP_ASSIGN || value->inlined || loop_defines(whole, value))
+            continue;
+        struct value *held = value_unconverted(value->operands[0]);
+        while (held->op == OP_FIELD || held->op == OP_ELEMENT)
+            held = held->operands[0];
+        if (held->op == OP_ADDRESS && held->variable == variable)
+            return false;
+    }
+    return true;
+}
+
+static void add(struct parallel_loop *loop, enum scope scope, const char *item, const char *word)
+{
+    list_push(loop->unit->arena, loop->scoped,
+              (struct scoped){.scope = scope, .item = item, .word = word});
+}
+
+static bool scope_reduction(struct parallel_loop *loop, const struct scalar *scalar,
+                            const char *name)
+{
+    const struct type *type = scalar->phi->type;
+    const char *word = reduction_operator(loop->unit, scalar->op, scalar->logical, type);
+    if (!word)
+        return parallel_refuse(loop, PARALLEL_NO, "OpenMP has no reduction for the update of '%s'",
+                               name);
+    if (scalar_uses_functor(scalar))
+        text_list_add(loop->unit->arena, &loop->assumes, FUNCTOR_ASSUMPTION);
+    add(loop, SCOPE_REDUCTION, name, word);
+    list_last(loop->scoped).rounds =
+        type_is_floating(type) && (scalar->op == OP_ADD || scalar->op == OP_MUL);
+    return true;
+}
+
+static bool scope_induction(struct parallel_loop *loop, const struct scalar *scalar,
+                            const char *name)
+{
+    const struct type *type = scalar->phi->type;
+    const struct poly *step = scalar->step;
+    if (type->kind == TYPE_POINTER)
+        step = type->target->size ? poly_divide_exactly(loop->unit->arena, step, type->target->size)
+                                  : NULL;
+    const char *text = name_poly(loop, step);
+    if (!text)
+        return parallel_refuse(loop, PARALLEL_UNKNOWN,
+                               "'%s' moves by a step that has no name above the loop", name);
+    add(loop, SCOPE_LINEAR, name, text);
+    return true;
+}
+
+/* Clauses take whole variables, so members that the loop carries must be moved out first. */
+static bool scope_members(struct parallel_loop *loop, const struct usage *usage)
+{
+    const char *name = usage->variable->name;
+    int last_values = 0;
+    list_each (at, usage->carried) {
+        const struct scalar *scalar = *at;
+        const char *member = scalar_name(loop->unit, scalar);
+        if (scalar->kind == SCALAR_LAST_VALUE && scalar->conditional)
+            return parallel_refuse(loop, PARALLEL_NO, "only some iterations set '%s'", member);
+        last_values += scalar->kind == SCALAR_LAST_VALUE;
+        if (scalar->kind == SCALAR_LAST_VALUE)
+            continue;
+        if (scalar->kind == SCALAR_REDUCTION ? !scope_reduction(loop, scalar, member)
+                                             : !scope_induction(loop, scalar, member))
+            return false;
+        scoping_needs_local(loop, member);
+    }
+    if (usage->carried.count == 0 || last_values > 0)
+        add(loop, usage->live_after ? SCOPE_FIRST_AND_LAST : SCOPE_FIRSTPRIVATE, name, NULL);
+    return true;
+}
+
+static bool scope_variable(struct parallel_loop *loop, const struct usage *usage)
+{
+    if (is_aggregate(usage->variable))
+        return scope_members(loop, usage);
+    const char *name = usage->variable->name;
+    const struct scalar *scalar = usage->carried.count ? usage->carried.items[0] : NULL;
+    if (scalar && scalar->kind == SCALAR_REDUCTION)
+        return scope_reduction(loop, scalar, name);
+    if (scalar && scalar->kind == SCALAR_INDUCTION)
+        return scope_induction(loop, scalar, name);
+    if (!scalar || !scalar->conditional) {
+        struct value *before = scalar ? loop_initial_value(loop->nest->loop, scalar->phi) : NULL;
+        bool is_set = scalar && (!before || before->op != OP_UNDEFINED);
+        add(loop,
+            is_set                        ? scoping_last_value(loop)
+            : scalar || usage->live_after ? SCOPE_LASTPRIVATE
+                                          : SCOPE_PRIVATE,
+            name, NULL);
+        return true;
+    }
+    /* The conditional form sees only plain assignments in the loop's own text. GCC even misses one
+       that takes the result of a call. */
+    list_each (assignment, usage->assignments)
+        if ((*assignment)->inlined || (*assignment)->sets_result ||
+            usage->variable->address_taken ||
+            (*assignment)->block->construct != loop->nest->loop->header->construct)
+            return parallel_refuse(loop, PARALLEL_NO, "only some iterations set '%s'", name);
+    add(loop, SCOPE_LAST_ASSIGNED, name, NULL);
+    return true;
+}
+
+bool scope_scalars(struct parallel_loop *loop)
+{
+    struct nest *nest = loop->nest;
+    struct loop_header header = loop_text_header(loop->unit, loop->source);
+    usage_list usages = collect_usages(nest);
+    struct usage *counter = find_counter(nest, &usages, header.counter);
+    if (!is_canonical(nest, &usages, counter, header))
+        parallel_needs_rewrite(loop, loop->unit->language == LANGUAGE_FORTRAN
+                                         ? "write it as a counted 'do' loop"
+                                         : "write it out as 'for (i = start; i < end; i += step)', "
+                                           "with one counter");
+    list_each (at, usages) {
+        const struct usage *usage = *at;
+        const struct variable *variable = usage->variable;
+        if (!variable->name || variable->artificial) {
+            if (usage->carried.count > 0 && !is_induction(usage))
+                return parallel_refuse(loop, PARALLEL_UNKNOWN, "it carries a value with no name");
+        } else if (usage->carried.count == 0 && is_declared_in_header(loop->source, variable)) {
+            continue;
+        } else if (!is_reached_by_name(loop, usage)) {
+            return parallel_refuse(
+                loop, PARALLEL_NO, "iterations share '%s' through %s", variable->name,
+                variable->captured ? "an internal procedure" : "a pointer or a reference");
+        } else if (usage == counter) {
+            loop->counter = usage->variable;
+            if (usage->live_after)
+                add(loop, SCOPE_LASTPRIVATE, variable->name, NULL);
+        } else if (!scope_variable(loop, usage)) {
+            return false;
+        }
+    }
+    /* The limits would be computed from a thread's own copy. */
+    list_each (scoped, loop->scoped) {
+        const char *name = arena_copy_n(nest->arena, scoped->item, strcspn(scoped->item, "[(.-%"));
+        bool counts = loop->counter && strcmp(name, loop->counter->name) == 0;
+        if (!counts && text_uses_name(loop->unit, header.text, name))
+            parallel_needs_rewrite(loop, "take '%s' out of the loop's header", name);
+    }
+    return true;
+}

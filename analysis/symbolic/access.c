@@ -1,0 +1,300 @@
+#include "analysis/symbolic/access.h"
+
+#include "analysis/library/library.h"
+#include "analysis/symbolic/effects.h"
+
+#include <string.h>
+
+enum { MOST_MERGES = 32, MOST_WRITES_COMPARED = 64 };
+
+static struct value *without_arithmetic(struct value *pointer)
+{
+    while ((pointer->op == OP_ADD || pointer->op == OP_FIELD || pointer->op == OP_ELEMENT ||
+            pointer->op == OP_ASSIGN || pointer->op == OP_CONVERT) &&
+           pointer->operands[0]->type->kind == TYPE_POINTER)
+        pointer = pointer->operands[0];
+    return pointer;
+}
+
+struct search {
+    struct origins origins;
+    struct value *merges[MOST_MERGES];
+    int merge_count;
+    bool lost;
+};
+
+static bool add_once(struct value **values, int *count, int capacity, struct value *value,
+                     bool *full)
+{
+    for (int i = 0; i < *count; i++)
+        if (values[i] == value || (value->op == OP_ADDRESS && values[i]->op == OP_ADDRESS &&
+                                   values[i]->variable == value->variable))
+            return false;
+    *full |= *count == capacity;
+    if (!*full)
+        values[(*count)++] = value;
+    return !*full;
+}
+
+static void search_origins(struct search *search, struct value *pointer)
+{
+    pointer = without_arithmetic(pointer);
+    if (pointer->op == OP_UNDEFINED || (pointer->op == OP_CONSTANT && !pointer->number))
+        return;
+    if (pointer->op != OP_PHI && pointer->op != OP_SELECT)
+        add_once(search->origins.items, &search->origins.count, COUNT_OF(search->origins.items),
+                 pointer, &search->lost);
+    else if (add_once(search->merges, &search->merge_count, MOST_MERGES, pointer, &search->lost))
+        for (int i = pointer->op == OP_SELECT; i < pointer->operand_count; i++)
+            search_origins(search, pointer->operands[i]);
+}
+
+struct origins origins_of(struct value *pointer)
+{
+    struct search search = {0};
+    search_origins(&search, pointer);
+    /* What a loop makes and carries round is another object in each iteration. */
+    for (int i = 0; i < search.merge_count && search.origins.count == 1; i++) {
+        const struct block *block = search.merges[i]->block;
+        search.lost |=
+            block == block->loop->header && loop_defines(block->loop, search.origins.items[0]);
+    }
+    return search.lost ? (struct origins){0} : search.origins;
+}
+
+/* The one origin; or else the pointer at which the walk of a loop starts, or a merge. */
+static struct value *base_of(struct nest *nest, struct value *pointer)
+{
+    struct origins origins = origins_of(pointer);
+    if (origins.count == 1)
+        return origins.items[0];
+    for (pointer = without_arithmetic(pointer);
+         pointer->op == OP_PHI && pointer->block == pointer->block->loop->header;) {
+        const struct symbol *symbol = poly_as_symbol(nest_poly(nest, pointer));
+        struct value *start = loop_initial_value(pointer->block->loop, pointer);
+        if (!start || (symbol && symbol->value == pointer))
+            break;
+        pointer = without_arithmetic(start);
+    }
+    return pointer;
+}
+
+bool value_is_allocation(const struct value *value)
+{
+    const struct library_function *known =
+        value->op == OP_CALL ? library_find(value->function) : NULL;
+    return known ? known->kind == LIBRARY_ALLOCATE
+                 : value->op == OP_CALL && value->function && value->function->is_allocator;
+}
+
+/* Whether the pointer is only ever named through a `restrict` variable. */
+static bool is_restricted(const struct nest *nest, const struct value *pointer)
+{
+    if (pointer->op == OP_PARAMETER || pointer->op == OP_LOAD)
+        if (pointer->type->is_restrict)
+            return true;
+    list_each (slot, pointer->users) {
+        const struct value *user = *slot;
+        if (user->op == OP_ASSIGN && user->variable->type->is_restrict &&
+            !user->variable->is_parameter && pointer->users.count == 1 &&
+            !loop_defines(nest->loop, user))
+            return true;
+    }
+    return false;
+}
+
+static void describe_object(struct nest *nest, struct object *object)
+{
+    struct value *pointer = object->pointer;
+    object->is_restrict = is_restricted(nest, pointer);
+    if (pointer->op == OP_ADDRESS) {
+        object->kind = OBJECT_VARIABLE;
+        object->variable = pointer->variable;
+        object->fresh = nest->loop->parent && loop_declares(nest->loop, pointer->variable);
+    } else if (pointer->op == OP_PARAMETER) {
+        object->kind = OBJECT_PARAMETER;
+        object->variable = pointer->variable;
+    } else if (value_is_allocation(pointer)) {
+        object->kind = OBJECT_HEAP;
+        object->fresh = nest->loop->parent && loop_defines(nest->loop, pointer);
+    } else if (pointer->op == OP_LOAD) {
+        const char *member = value_plain(pointer->operands[0])->name;
+        struct address holder = nest_address(nest, pointer->operands[0], pointer->block);
+        object->kind = OBJECT_POINTEE;
+        object->holder = holder.object;
+        object->holder_offset = holder.offset;
+        object->owned = member && strcmp(member, "_M_start") == 0;
+    }
+}
+
+static struct object *object_at(struct nest *nest, struct value *base, const struct poly *poly)
+{
+    struct symbol *symbol = poly_as_symbol(poly);
+    if (!symbol)
+        symbol = nest_symbol_for(nest, base);
+    if (!symbol->object) {
+        struct object *object = symbol->object = arena_new(nest->arena, struct object);
+        *object = (struct object){.kind = OBJECT_UNKNOWN, .base = symbol, .pointer = base};
+        describe_object(nest, object);
+    }
+    return symbol->object;
+}
+
+struct address nest_address(struct nest *nest, struct value *pointer, const struct block *at)
+{
+    struct value *base = base_of(nest, pointer);
+    const struct poly *start = nest_poly_at(nest, base, at);
+    return (struct address){object_at(nest, base, start),
+                            poly_sub(nest->arena, nest_poly_at(nest, pointer, at), start)};
+}
+
+struct symbol *access_irregular_symbol(const struct access *access)
+{
+    const struct poly *offset = access->offset;
+    for (const struct object *object = access->object;;
+         offset = object->holder_offset, object = object->holder) {
+        if (offset)
+            for_each_symbol (symbol, offset)
+                if (symbol->varies && symbol->kind != SYMBOL_COUNTER)
+                    return symbol;
+        if (!object->base->varies || object->fresh)
+            return NULL;
+        if (!object->holder || !object->base->operands[0])
+            return object->base;
+    }
+}
+
+static struct access describe(struct nest *nest, struct value *value, struct value *pointer,
+                              const struct poly *size)
+{
+    struct address address = nest_address(nest, pointer, value->block);
+    bool is_typed = (value->op == OP_LOAD || value->op == OP_STORE) && !value->any_type;
+    return (struct access){.value = value,
+                           .pointer = pointer,
+                           .object = address.object,
+                           .offset = size ? address.offset : NULL,
+                           .size = address.offset ? size : NULL,
+                           .type = is_typed ? value->type : NULL};
+}
+
+static const struct object *root_of(const struct object *object)
+{
+    while (object->holder)
+        object = object->holder;
+    return object;
+}
+
+static struct access *add_access(struct nest *nest, struct value *value, struct value *pointer,
+                                 const struct poly *size, bool writes)
+{
+    struct access *access = arena_new(nest->arena, struct access);
+    *access = describe(nest, value, pointer, size);
+    access->writes = writes;
+    list_push(nest->arena, nest->accesses, access);
+    if (access->offset)
+        for_each_symbol (symbol, access->offset)
+            nest->walks |= symbol->kind == SYMBOL_COUNTER && symbol->loop == nest->loop;
+    if (writes)
+        list_push(nest->arena, access->object->writes, access);
+    if (writes && access->object->holder && access->object->writes.count == 1)
+        list_push(nest->arena, nest->written_pointees, access->object);
+    return access;
+}
+
+static bool add_library_call(struct nest *nest, struct value *call,
+                             const struct library_function *known)
+{
+    const char *length = strchr(known->arguments, 'n');
+    int count = (int)strlen(known->arguments);
+    if (count > call->operand_count)
+        return false;
+    for (int i = 0; i < count; i++) {
+        char use = known->arguments[i];
+        const struct type *target = call->operands[i]->type->target;
+        const struct poly *size =
+            length ? nest_poly_at(nest, call->operands[length - known->arguments], call->block)
+            : target && target->size > 1 ? poly_constant(nest->arena, target->size)
+                                         : NULL;
+        if (use == 'r' || use == 'm')
+            add_access(nest, call, call->operands[i], size, false);
+        if (use == 'w' || use == 'm')
+            add_access(nest, call, call->operands[i], size, true);
+    }
+    if (known->kind == LIBRARY_FREE && call->operand_count)
+        add_access(nest, call, call->operands[0], NULL, true);
+    return known->kind < LIBRARY_IO;
+}
+
+/* False if the call may do more than was added. */
+static bool add_call(struct nest *nest, struct value *call)
+{
+    struct function *callee = call->function;
+    const struct library_function *known = library_find(callee);
+    if (known)
+        return add_library_call(nest, call, known);
+    const struct effects *effects = callee ? effects_of(nest->unit, callee) : NULL;
+    if (!effects)
+        return callee && callee->is_const;
+    for (int i = 0; i < call->operand_count && i < 64; i++) {
+        if (effects->reads >> i & 1)
+            add_access(nest, call, call->operands[i], NULL, false);
+        if (effects->writes >> i & 1)
+            add_access(nest, call, call->operands[i], NULL, true);
+    }
+    list_each (global, effects->globals)
+        add_access(nest, call, global->address, NULL, global->writes)->pointer = NULL;
+    return !effects->unknown;
+}
+
+void nest_collect_accesses(struct nest *nest)
+{
+    for_each_value (value, nest->loop->blocks) {
+        if (value->op == OP_ASM || (value->op == OP_CALL && !add_call(nest, value)))
+            list_push(nest->arena, nest->opaque, value);
+        if (value->op < OP_LOAD || value->op > OP_CLEAR)
+            continue;
+        const struct poly *size =
+            value->type->size ? poly_constant(nest->arena, value->type->size) : NULL;
+        if (value->op == OP_COPY)
+            add_access(nest, value, value->operands[1], size, false);
+        add_access(nest, value, value->operands[0], size, value->op != OP_LOAD);
+    }
+}
+
+bool objects_are_kin(const struct object *a, const struct object *b)
+{
+    for (; a != b && a->holder && b->holder; a = a->holder, b = b->holder) {
+        int64_t left, right;
+        if (poly_is_constant(a->holder_offset, &left) &&
+            poly_is_constant(b->holder_offset, &right) && left != right)
+            return false;
+    }
+    return a == b;
+}
+
+static bool is_overwritten_by(struct nest *nest, const struct access *read,
+                              const struct object *object)
+{
+    if (object->writes.count > MOST_WRITES_COMPARED)
+        return true;
+    list_each (write, object->writes)
+        if (!accesses_plainly_apart(nest, read, *write))
+            return true;
+    return false;
+}
+
+bool nest_overwrites(struct nest *nest, struct value *load)
+{
+    struct access read =
+        describe(nest, load, load->operands[0], poly_constant(nest->arena, load->type->size));
+    if (read.object->holder)
+        list_each (written, nest->written_pointees)
+            if (*written != read.object && root_of(*written) == root_of(read.object) &&
+                objects_are_kin(*written, read.object) && is_overwritten_by(nest, &read, *written))
+                return true;
+    /* An opaque call may set any local whose address it is given. */
+    const struct variable *variable =
+        read.object->kind == OBJECT_VARIABLE ? read.object->variable : NULL;
+    return is_overwritten_by(nest, &read, read.object) ||
+           (read.object->fresh && variable && variable->escapes);
+}

@@ -1,0 +1,99 @@
+#include "model/finding.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct finding *finding_add(struct arena *arena, finding_list *list, const char *rule,
+                            struct place place, const char *function, const char *message)
+{
+    struct finding *finding = arena_new(arena, struct finding);
+    finding->rule = rule;
+    finding->place = place;
+    finding->function = function;
+    finding->message = message;
+    finding->first_line = finding->last_line = place.line;
+    finding->speedup = 1;
+    list_push(arena, *list, finding);
+    return finding;
+}
+
+void finding_note(struct arena *arena, struct finding *finding, struct place place,
+                  const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct note note = {place.file ? place : finding->place,
+                        arena_vformat(arena, format, arguments)};
+    va_end(arguments);
+    list_push(arena, finding->notes, note);
+}
+
+void detail_add(struct arena *arena, detail_list *details, const char *key, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct detail detail = {key, arena_vformat(arena, format, arguments)};
+    va_end(arguments);
+    list_push(arena, *details, detail);
+}
+
+const char *detail_get(const detail_list *details, const char *key)
+{
+    list_each (detail, *details)
+        if (strcmp(detail->key, key) == 0)
+            return detail->value;
+    return NULL;
+}
+
+const char *place_key(struct arena *arena, struct place place)
+{
+    return arena_format(arena, "%d:%d:%s", place.line, place.column, place.file ? place.file : "");
+}
+
+const char *finding_status_name(enum finding_status status)
+{
+    static const char *const names[] = {"static", "confirmed", "cold", "measured"};
+    return names[status];
+}
+
+static double operations_saved(const struct finding *finding)
+{
+    return finding->speedup > 1 ? finding->work * (1 - 1 / finding->speedup) : 0;
+}
+
+static int larger_first(double a, double b)
+{
+    return (a < b) - (a > b);
+}
+
+static int by_text(const char *a, const char *b)
+{
+    return strcmp(a ? a : "", b ? b : "");
+}
+
+static int best_first(const void *left, const void *right)
+{
+    const struct finding *a = *(struct finding *const *)left, *b = *(struct finding *const *)right;
+    const int keys[] = {
+        b->defect - a->defect,
+        (a->status == STATUS_COLD) - (b->status == STATUS_COLD),
+        larger_first(a->gain, b->gain),
+        b->worthwhile - a->worthwhile,
+        larger_first(operations_saved(a), operations_saved(b)),
+        larger_first(a->work, b->work),
+    };
+    for (int i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i])
+            return keys[i];
+    int order = by_text(a->place.file, b->place.file);
+    order = order ? order : a->place.line - b->place.line;
+    order = order ? order : a->place.column - b->place.column;
+    order = order ? order : a->order - b->order;
+    order = order ? order : by_text(a->rule, b->rule);
+    return order ? order : by_text(a->message, b->message);
+}
+
+void findings_rank(finding_list *findings)
+{
+    list_sort(*findings, best_first);
+}

@@ -1,0 +1,70 @@
+/* One piece of advice. It stays data until the plugin or a report format prints it. */
+#ifndef PARADVISE_FINDING_H
+#define PARADVISE_FINDING_H
+
+#include "base/arena.h"
+#include "model/place.h"
+
+struct note {
+    struct place place;
+    const char *message;
+};
+
+/* Text to insert, as whole lines, above the line of `place`. */
+struct fixit {
+    struct place place;
+    const char *text;
+};
+
+/* A value that a rule hands to a later stage: the run, a report format or a patch. */
+struct detail {
+    const char *key, *value;
+};
+typedef LIST(struct detail) detail_list;
+
+enum finding_status { STATUS_STATIC, STATUS_CONFIRMED, STATUS_COLD, STATUS_MEASURED };
+
+struct finding {
+    const char *rule;
+    struct place place;
+    const char *function, *message;
+    LIST(struct note) notes; /* the evidence, then the remedy */
+    text_list assumes;
+    LIST(struct fixit) fixits;
+    detail_list details;
+
+    /* The lines of place.file whose time the finding is about, such as its whole loop. */
+    int first_line, last_line;
+    double work;     /* estimated operations spent there, per call of the function */
+    double speedup;  /* of that code once the advice is followed; 1 if nothing can be done */
+    bool scales;     /* the remedy spreads work over threads, so the CPUs bound the speed-up */
+    bool defect;     /* the program is wrong, not just slow: it ranks first and is never cold */
+    bool worthwhile; /* shown without the option "all" */
+    int order;       /* among the blockers of one loop; 0 is the decisive one */
+    bool pending;    /* under -flto: it holds only if the link leaves its loop scalar */
+
+    enum finding_status status;
+    double gain; /* predicted speed-up of the whole program; 0 without a profile */
+};
+typedef LIST(struct finding *) finding_list;
+
+/* Appends a finding that covers its own line and promises nothing yet. */
+struct finding *finding_add(struct arena *arena, finding_list *list, const char *rule,
+                            struct place place, const char *function, const char *message);
+void finding_note(struct arena *arena, struct finding *finding, struct place place,
+                  const char *format, ...) __attribute__((format(printf, 4, 5)));
+
+void detail_add(struct arena *arena, detail_list *details, const char *key, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+/* The first value under the key, or null. */
+const char *detail_get(const detail_list *details, const char *key);
+
+/* A text that is the same for equal places, as a key for a map. */
+const char *place_key(struct arena *arena, struct place place);
+
+const char *finding_status_name(enum finding_status status);
+
+/* Sorts best first, the same way on every run. The blockers of one loop keep their order. */
+void findings_rank(finding_list *findings);
+
+#endif

@@ -1,0 +1,101 @@
+/* The tables behind the record's XML. docs/record-format.md describes the result. */
+#include "model/record_layout.h"
+
+// clang-format off
+#define FIELD(name, type, member) {name, FIELD_##type, offsetof(OWNER, member), NULL}
+#define CHOICE(name, member, names) {name, FIELD_CHOICE, offsetof(OWNER, member), names}
+#define PLACE FIELD("file", FILE, place.file), FIELD("line", INTEGER, place.line), \
+              FIELD("column", INTEGER, place.column)
+#define CHILDREN(element, member) {&element, offsetof(OWNER, member), false}
+#define FIELDS(...) (const struct field[]){__VA_ARGS__, {0}}
+#define HOLDS(...) (const struct children[]){__VA_ARGS__, {0}}
+
+static const struct children nothing[] = {{0}};
+
+static const char *const languages[] = {"c", "c++", "fortran", NULL};
+static const char *const fates[] = {
+    "scalar", "vector", "mixed", "unrolled", "library-call", "removed", "pending", NULL};
+static const char *const parallelisms[] = {"unknown", "yes", "assuming", "no", "already", NULL};
+
+static const struct element assume = {"assume", sizeof(const char *),
+    FIELDS({"text", FIELD_TEXT, 0, NULL}), nothing};
+
+#define OWNER struct detail
+static const struct element detail = {"detail", sizeof(OWNER),
+    FIELDS(FIELD("key", TEXT, key), FIELD("value", TEXT, value)), nothing};
+#undef OWNER
+
+#define OWNER struct note
+static const struct element note = {"note", sizeof(OWNER),
+    FIELDS(PLACE, FIELD("message", TEXT, message)), nothing};
+#undef OWNER
+
+#define OWNER struct fixit
+static const struct element fixit = {"fixit", sizeof(OWNER),
+    FIELDS(PLACE, FIELD("text", TEXT, text)), nothing};
+#undef OWNER
+
+#define OWNER struct finding
+static const struct element finding = {"finding", sizeof(OWNER),
+    FIELDS(FIELD("rule", TEXT, rule), PLACE,
+           FIELD("function", OPTIONAL, function),
+           FIELD("message", TEXT, message),
+           FIELD("first", INTEGER, first_line),
+           FIELD("last", INTEGER, last_line),
+           FIELD("work", REAL, work),
+           FIELD("speedup", REAL, speedup),
+           FIELD("scales", FLAG, scales),
+           FIELD("defect", FLAG, defect),
+           FIELD("worthwhile", FLAG, worthwhile),
+           FIELD("order", INTEGER, order),
+           FIELD("pending", FLAG, pending)),
+    HOLDS(CHILDREN(note, notes), CHILDREN(assume, assumes), CHILDREN(fixit, fixits),
+          CHILDREN(detail, details))};
+#undef OWNER
+
+#define OWNER struct loop_entry
+static const struct element loop = {"loop", sizeof(OWNER),
+    FIELDS(PLACE,
+           FIELD("last", INTEGER, last_line),
+           FIELD("function", OPTIONAL, function),
+           FIELD("depth", INTEGER, depth),
+           CHOICE("fate", fate, fates),
+           FIELD("vector-bytes", INTEGER, vector_bytes),
+           FIELD("versioned", FLAG, versioned),
+           CHOICE("parallel", parallel, parallelisms),
+           FIELD("clauses", OPTIONAL, clauses),
+           FIELD("reason", OPTIONAL, reason),
+           FIELD("work", REAL, work)),
+    HOLDS(CHILDREN(assume, assumes), CHILDREN(detail, details))};
+#undef OWNER
+
+#define OWNER struct summary_item
+static const struct element item = {"item", sizeof(OWNER),
+    FIELDS(FIELD("kind", TEXT, kind), PLACE), HOLDS(CHILDREN(detail, details))};
+#undef OWNER
+
+#define OWNER struct function_summary
+static const struct element function = {"function", sizeof(OWNER),
+    FIELDS(FIELD("name", TEXT, name),
+           FIELD("symbol", TEXT, symbol),
+           FIELD("external", FLAG, external), PLACE,
+           FIELD("last", INTEGER, last_line)),
+    HOLDS(CHILDREN(item, items))};
+#undef OWNER
+
+#define OWNER struct source_file
+static const struct element file = {"file", sizeof(OWNER),
+    FIELDS(FIELD("path", TEXT, path), FIELD("digest", DIGEST, digest)), nothing};
+#undef OWNER
+
+#define OWNER struct record
+const struct element record_element = {"record", sizeof(OWNER),
+    FIELDS(FIELD("source", TEXT, source),
+           FIELD("directory", TEXT, directory),
+           FIELD("compiler", TEXT, compiler),
+           CHOICE("language", language, languages),
+           FIELD("link-time", FLAG, link_time)),
+    HOLDS(CHILDREN(file, files), {&finding, offsetof(OWNER, findings), true},
+          CHILDREN(loop, loops), CHILDREN(function, functions))};
+#undef OWNER
+// clang-format on

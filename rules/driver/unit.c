@@ -1,0 +1,205 @@
+#include "rules/check.h"
+
+#include "analysis/cost/work.h"
+#include "analysis/ir/verdict.h"
+#include "analysis/legality/parallel.h"
+#include "analysis/source/source.h"
+#include "analysis/symbolic/solver.h"
+#include "rules/driver/fix_details.h"
+#include "rules/rule.h"
+#include "rules/vec/scalar_loop.h"
+
+#include <string.h>
+
+static struct finding *report(struct unit_check *check, const char *rule, struct place place,
+                              const struct function *function, const char *format,
+                              va_list arguments)
+{
+    return finding_add(check->arena, &check->record->findings, rule, place,
+                       function ? function->title : "",
+                       arena_vformat(check->arena, format, arguments));
+}
+
+struct finding *check_report(struct unit_check *check, const char *rule, struct place place,
+                             const struct function *function, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct finding *finding = report(check, rule, place, function, format, arguments);
+    va_end(arguments);
+    return finding;
+}
+
+struct finding *check_report_loop(struct unit_check *check, const char *rule,
+                                  const struct source_loop *loop, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct finding *finding = report(check, rule, loop->place, loop->function, format, arguments);
+    va_end(arguments);
+    finding->last_line = loop->last_line;
+    finding->work = loop->loop ? loop_total_work(check->unit, loop->loop) : 0;
+    return finding;
+}
+
+bool check_allows(struct unit_check *check, const char *rule, struct place place)
+{
+    return place.file && !source_ignores(check->unit, place, rule) &&
+           !source_switched_off(check->unit, "paradvise", place);
+}
+
+void *check_shared(struct unit_check *check, void *(*build)(struct unit_check *check))
+{
+    void *result = map_get(&check->shared, (uintptr_t)build);
+    if (!result) {
+        result = build(check);
+        *map_at(check->arena, &check->shared, (uintptr_t)build) = result;
+    }
+    return result;
+}
+
+struct function_summary *check_summary(struct unit_check *check, const struct function *function)
+{
+    struct record *record = check->record;
+    void **position = map_at(check->arena, &check->shared, (uintptr_t)function);
+    if (!*position) {
+        list_push(check->arena, record->functions,
+                  (struct function_summary){.name = function->title,
+                                            .symbol = function->symbol,
+                                            .external = function->external,
+                                            .place = function->place,
+                                            .last_line = function->last_line});
+        *position = (void *)(uintptr_t)record->functions.count;
+    }
+    return &record->functions.items[(uintptr_t)*position - 1];
+}
+
+static void add_loops(struct unit_check *check, struct function *function)
+{
+    list_each (slot, function->source_loops) {
+        struct source_loop *loop = *slot;
+        if (loop->implicit)
+            continue;
+        struct loop_entry *entry = &loop->entry;
+        entry->place = loop->place;
+        entry->last_line = loop->last_line;
+        entry->function = function->title;
+        for (const struct source_loop *outer = loop; outer; outer = outer->parent)
+            entry->depth += !outer->implicit;
+        entry->work = loop->loop ? loop_total_work(check->unit, loop->loop) : 0;
+        list_push(check->arena, check->loops, loop);
+    }
+}
+
+static void prepare(struct unit_check *check)
+{
+    list_each (slot, check->unit->functions) {
+        struct function *function = *slot;
+        if (function->system || function->artificial)
+            continue;
+        if (body_prepare(check->unit, function)) {
+            list_push(check->arena, check->functions, function);
+        } else if (!check->not_analysed) {
+            check->not_analysed =
+                arena_format(check->arena, "function '%s' is too large", function->title);
+        }
+    }
+    /* Only now, since a guess at a loop's length draws on every function. */
+    list_each (function, check->unit->functions)
+        if (!(*function)->system && !(*function)->artificial)
+            add_loops(check, *function);
+}
+
+/* The instantiations of a template share a row, which claims only what holds for all of them. */
+static void fill_table(struct unit_check *check)
+{
+    struct record *record = check->record;
+    struct map rows = {0};
+    list_each (slot, check->loops) {
+        struct loop_entry entry = (*slot)->entry;
+        const char *key =
+            arena_format(check->arena, "%d:%s", entry.depth, place_key(check->arena, entry.place));
+        void **row = map_at_text(check->arena, &rows, key);
+        if (!*row) {
+            list_push(check->arena, record->loops, entry);
+            *row = (void *)(uintptr_t)record->loops.count;
+        } else {
+            loop_entries_join(&record->loops.items[(uintptr_t)*row - 1], &entry);
+        }
+    }
+}
+
+static void select_findings(struct unit_check *check, const char *rules)
+{
+    finding_list *findings = &check->record->findings;
+    findings_rank(findings);
+    struct map seen = {0};
+    int kept = 0;
+    list_each (slot, *findings) {
+        struct finding *finding = *slot;
+        if (!rule_list_selects(rules, finding->rule) ||
+            !check_allows(check, finding->rule, finding->place))
+            continue;
+        void **earlier = map_at_text(check->arena, &seen,
+                                     arena_format(check->arena, "%s:%s", finding->rule,
+                                                  place_key(check->arena, finding->place)));
+        if (!*earlier)
+            *earlier = findings->items[kept++] = finding;
+    }
+    findings->count = kept;
+}
+
+static void add_file(struct unit_check *check, struct map *seen, const char *path)
+{
+    const struct source_text *source =
+        path && !map_get_text(seen, path) ? source_read(check->unit, path) : NULL;
+    if (source) {
+        *map_at_text(check->arena, seen, path) = check;
+        list_push(check->arena, check->record->files, (struct source_file){path, source->digest});
+    }
+}
+
+static void list_files(struct unit_check *check)
+{
+    struct map seen = {0};
+    add_file(check, &seen, check->unit->source);
+    list_each (function, check->functions)
+        add_file(check, &seen, (*function)->place.file);
+    list_each (loop, check->record->loops)
+        add_file(check, &seen, loop->place.file);
+    list_each (finding, check->record->findings)
+        add_file(check, &seen, (*finding)->place.file);
+}
+
+struct record *record_for_unit(const struct unit *unit)
+{
+    struct record *record = arena_new(unit->arena, struct record);
+    *record = (struct record){.source = unit->source,
+                              .directory = unit->directory,
+                              .compiler = unit->compiler,
+                              .language = unit->language};
+    return record;
+}
+
+struct unit_check *check_unit(struct unit *unit, const char *rules)
+{
+    struct unit_check *check = arena_new(unit->arena, struct unit_check);
+    *check =
+        (struct unit_check){.arena = unit->arena, .unit = unit, .record = record_for_unit(unit)};
+    prepare(check);
+    verdicts_join(check);
+    check_shared(check, vec_survey);
+    parallel_classify(check);
+    for (const struct rule *const *rule = all_rules; *rule; rule++)
+        if ((*rule)->check_unit)
+            (*rule)->check_unit(check);
+    if (unit->details)
+        fix_details_add(check);
+
+    fill_table(check);
+    select_findings(check, rules);
+    list_files(check);
+    if (solver_exhausted(unit) && !check->not_analysed)
+        check->not_analysed = "some loops: the unit's budget for comparing subscripts ran out";
+    return check;
+}
