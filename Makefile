@@ -4,7 +4,7 @@
 #   make demo             set up, build, and show advice on an example
 #   make check [T=vec]    set up, build, and run the tests (whose names hold T)
 #   make bench [T=tsvc]   set up, build, and run the benchmarks (whose names hold T)
-#   make lint             formatting, clang-tidy, shellcheck, and warnings as errors
+#   make lint             formatting, clang-tidy, shellcheck, warnings as errors, and one-way includes
 #   make install, uninstall, deb
 
 VERSION := 0.1.1
@@ -69,6 +69,7 @@ dialect = $(if $(filter %.c,$<),$(C_DIALECT),-std=gnu++17)
 
 lint:
 	@clang-format --dry-run --Werror $(CODE)
+	@scripts/layers
 	@$(MAKE) -s -k -j$(JOBS) $(patsubst %,$(B)/lint/%.ok,$(filter-out %.h,$(CODE))) \
 		$(patsubst %,$(B)/lint/%.shell,$(SCRIPTS))
 

@@ -31,12 +31,11 @@ struct report {
     struct map source_of_pointer, source_of_name, source_of_path;
 };
 
-/* Once the records and the run are there: merges the records, lets every rule see the program and
-   the run, and ranks the findings. */
-void report_assemble(struct report *report);
+/* Learns the source files that the records and the run name. */
+void report_add_sources(struct report *report);
 
-/* Keeps the findings of the listed rules (see rule.h). Unless `all`, moves those that are not worth
-   a programmer's time to `minor`. */
+/* Keeps the findings of the listed rules (see rule_list.h). Unless `all`, moves those that are not
+   worth a programmer's time to `minor`. */
 void report_select(struct report *report, const char *rules, bool all);
 
 /* The file that a place names. Two units may give one name to different files, so a place copied

@@ -21,7 +21,7 @@ $(B)/lib/paradvise.so: $(B)/obj/plugin/loader.o
 
 # GCC carries libstdc++ inside; a second, shared copy would cost every compile its loading.
 $(B)/lib/paradvise/gcc-$(GCC_VERSION).so: $(BACK_END_OBJECTS) \
-		$(call objects,$(wildcard base/*.c) model/facts.c analysis/source/source.c)
+		$(call objects,$(wildcard base/*.c) model/facts.c model/rule_list.c analysis/source/source.c)
 	@mkdir -p $(@D)
 	$(CXX) -shared $(LDFLAGS) -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL,--gc-sections $^ -o $@
 

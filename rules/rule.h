@@ -6,7 +6,7 @@
 
 #include "base/arena.h"
 
-struct unit_check;  /* rules/check.h: the facts of one unit, inside the compiler */
+struct unit_check;  /* analysis/ir/context.h: the facts of one unit, inside the compiler */
 struct scalar_loop; /* rules/vec/scalar_loop.h: one loop that did not vectorize */
 struct report;      /* model/report.h: the records of a program, and a run if there is one */
 
@@ -18,17 +18,5 @@ struct rule {
     void (*check_program)(struct report *report);
     void (*check_run)(struct report *report);
 };
-
-/* Every rule, by id, ended by null. */
-extern const struct rule *const all_rules[];
-
-const struct rule *rule_find(const char *id);
-
-/* A list is patterns with commas, such as "vec-*,par-*,-vec-cost-model". The last pattern that
-   matches decides. A null list, or one that starts with an exclusion, starts from every rule. */
-bool rule_list_selects(const char *list, const char *id);
-
-/* Null, or a message naming the pattern that matches no rule. */
-const char *rule_list_error(struct arena *arena, const char *list);
 
 #endif

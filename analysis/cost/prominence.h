@@ -4,7 +4,7 @@
 #define PARADVISE_PROMINENCE_H
 
 #include "analysis/ir/body.h"
-#include "rules/check.h"
+#include "analysis/ir/context.h"
 
 /* Whether it works on vector types, through intrinsics or `vector_size`. */
 bool loop_is_vectorized_by_hand(const struct loop *loop);

@@ -5,7 +5,7 @@
 #define PARADVISE_CALLERS_H
 
 #include "analysis/ir/body.h"
-#include "rules/check.h"
+#include "analysis/ir/context.h"
 
 typedef LIST(struct loop *) loop_list;
 

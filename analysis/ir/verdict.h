@@ -3,7 +3,7 @@
 #ifndef PARADVISE_VERDICT_H
 #define PARADVISE_VERDICT_H
 
-#include "rules/check.h"
+#include "analysis/ir/context.h"
 
 /* Fills in `copies`, and the fate in `entry`, for every source loop of the check's functions. Under
    -flto it leaves them pending, with the details that link_time.h needs. */

@@ -2,8 +2,8 @@
 #ifndef PARADVISE_APART_H
 #define PARADVISE_APART_H
 
+#include "analysis/ir/context.h"
 #include "analysis/symbolic/access.h"
-#include "rules/check.h"
 
 /* From best to worst. */
 enum standing {

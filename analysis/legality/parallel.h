@@ -4,7 +4,7 @@
 #define PARADVISE_PARALLEL_H
 
 #include "analysis/dependence/dependence.h"
-#include "rules/check.h"
+#include "analysis/ir/context.h"
 
 enum scope {
     SCOPE_PRIVATE,

@@ -330,12 +330,12 @@ static bool can_judge(const struct run *run)
     return !run->too_short && (run->samples.count || run->work_s < NOTABLE_SHARE * run->model_s);
 }
 
-void run_join(struct report *report)
+bool run_join(struct report *report)
 {
     struct run *run = report->run;
     run_analyse(report->arena, run);
     if (!can_judge(run))
-        return;
+        return false;
     struct joining joining = {.report = report, .scratch = arena_create()};
     list_each (sample, run->samples) {
         run_stack caller = caller_as_stack(sample);
@@ -353,7 +353,5 @@ void run_join(struct report *report)
     list_each (finding, report->findings)
         judge(&joining, *finding);
     arena_destroy(joining.scratch);
-    join_false_sharing(report);
-    join_hidden_locks(report);
-    join_imbalance(report);
+    return true;
 }

@@ -6,8 +6,9 @@
 #include "model/report.h"
 
 /* Analyses the run and gives each finding its status and gain. It comes before the rules'
-   check_run, which may still confirm a finding that it left cold. */
-void run_join(struct report *report);
+   check_run, which may still confirm a finding that it left cold. False if the run shows too
+   little. */
+bool run_join(struct report *report);
 
 /* The run's side of rules that also have a static one. */
 void join_imbalance(struct report *report);

@@ -1,7 +1,7 @@
 #include "analysis/program/link_time.h"
 
+#include "analysis/ir/context.h"
 #include "analysis/ir/evidence.h"
-#include "rules/check.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "analysis/source/source.h"
 
 #include "base/map.h"
-#include "rules/rule.h"
+#include "model/rule_list.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -2,6 +2,7 @@
 #include "analysis/threads/threads.h"
 
 #include "analysis/library/thread_calls.h"
+#include "analysis/source/loop_text.h"
 #include "analysis/threads/sharing.h"
 #include "analysis/threads/thread_starts.h"
 
@@ -253,4 +254,28 @@ struct thread_start *threads_running(const struct threads *threads, const struct
         if (frame->start->many && frame_runs(frame, block))
             return frame->start;
     return NULL;
+}
+
+/* The functions whose text holds a directive that this compile ignores. */
+static void *find_ignored_directives(struct unit_check *check)
+{
+    struct map *found = arena_new(check->arena, struct map);
+    list_each (slot, check->functions) {
+        struct function *function = *slot;
+        if (!check->unit->openmp && function->place.file &&
+            lines_hold_directive(check->unit, function->place.file, function->place.line,
+                                 function->last_line))
+            *map_at(check->arena, found, (uintptr_t)function) = function;
+    }
+    return found;
+}
+
+bool block_runs_in_threads(struct unit_check *check, struct function *function, struct block *block)
+{
+    for (const struct construct *around = block->construct; around; around = around->parent)
+        if (strcmp(around->kind, "simd") != 0 || around->begin->block->loop != block->loop->parent)
+            return true;
+    if (threads_running(threads_of(check), function, block))
+        return true;
+    return map_get(check_shared(check, find_ignored_directives), (uintptr_t)function);
 }

@@ -8,7 +8,7 @@
 #define PARADVISE_THREADS_H
 
 #include "analysis/ir/body.h"
-#include "rules/check.h"
+#include "analysis/ir/context.h"
 
 enum start_kind {
     START_POSIX,
@@ -91,6 +91,10 @@ bool call_joins_thread(const struct value *call);
    shows none. */
 struct thread_start *threads_running(const struct threads *threads, const struct function *function,
                                      const struct block *block);
+
+/* Whether the block runs in a team or a thread, or would if OpenMP were switched on. */
+bool block_runs_in_threads(struct unit_check *check, struct function *function,
+                           struct block *block);
 
 /* Whether the threads of two different starts can be running at the same time. */
 bool starts_overlap(const struct thread_start *a, const struct thread_start *b);

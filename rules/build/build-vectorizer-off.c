@@ -1,6 +1,7 @@
 /* One finding for all the loops of a unit that only the flags keep scalar. */
 #include "analysis/cost/work.h"
-#include "rules/vec/scalar_loop.h"
+#include "rules/check.h"
+#include "rules/rule.h"
 
 #include <string.h>
 
@@ -31,31 +32,32 @@ static struct cause cause_of(struct arena *arena, const struct flags *flags)
         "-fvect-cost-model=dynamic"};
 }
 
-static double work_of(const struct scalar_loop *loop)
+static bool outweighs(struct unit *unit, const struct source_loop *a, const struct source_loop *b)
 {
-    return loop_total_work(loop->unit, loop->loop);
+    bool refused = b->function->flags.vectorize_refused;
+    if (refused != a->function->flags.vectorize_refused)
+        return refused;
+    return loop_total_work(unit, a->loop) > loop_total_work(unit, b->loop);
 }
 
 static void check(struct unit_check *check)
 {
-    const struct vec_survey *survey = check_shared(check, vec_survey);
-    const struct scalar_loop *best = NULL;
-    list_each (loop, survey->held_by_flags)
-        if (check_allows(check, "build-vectorizer-off", (*loop)->source->place) &&
-            (!best || (best->flags->vectorize_refused != (*loop)->flags->vectorize_refused
-                           ? best->flags->vectorize_refused
-                           : work_of(*loop) > work_of(best))))
-            best = *loop;
+    const held_loops *held = check_held_loops(check);
+    const struct source_loop *best = NULL;
+    list_each (loop, *held)
+        if (check_allows(check, "build-vectorizer-off", loop->source->place) &&
+            (!best || outweighs(check->unit, loop->source, best)))
+            best = loop->source;
     if (!best)
         return;
-    struct cause cause = cause_of(check->arena, best->flags);
+    struct cause cause = cause_of(check->arena, &best->function->flags);
     struct finding *finding =
-        check_report_loop(check, "build-vectorizer-off", best->source, "%s", cause.problem);
+        check_report_loop(check, "build-vectorizer-off", best, "%s", cause.problem);
     struct map listed = {0};
-    list_each (slot, survey->held_by_flags) {
-        const struct scalar_loop *loop = *slot;
+    list_each (loop, *held) {
         struct place place = loop->source->place;
-        if (strcmp(cause_of(check->arena, loop->flags).problem, cause.problem) != 0 ||
+        if (strcmp(cause_of(check->arena, &loop->source->function->flags).problem, cause.problem) !=
+                0 ||
             !check_allows(check, "build-vectorizer-off", place))
             continue;
         void **seen = map_at_text(check->arena, &listed,
@@ -64,13 +66,13 @@ static void check(struct unit_check *check)
             finding_note(check->arena, finding, place,
                          "nothing else was found to keep this loop in '%s' scalar",
                          loop->source->function->title);
-        *seen = *slot;
-        finding->worthwhile |= loop_computes(*slot);
+        *seen = loop;
+        finding->worthwhile |= loop->computes;
     }
     finding->message = arena_format(check->arena, "%zu %s scalar: %s", listed.count,
                                     listed.count == 1 ? "loop stays" : "loops stay", cause.problem);
     finding_note(check->arena, finding, finding->place, "compile with %s%s",
-                 best->flags->vectorize ? "-O3, or add " : "", cause.flag);
+                 best->function->flags.vectorize ? "-O3, or add " : "", cause.flag);
     detail_add(check->arena, &finding->details, "flag", "%s", cause.flag);
     finding->speedup = 2;
 }

@@ -1,8 +1,8 @@
 #include "rules/driver/analyse.h"
 
 #include "analysis/program/link_time.h"
-#include "rules/check.h"
-#include "rules/rule.h"
+#include "rules/driver/registry.h"
+#include "rules/driver/unit.h"
 
 enum { MOST_BY_DEFAULT = 10 };
 

@@ -1,4 +1,4 @@
-#include "rules/check.h"
+#include "rules/driver/unit.h"
 
 #include "analysis/cost/work.h"
 #include "analysis/ir/verdict.h"
@@ -6,73 +6,10 @@
 #include "analysis/source/source.h"
 #include "analysis/symbolic/solver.h"
 #include "rules/driver/fix_details.h"
-#include "rules/rule.h"
+#include "rules/driver/registry.h"
 #include "rules/vec/scalar_loop.h"
 
 #include <string.h>
-
-static struct finding *report(struct unit_check *check, const char *rule, struct place place,
-                              const struct function *function, const char *format,
-                              va_list arguments)
-{
-    return finding_add(check->arena, &check->record->findings, rule, place,
-                       function ? function->title : "",
-                       arena_vformat(check->arena, format, arguments));
-}
-
-struct finding *check_report(struct unit_check *check, const char *rule, struct place place,
-                             const struct function *function, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    struct finding *finding = report(check, rule, place, function, format, arguments);
-    va_end(arguments);
-    return finding;
-}
-
-struct finding *check_report_loop(struct unit_check *check, const char *rule,
-                                  const struct source_loop *loop, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    struct finding *finding = report(check, rule, loop->place, loop->function, format, arguments);
-    va_end(arguments);
-    finding->last_line = loop->last_line;
-    finding->work = loop->loop ? loop_total_work(check->unit, loop->loop) : 0;
-    return finding;
-}
-
-bool check_allows(struct unit_check *check, const char *rule, struct place place)
-{
-    return place.file && !source_ignores(check->unit, place, rule) &&
-           !source_switched_off(check->unit, "paradvise", place);
-}
-
-void *check_shared(struct unit_check *check, void *(*build)(struct unit_check *check))
-{
-    void *result = map_get(&check->shared, (uintptr_t)build);
-    if (!result) {
-        result = build(check);
-        *map_at(check->arena, &check->shared, (uintptr_t)build) = result;
-    }
-    return result;
-}
-
-struct function_summary *check_summary(struct unit_check *check, const struct function *function)
-{
-    struct record *record = check->record;
-    void **position = map_at(check->arena, &check->shared, (uintptr_t)function);
-    if (!*position) {
-        list_push(check->arena, record->functions,
-                  (struct function_summary){.name = function->title,
-                                            .symbol = function->symbol,
-                                            .external = function->external,
-                                            .place = function->place,
-                                            .last_line = function->last_line});
-        *position = (void *)(uintptr_t)record->functions.count;
-    }
-    return &record->functions.items[(uintptr_t)*position - 1];
-}
 
 static void add_loops(struct unit_check *check, struct function *function)
 {
@@ -171,16 +108,6 @@ static void list_files(struct unit_check *check)
         add_file(check, &seen, (*finding)->place.file);
 }
 
-struct record *record_for_unit(const struct unit *unit)
-{
-    struct record *record = arena_new(unit->arena, struct record);
-    *record = (struct record){.source = unit->source,
-                              .directory = unit->directory,
-                              .compiler = unit->compiler,
-                              .language = unit->language};
-    return record;
-}
-
 struct unit_check *check_unit(struct unit *unit, const char *rules)
 {
     struct unit_check *check = arena_new(unit->arena, struct unit_check);
@@ -188,7 +115,7 @@ struct unit_check *check_unit(struct unit *unit, const char *rules)
         (struct unit_check){.arena = unit->arena, .unit = unit, .record = record_for_unit(unit)};
     prepare(check);
     verdicts_join(check);
-    check_shared(check, vec_survey);
+    vec_survey(check, all_rules);
     parallel_classify(check);
     for (const struct rule *const *rule = all_rules; *rule; rule++)
         if ((*rule)->check_unit)

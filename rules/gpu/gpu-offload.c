@@ -1,14 +1,16 @@
 /* A parallel nest with enough work for each byte to repay the trip to a GPU. A nest that does not
    pay alone may pay inside a time loop, if its arrays can stay on the device from step to step. */
+#include "analysis/cost/entry.h"
 #include "analysis/cost/work.h"
 #include "analysis/legality/directive.h"
 #include "analysis/library/library.h"
 #include "analysis/source/loop_text.h"
 #include "analysis/symbolic/spelling.h"
+#include "analysis/threads/threads.h"
+#include "rules/check.h"
 #include "rules/gpu/clauses.h"
 #include "rules/gpu/kernel.h"
 #include "rules/gpu/transfer_run.h"
-#include "rules/par/advice.h"
 #include "rules/rule.h"
 
 #include <fnmatch.h>
@@ -38,7 +40,7 @@ struct survey {
 static bool is_known_small(struct unit_check *check, struct loop *loop)
 {
     bool known;
-    struct demand demand = {.work = advice_entry_work(check, loop, &known), .launches = 1};
+    struct demand demand = {.work = loop_entry_work(check, loop, &known), .launches = 1};
     return known && payoff_of(check->unit, demand) < LEAST_PAYOFF;
 }
 
@@ -359,7 +361,7 @@ static bool visit(const struct survey *survey, struct loop *loop)
                              .launches = 1};
     if (loop->inlined || !loop->source || loop->source->implicit || loop->header->construct ||
         payoff_of(unit, at_best) < LEAST_PAYOFF ||
-        advice_in_threads(survey->check, loop->function, loop->header))
+        block_runs_in_threads(survey->check, loop->function, loop->header))
         return false;
     struct kernel *kernel = kernel_weigh(survey->check, loop);
     bool parallel = kernel && parallel_is_legal(kernel->parallel);

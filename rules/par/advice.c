@@ -1,5 +1,6 @@
 #include "rules/par/advice.h"
 
+#include "analysis/cost/entry.h"
 #include "analysis/cost/prominence.h"
 #include "analysis/cost/work.h"
 #include "analysis/ir/callers.h"
@@ -18,63 +19,6 @@ enum {
     ENOUGH_TRIPS = 8,  /* with fewer, a loop further in keeps more cores busy */
     COPY_WORK = 16     /* for each byte that every thread must clear or copy, and then combine */
 };
-
-static bool trips_are_known(struct unit *unit, struct loop *loop)
-{
-    bool known;
-    loop_trips(unit, loop, &known);
-    list_each (child, loop->children)
-        known =
-            known && (!nest_bound(nest_of(unit, *child), *child) || trips_are_known(unit, *child));
-    return known;
-}
-
-static double entry_work(struct unit *unit, struct loop *loop)
-{
-    return loop_trips(unit, loop, NULL) * loop_iteration_work(unit, loop);
-}
-
-double advice_entry_work(struct unit_check *check, struct loop *loop, bool *known)
-{
-    struct unit *unit = check->unit;
-    *known = trips_are_known(unit, loop);
-    const loop_list *copies = callers_copies(check, loop->source);
-    if (*known || loop->inlined || copies->count == 0 ||
-        !callers_all_inlined(check, loop->function))
-        return entry_work(unit, loop);
-    double most = 0;
-    *known = true;
-    list_each (copy, *copies)
-        if (!callers_all_inlined(check, (*copy)->function)) {
-            *known = *known && trips_are_known(unit, *copy);
-            most = fmax(most, entry_work(unit, *copy));
-        }
-    return most;
-}
-
-/* The functions whose text holds a directive that this compile ignores. */
-static void *find_ignored_directives(struct unit_check *check)
-{
-    struct map *found = arena_new(check->arena, struct map);
-    list_each (slot, check->functions) {
-        struct function *function = *slot;
-        if (!check->unit->openmp && function->place.file &&
-            lines_hold_directive(check->unit, function->place.file, function->place.line,
-                                 function->last_line))
-            *map_at(check->arena, found, (uintptr_t)function) = function;
-    }
-    return found;
-}
-
-bool advice_in_threads(struct unit_check *check, struct function *function, struct block *block)
-{
-    for (const struct construct *around = block->construct; around; around = around->parent)
-        if (strcmp(around->kind, "simd") != 0 || around->begin->block->loop != block->loop->parent)
-            return true;
-    if (threads_running(threads_of(check), function, block))
-        return true;
-    return map_get(check_shared(check, find_ignored_directives), (uintptr_t)function);
-}
 
 static bool starts_team(const struct loop *loop)
 {
@@ -190,10 +134,10 @@ static struct advice consider(struct unit_check *check, struct loop *loop)
     if (!parallel || !parallel_is_legal(parallel) || starts_team(loop))
         return (struct advice){0};
     bool known;
-    double work = advice_entry_work(check, loop, &known) - copying_work(parallel);
+    double work = loop_entry_work(check, loop, &known) - copying_work(parallel);
     double least = known ? TEAM_WORK : 0;
     if (work <= least || loop_trips(check->unit, loop, NULL) < 2 ||
-        advice_in_threads(check, loop->function, loop->header))
+        block_runs_in_threads(check, loop->function, loop->header))
         return (struct advice){0};
     struct advice advice = {parallel, .worthwhile = is_worthwhile(check, parallel, work, known)};
     list_each (scoped, parallel->scoped)

@@ -24,13 +24,6 @@ struct advice_list {
 
 const struct advice_list *advice_of(struct unit_check *check);
 
-/* The work of one entry to the loop, with the sizes that the unit's callers pass if they are the
-   only ones. *known tells whether no assumed trip count went into it. */
-double advice_entry_work(struct unit_check *check, struct loop *loop, bool *known);
-
-/* Whether the block runs in a team or a thread, or would if OpenMP were switched on. */
-bool advice_in_threads(struct unit_check *check, struct function *function, struct block *block);
-
 /* Completes a finding with the loop's directive: its assumptions, notes, fix-it and promise. */
 void advice_prescribe(struct unit_check *check, struct finding *finding,
                       const struct parallel_loop *loop);

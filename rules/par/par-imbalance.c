@@ -1,6 +1,8 @@
 /* A parallel loop that is cut into equal blocks although its iterations grow or shrink. */
 #include "analysis/cost/balance.h"
+#include "analysis/cost/entry.h"
 #include "analysis/source/loop_text.h"
+#include "rules/check.h"
 #include "rules/par/advice.h"
 #include "rules/rule.h"
 
@@ -59,7 +61,7 @@ static void check_loop(struct unit_check *check, struct source_loop *loop)
     int line = directive_line_above(check->unit, loop->place);
     const char *directive = line ? source_line(check->unit, loop->place.file, line) : "";
     bool known;
-    double work = advice_entry_work(check, loop->loop, &known);
+    double work = loop_entry_work(check, loop->loop, &known);
     if (!schedule || work < TEAM_WORK || !may_reschedule(loop, directive))
         return;
 

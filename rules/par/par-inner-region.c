@@ -1,7 +1,9 @@
 /* A team of threads that is woken and joined in every iteration of a serial loop, for little work.
    A time loop around a large parallel sweep is as it should be, and is left alone. */
+#include "analysis/cost/entry.h"
 #include "analysis/cost/work.h"
 #include "analysis/source/loop_text.h"
+#include "rules/check.h"
 #include "rules/par/advice.h"
 #include "rules/rule.h"
 
@@ -44,7 +46,7 @@ static void check_loop(struct unit_check *check, struct source_loop *loop)
         block_frequency(check->unit, team->begin->block) < FEW_REGIONS)
         return;
     bool known;
-    double work = advice_entry_work(check, loop->loop, &known);
+    double work = loop_entry_work(check, loop->loop, &known);
     const struct parallel_loop *better = better_loop(check, outer);
     bool whole_region = team->place.line == loop->construct->place.line;
     if (!whole_region || work >= (better ? WORTHWHILE_WORK : known ? TEAM_WORK / 4 : 0))

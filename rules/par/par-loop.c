@@ -1,4 +1,5 @@
 /* A long loop that runs on one core although its iterations are independent. */
+#include "rules/check.h"
 #include "rules/par/advice.h"
 #include "rules/rule.h"
 

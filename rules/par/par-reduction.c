@@ -1,4 +1,5 @@
 /* A long loop whose iterations share nothing but the results that they accumulate. */
+#include "rules/check.h"
 #include "rules/par/advice.h"
 #include "rules/rule.h"
 

@@ -1,6 +1,7 @@
 /* Heavy loops or calls that follow one another, have no parallelism of their own, and do not
    touch each other's data. A piece is a range of lines; the light code before a piece belongs to
    its section. */
+#include "analysis/cost/entry.h"
 #include "analysis/cost/work.h"
 #include "analysis/ir/callers.h"
 #include "analysis/legality/apart.h"
@@ -9,6 +10,8 @@
 #include "analysis/legality/lines.h"
 #include "analysis/source/loop_text.h"
 #include "analysis/symbolic/spelling.h"
+#include "analysis/threads/threads.h"
+#include "rules/check.h"
 #include "rules/par/advice.h"
 #include "rules/rule.h"
 
@@ -56,7 +59,7 @@ static bool holds_parallelism(struct unit_check *check, const struct loop *loop)
     if (parallel &&
         (parallel->verdict == PARALLEL_ALREADY ||
          (parallel_is_legal(parallel) &&
-          advice_entry_work(check, (struct loop *)loop, &known) >= (known ? TEAM_WORK : 0))))
+          loop_entry_work(check, (struct loop *)loop, &known) >= (known ? TEAM_WORK : 0))))
         return true;
     list_each (child, loop->children)
         if (holds_parallelism(check, *child))
@@ -99,7 +102,7 @@ static piece_list heavy_pieces(struct unit_check *check, struct loop *around)
     list_each (at, around->children) {
         struct loop *loop = *at;
         bool known;
-        double work = loop->source ? advice_entry_work(check, loop, &known) : 0;
+        double work = loop->source ? loop_entry_work(check, loop, &known) : 0;
         if (work <= 0 || work < (known ? TEAM_WORK : ASSUMED_TRIPS))
             continue;
         const struct source_loop *source = loop->source;
@@ -264,7 +267,7 @@ static void report(const struct group *group)
     }
     const struct piece *first = &group->pieces.items[0];
     if (total < LEAST_GAIN * most ||
-        advice_in_threads(check, group->around->function, first->entry))
+        block_runs_in_threads(check, group->around->function, first->entry))
         return;
     struct finding *finding = check_report(
         check, "par-sections", first->place, group->around->function,

@@ -2,6 +2,7 @@
    pause, a yield or a bound on the tries shows that the author chose to spin, and silences it. */
 #include "analysis/library/thread_calls.h"
 #include "analysis/threads/threads.h"
+#include "rules/check.h"
 #include "rules/rule.h"
 #include "rules/share/slots.h"
 

@@ -3,6 +3,7 @@
 #include "rules/share/site.h"
 
 #include "analysis/cost/work.h"
+#include "rules/check.h"
 #include "rules/share/slots.h"
 #include "rules/share/summary.h"
 

@@ -3,6 +3,7 @@
 #include "rules/thread/advice.h"
 
 #include "analysis/symbolic/spelling.h"
+#include "rules/check.h"
 
 #include <string.h>
 

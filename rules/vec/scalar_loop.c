@@ -147,9 +147,9 @@ static void drop_consequences(struct scalar_loop *loop)
     loop->blockers.count = kept;
 }
 
-static void find_blockers(struct scalar_loop *loop)
+static void find_blockers(struct scalar_loop *loop, const struct rule *const *rules)
 {
-    for (const struct rule *const *rule = all_rules; *rule; rule++) {
+    for (const struct rule *const *rule = rules; *rule; rule++) {
         loop->needs = NULL;
         if ((*rule)->check_scalar_loop &&
             (!loop->vectorized || strcmp((*rule)->id, "vec-fp-reduction") == 0))
@@ -422,7 +422,7 @@ static bool holds_directive(const struct source_loop *source)
     return false;
 }
 
-static void survey_loop(struct unit_check *check, struct vec_survey *survey,
+static void survey_loop(struct unit_check *check, const struct rule *const *rules,
                         struct source_loop *source)
 {
     const struct loop_copy *copy = telling_copy(source);
@@ -442,20 +442,19 @@ static void survey_loop(struct unit_check *check, struct vec_survey *survey,
                                  .copy = copy,
                                  .evidence = copy ? copy_evidence(check->arena, copy) : NULL,
                                  .vectorized = copy && copy->vectorized};
-    find_blockers(loop);
+    find_blockers(loop, rules);
     if (held_by_flags(loop))
-        list_push(check->arena, survey->held_by_flags, loop);
+        list_push(check->arena, *check_held_loops(check),
+                  (struct held_loop){source, loop_computes(loop)});
     else if (loop->blockers.count && (copy || flags->vectorize))
         report_blockers(check, loop);
 }
 
-void *vec_survey(struct unit_check *check)
+void vec_survey(struct unit_check *check, const struct rule *const *rules)
 {
-    struct vec_survey *survey = arena_new(check->arena, struct vec_survey);
     list_each (function, check->functions)
         list_each (source, (*function)->source_loops)
             if ((*source)->loop && (*source)->place.file && !(*function)->irregular &&
                 !holds_directive(*source) && !loop_is_vectorized_by_hand((*source)->loop))
-                survey_loop(check, survey, *source);
-    return survey;
+                survey_loop(check, rules, *source);
 }

@@ -97,12 +97,7 @@ bool scalar_is_narrow_counter(const struct scalar *scalar);
 /* Whether the address is the same in every iteration. */
 bool access_is_fixed(const struct access *access);
 
-/* The loops whose only obstacle is the flags that they were compiled with. */
-struct vec_survey {
-    LIST(struct scalar_loop *) held_by_flags;
-};
-
-/* For check_shared(): runs the vec-* rules over the unit and reports their findings. */
-void *vec_survey(struct unit_check *check);
+/* Runs the vec-* rules among these over the unit, and reports their findings. */
+void vec_survey(struct unit_check *check, const struct rule *const *rules);
 
 #endif

@@ -1,6 +1,8 @@
 /* Any bytes as the section .paradvise: read, assembled, and printed in every format. */
 #include "tool/format/format.h"
 
+#include "rules/driver/assemble.h"
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     struct report report = {.arena = arena_create()};

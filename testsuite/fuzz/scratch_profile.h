@@ -2,6 +2,7 @@
 #ifndef PARADVISE_SCRATCH_PROFILE_H
 #define PARADVISE_SCRATCH_PROFILE_H
 
+#include "rules/driver/assemble.h"
 #include "tool/format/format.h"
 #include "tool/run/profile.h"
 

@@ -1,5 +1,6 @@
 /* The record's writer and reader, and the merging of records into a report. */
 #include "model/report.h"
+#include "rules/driver/assemble.h"
 #include "testsuite/unit/unit.h"
 
 #include <math.h>

@@ -1,5 +1,6 @@
 /* The join and the gain, on runs that are made up so that the right figures are known. */
 #include "analysis/profile/join.h"
+#include "rules/driver/assemble.h"
 #include "testsuite/unit/unit.h"
 
 #include <string.h>

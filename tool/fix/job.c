@@ -2,7 +2,7 @@
    another. That is also why fixing a fixed file changes nothing. */
 #include "tool/fix/job.h"
 
-#include "rules/rule.h"
+#include "rules/driver/registry.h"
 #include "tool/common/console.h"
 #include "tool/fix/proof.h"
 #include "tool/fix/remedies/remedies.h"

@@ -1,5 +1,5 @@
 /* `paradvise fix`: its command line, and the summary that it prints on standard error. */
-#include "rules/rule.h"
+#include "rules/driver/registry.h"
 #include "tool/common/console.h"
 #include "tool/fix/files.h"
 #include "tool/fix/process.h"

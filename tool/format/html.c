@@ -1,6 +1,6 @@
 /* The HTML report: html/report.html, with its style, its script and the data put in at the lines
    that name them. The script builds the page with text nodes, so users' text is never markup. */
-#include "rules/rule.h"
+#include "rules/driver/registry.h"
 #include "tool/common/embedded.h"
 #include "tool/format/batches.h"
 #include "tool/format/format.h"

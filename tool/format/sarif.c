@@ -1,6 +1,6 @@
 /* SARIF 2.1.0, for code scanning services and editors. Paths under the current folder are relative
    to it, as those services want, and fingerprints hold no line number. */
-#include "rules/rule.h"
+#include "rules/driver/registry.h"
 #include "tool/common/embedded.h"
 #include "tool/format/batches.h"
 #include "tool/format/format.h"

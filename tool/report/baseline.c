@@ -3,7 +3,7 @@
    function or file renamed. A new finding is one that is left over. */
 #include "tool/report/baseline.h"
 
-#include "rules/rule.h"
+#include "rules/driver/registry.h"
 #include "tool/format/json.h"
 
 #include <glib.h>

@@ -1,5 +1,5 @@
 /* `paradvise explain`: prints a rule's page, or the list of rules. */
-#include "rules/rule.h"
+#include "rules/driver/registry.h"
 #include "tool/commands.h"
 #include "tool/common/console.h"
 #include "tool/common/embedded.h"

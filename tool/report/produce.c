@@ -1,6 +1,7 @@
 #include "tool/report/produce.h"
 
-#include "rules/rule.h"
+#include "rules/driver/assemble.h"
+#include "rules/driver/registry.h"
 #include "tool/build/database.h"
 #include "tool/common/console.h"
 #include "tool/common/workers.h"

@@ -1,7 +1,7 @@
 /* The table of remedies. Those that come first gain most, or change least, and are tried first. */
 #include "tool/fix/remedies/remedies.h"
 
-#include "rules/rule.h"
+#include "rules/driver/registry.h"
 
 enum needs { NEEDS_PLACES, NEEDS_SYNTAX, NEEDS_LOOP };
 
