@@ -1,6 +1,6 @@
-/* What passed between the ranks of a run, whatever their programming model. tool/ranks/ fills it in
-   as it merges them. It also adds to the run's sites an entry, with `blamed` set, for the waiting
-   that each line of each rank caused each other one. */
+/* What passed between the ranks of a run, whatever their programming model. tool/run/ranks/ fills
+   it in as it merges them. It also adds to the run's sites an entry, with `blamed` set, for the
+   waiting that each line of each rank caused each other one. */
 #ifndef PARADVISE_RUN_RANKS_H
 #define PARADVISE_RUN_RANKS_H
 

@@ -13,6 +13,11 @@ $(B)/bin/paradvise: $(TOOL_OBJECTS) $(RULES_OBJECTS)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TOOL_LIBS) $(RULES_LIBS) -o $@
 
+$(B)/lib/paradvise/paradvise-fix: $(call objects,$(FIX_SOURCES)) $(RULES_OBJECTS) \
+		$(filter-out $(B)/obj/tool/main.o $(B)/obj/tool/commands/%,$(TOOL_OBJECTS))
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -L$(LLVM_PREFIX)/lib -lclang $(TOOL_LIBS) $(RULES_LIBS) -o $@
+
 # Files that the command carries inside itself. See tool/common/embedded.h.
 EMBEDDED := $(wildcard docs/rules/*.md tool/format/html/*)
 

@@ -1,8 +1,7 @@
 /* The paradvise command: finds the subcommand and hands over. */
-#include "tool/commands.h"
+#include "tool/commands/commands.h"
 #include "tool/common/console.h"
 #include "tool/common/installed.h"
-#include "tool/run/run.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* What `paradvise fix` needs to know before it rewrites a loop. Under the plugin option `details`
-   it goes into the details of the loop's entry, and tool/fix/evidence.c reads it back:
+   it goes into the details of the loop's entry, and tool/fix/remedies/evidence.c reads it back:
 
      opaque       REASON                           the rest is missing, so nothing may move
      access       LINE COLUMN WRITES OBJECT FIXED  accesses and objects are numbered from 0

@@ -1,5 +1,5 @@
 /* Any bytes as a baseline, compared with a report of one loop and one finding. */
-#include "tool/report/baseline.h"
+#include "tool/format/baseline.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {

@@ -4,7 +4,7 @@
 
 #include "rules/driver/assemble.h"
 #include "tool/format/format.h"
-#include "tool/run/profile.h"
+#include "tool/report/profile.h"
 
 #include <glib.h>
 #include <string.h>

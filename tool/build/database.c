@@ -1,7 +1,7 @@
 #include "tool/build/database.h"
 
 #include "tool/build/invocation.h"
-#include "tool/format/json.h"
+#include "tool/common/json_text.h"
 
 #include <glib.h>
 #include <string.h>

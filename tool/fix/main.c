@@ -1,8 +1,9 @@
 /* `paradvise fix`: its command line, and the summary that it prints on standard error. */
 #include "rules/driver/registry.h"
 #include "tool/common/console.h"
-#include "tool/fix/files.h"
-#include "tool/fix/process.h"
+#include "tool/fix/project/files.h"
+#include "tool/fix/project/process.h"
+#include "tool/fix/search/job.h"
 
 #include <getopt.h>
 #include <glib.h>
@@ -178,7 +179,7 @@ static void print_totals(const struct command *command)
 
 static const char *prepare(const struct command *command, struct job *job)
 {
-    const char *error = file_load(job);
+    const char *error = file_load(&job->recipe, &job->original);
     if (error)
         return error;
     if (command->request.trial && !trial_covers(&command->trial, job->recipe.path))
@@ -191,8 +192,9 @@ static const char *fix(struct command *command, struct job *job)
 {
     const char *error = job_run(job);
     if (!error && job->result != job->original)
-        error =
-            command->request.apply ? file_replace(job) : file_print_diff(job, command->trial.home);
+        error = command->request.apply ? file_replace(&job->recipe, job->original, job->result)
+                                       : file_print_diff(&job->recipe, job->original, job->result,
+                                                         command->trial.home);
     if (!error)
         print_remarks(command, job);
     return error;

@@ -1,20 +1,11 @@
 #include "tool/format/json.h"
 
-#include "tool/common/console.h"
 #include "tool/format/batches.h"
 #include "tool/format/format.h"
 #include "tool/report/source_text.h"
 
 #include <glib.h>
 #include <inttypes.h>
-
-json_t *json_text(const char *text)
-{
-    if (!text || is_printable_ascii(text))
-        return json_string_nocheck(text ? text : "");
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_string_nocheck(valid);
-}
 
 static void put(json_t *object, const char *key, json_t *value)
 {

@@ -4,14 +4,12 @@
 #define PARADVISE_JSON_H
 
 #include "model/report.h"
+#include "tool/common/json_text.h"
 
 #include <jansson.h>
 #include <stdio.h>
 
 enum { REPORT_FORMAT = 1 };
-
-/* A string in which bytes that are not UTF-8 are replaced. Null gives the empty string. */
-json_t *json_text(const char *text);
 
 json_t *json_of_finding(struct report *report, const struct finding *finding);
 json_t *json_of_loop(struct report *report, const struct loop_entry *loop);

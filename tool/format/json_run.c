@@ -1,8 +1,8 @@
 /* The key "run" of the JSON report. */
 #include "model/run.h"
+#include "tool/format/devices.h"
 #include "tool/format/json.h"
-#include "tool/gpu/devices.h"
-#include "tool/probes/print.h"
+#include "tool/format/probes.h"
 
 /* An object that opens with a position. It takes over `rest`. */
 static json_t *placed(const char *function, struct place place, json_t *rest)

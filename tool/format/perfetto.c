@@ -1,9 +1,9 @@
 /* A traced run in the Trace Event format, which Perfetto and chrome://tracing open. Processes and
    threads are numbered here, since those of different machines can share an id. */
 #include "model/run.h"
+#include "tool/format/devices.h"
 #include "tool/format/format.h"
 #include "tool/format/json.h"
-#include "tool/gpu/devices.h"
 
 #include <glib.h>
 #include <math.h>

@@ -2,11 +2,11 @@
    to it, as those services want, and fingerprints hold no line number. */
 #include "rules/driver/registry.h"
 #include "tool/common/embedded.h"
+#include "tool/format/baseline.h"
 #include "tool/format/batches.h"
 #include "tool/format/format.h"
 #include "tool/format/json.h"
 #include "tool/format/text.h"
-#include "tool/report/baseline.h"
 #include "tool/report/source_text.h"
 
 #include <glib.h>

@@ -1,8 +1,8 @@
 #include "tool/format/text_run.h"
 
 #include "analysis/profile/join.h"
-#include "tool/gpu/devices.h"
-#include "tool/probes/print.h"
+#include "tool/format/devices.h"
+#include "tool/format/probes.h"
 
 #include <glib.h>
 #include <math.h>

@@ -3,8 +3,8 @@
    waiting for another, and otherwise moves to the thread that was working. */
 #include "tool/format/timeline.h"
 
+#include "tool/format/devices.h"
 #include "tool/format/json.h"
-#include "tool/gpu/devices.h"
 
 #include <math.h>
 

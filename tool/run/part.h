@@ -1,5 +1,4 @@
-/* What profile.c, which puts a run together, shares with part.c, which reads one launcher's part.
- */
+/* Reads one launcher's part of a run. */
 #ifndef PARADVISE_PART_H
 #define PARADVISE_PART_H
 

@@ -1,4 +1,4 @@
-/* Reads a profile; docs/profile-format.md describes it. */
+/* The files of a profile; docs/profile-format.md describes it. */
 #ifndef PARADVISE_PROFILE_H
 #define PARADVISE_PROFILE_H
 
@@ -11,10 +11,6 @@ struct trace_entry {
     uint64_t values[3];
     int32_t thread, site;
 };
-
-/* Sets report->run, and adds the records of the program and its libraries. The path is a profile,
-   or one run's folder in it. Returns null, or why it cannot be read. */
-const char *profile_load(struct report *report, const char *path);
 
 /* What the process kept in process_table(name), of which the first `size` bytes are wanted; null if
    it had none. The contents are input like any other, and must be checked. */

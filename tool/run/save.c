@@ -2,7 +2,7 @@
 #include "tool/run/save.h"
 
 #include "model/run.h"
-#include "tool/format/json.h"
+#include "tool/common/json_text.h"
 #include "tool/run/profile.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 #ifndef PARADVISE_FIX_REMEDIES_H
 #define PARADVISE_FIX_REMEDIES_H
 
-#include "tool/fix/order.h"
+#include "tool/fix/remedies/order.h"
 
 /* Fills in site->offers, graded and with their comments. */
 void remedies_offer(struct site *site);

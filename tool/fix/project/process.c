@@ -1,0 +1,125 @@
+/* Each command leads a process group and writes to files, so that neither a full pipe nor a stray
+   child can hold us up. Signals are blocked and waited for, so no handler is needed. */
+#include "tool/fix/project/process.h"
+
+#include "tool/common/console.h"
+
+#include <fcntl.h>
+#include <glib.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char *scratch;
+static sigset_t awaited;
+
+static void run_quietly(const char **command)
+{
+    g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL,
+                 NULL);
+}
+
+static void scratch_remove(void)
+{
+    run_quietly((const char *[]){"chmod", "-R", "u+rwx", "--", scratch, NULL});
+    run_quietly((const char *[]){"rm", "-rf", "--", scratch, NULL});
+}
+
+const char *scratch_open(void)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *made = g_dir_make_tmp("paradvise-fix-XXXXXX", &error);
+    if (!made) {
+        complain("cannot make a scratch folder: %s", error->message);
+        return NULL;
+    }
+    scratch = realpath(made, NULL);
+    atexit(scratch_remove);
+    const int signals[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    signal(SIGCHLD, SIG_DFL);
+    sigemptyset(&awaited);
+    for (int i = 0; i < COUNT_OF(signals); i++) {
+        struct sigaction action;
+        sigaction(signals[i], NULL, &action);
+        if (action.sa_handler != SIG_IGN)
+            sigaddset(&awaited, signals[i]);
+    }
+    sigprocmask(SIG_BLOCK, &awaited, NULL);
+    return scratch;
+}
+
+const char *scratch_path(struct arena *arena, const char *name)
+{
+    const char *path = arena_format(arena, "%s/%s", scratch, name);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_mkdir_with_parents(folder, 0700);
+    return path;
+}
+
+static void prepare_child(void *unused)
+{
+    (void)unused;
+    setpgid(0, 0);
+    sigprocmask(SIG_UNBLOCK, &awaited, NULL);
+}
+
+/* False if the time ran out. */
+static bool await(pid_t child, int *status, double limit_s)
+{
+    gint64 deadline = g_get_monotonic_time() + (gint64)(limit_s * G_USEC_PER_SEC);
+    while (waitpid(child, status, WNOHANG) == 0) {
+        gint64 left = limit_s > 0 ? deadline - g_get_monotonic_time() : G_USEC_PER_SEC;
+        struct timespec wait = {left / G_USEC_PER_SEC, left % G_USEC_PER_SEC * 1000};
+        int caught = left > 0 ? sigtimedwait(&awaited, NULL, &wait) : 0;
+        if (caught == -1 || caught == SIGCHLD)
+            continue;
+        kill(-child, SIGKILL);
+        waitpid(child, status, 0);
+        if (caught == 0)
+            return false;
+        scratch_remove();
+        raise(caught);
+        sigprocmask(SIG_UNBLOCK, &awaited, NULL);
+    }
+    kill(-child, SIGKILL);
+    return true;
+}
+
+struct outcome process_run(struct arena *arena, text_list command, const char *directory,
+                           double limit_s)
+{
+    struct outcome outcome = {.status = -1,
+                              .output = scratch_path(arena, "output"),
+                              .errors = scratch_path(arena, "errors")};
+    const char **argv = arena_array(arena, const char *, command.count + 1);
+    memcpy(argv, command.items, command.count * sizeof *argv);
+    int output = open(outcome.output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    int errors = open(outcome.errors, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+
+    g_autoptr(GError) error = NULL;
+    pid_t child;
+    int status;
+    gint64 start = g_get_monotonic_time();
+    if (!g_spawn_async_with_fds(directory, (char **)argv, NULL,
+                                G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, prepare_child,
+                                NULL, &child, -1, output, errors, &error))
+        outcome.failure = arena_format(arena, "did not start: %s", error->message);
+    else if (!await(child, &status, limit_s))
+        outcome.failure = arena_format(arena, "did not finish within %g s", limit_s);
+    else if (WIFSIGNALED(status))
+        outcome.failure = arena_format(arena, "was killed: %s", strsignal(WTERMSIG(status)));
+    else if ((outcome.status = WEXITSTATUS(status)) != 0)
+        outcome.failure = arena_format(arena, "exited with status %d", outcome.status);
+    outcome.seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+    close(output);
+    close(errors);
+    return outcome;
+}
+
+const char *file_text(struct arena *arena, const char *path)
+{
+    g_autofree char *contents = NULL;
+    return g_file_get_contents(path, &contents, NULL, NULL) ? arena_copy(arena, contents) : "";
+}

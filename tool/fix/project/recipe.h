@@ -1,0 +1,39 @@
+/* How the user compiles one file, and compiling any version of it that way in the scratch folder.
+ */
+#ifndef PARADVISE_FIX_RECIPE_H
+#define PARADVISE_FIX_RECIPE_H
+
+#include "model/record.h"
+#include "tool/fix/syntax/text.h"
+
+struct recipe {
+    struct arena *arena;
+    const char *name; /* as the user named the file */
+    const char *path; /* absolute, with links followed */
+    const char *copy; /* where its versions are compiled */
+    const char *directory, *compiler;
+    text_list flags; /* without the file, and without any that write files or load the plugin */
+    enum language language;
+
+    bool fixed_form; /* of Fortran */
+    bool openmp, openmp_simd;
+    bool fuses; /* GCC may fuse a multiplication with an addition, which changes the rounding */
+};
+
+/* Both return null, or why the file cannot be compiled. `name` and `path` must be set. */
+const char *recipe_from_flags(struct recipe *recipe, text_list flags);
+/* `database` is compile_commands.json, or its folder. */
+const char *recipe_from_database(struct recipe *recipe, const char *database);
+
+/* The record of that version, with `flags`, which may be "", after the user's. If it does not
+   compile, returns null and sets *error to the compiler's first complaint. */
+struct record *recipe_compile(const struct recipe *recipe, const struct text *text,
+                              const char *flags, const char **error);
+
+/* Whether a place in such a record is in the file itself. */
+bool recipe_owns(const struct recipe *recipe, struct place place);
+
+/* The options with which libclang sees the code that GCC sees. */
+text_list recipe_parser_arguments(const struct recipe *recipe);
+
+#endif
