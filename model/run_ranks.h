@@ -5,7 +5,7 @@
 #define PARADVISE_RUN_RANKS_H
 
 #include "base/arena.h"
-#include "runtime/role.h"
+#include "runtime/abi/role.h"
 
 struct run_clock {
     int rank;

@@ -3,7 +3,7 @@
    to GCC to find every return, jump and exception that passes it. */
 #include "plugin/probes.h"
 
-#include "runtime/probe/probe.h"
+#include "runtime/abi/probe.h"
 
 namespace
 {

@@ -9,7 +9,7 @@
 #define WITH_SSA
 #include "plugin/plugin.h"
 
-/* Each stands for an entry point of runtime/probe/probe.h, and has its operands. Until it is
+/* Each stands for an entry point of runtime/abi/probe.h, and has its operands. Until it is
    lowered, an ENTER has owner_of() its function in place of `inlined`. */
 enum marker_kind { MARKER_ENTER, MARKER_LEAVE, MARKER_COUNT, MARKER_TRIPS, MARKER_NONE };
 

@@ -1,8 +1,8 @@
-# libparadvise.so is every source in runtime/. An adapter in a folder below has a build.mk that
-# either adds to RUNTIME_SOURCES, or builds $(B)/lib/libparadvise-NAME.so with $(link_adapter).
+# libparadvise.so is the folders below. An adapter with needs of its own has a build.mk that either
+# adds to RUNTIME_SOURCES, or builds $(B)/lib/libparadvise-NAME.so with $(link_adapter).
 # `paradvise run` preloads every library so named.
 RUNTIME := $(B)/lib/libparadvise.so
-RUNTIME_SOURCES := $(wildcard runtime/*.c)
+RUNTIME_SOURCES := $(wildcard $(patsubst %,runtime/%/*.c,abi core pthreads ranks device openmp))
 RUNTIME_LDFLAGS := -shared -pthread -Wl,-z,now,-z,defs,-z,nodelete,-Bsymbolic
 TARGETS += $(RUNTIME)
 

@@ -14,8 +14,9 @@ compile_with = $(CC) $(C_DIALECT) $(FLAGS) $(CPPFLAGS) $(1) -MMD -MP -c $< -o $@
 
 # What the unit tests are about. Only this is compiled a second time; the rest is linked as it is.
 UNIT_SOURCES := $(wildcard base/*.c model/*.c analysis/profile/*.c) \
-	analysis/symbolic/elimination.c runtime/history.c
-CORE_SOURCES := $(patsubst %,runtime/%.c,account chain history kernel loader process site thread wait)
+	analysis/symbolic/elimination.c runtime/abi/history.c
+CORE_SOURCES := runtime/abi/history.c runtime/abi/kernel.c \
+	$(patsubst %,runtime/core/%.c,account chain loader process site thread wait)
 
 $(B)/obj/asan/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)

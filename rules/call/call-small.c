@@ -2,7 +2,7 @@
    to matter. The probes give the calls that were not inlined, and the samples give the caller. */
 #include "analysis/profile/join.h"
 #include "rules/rule.h"
-#include "runtime/probe/probe.h"
+#include "runtime/abi/probe.h"
 
 #include <math.h>
 #include <string.h>

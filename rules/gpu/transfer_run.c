@@ -1,7 +1,7 @@
 #include "rules/gpu/transfer_run.h"
 
 #include "analysis/profile/join.h"
-#include "runtime/device_table.h"
+#include "runtime/abi/device_table.h"
 
 #include <math.h>
 #include <string.h>

@@ -5,6 +5,7 @@
 
    Both MPI_Send and PMPI_Send are caught, as Fortran bindings and other tools call the second. On
    the way into those, the jump notes the user's call, so that it counts for the right line. */
+#include "runtime/arch/jump.h"
 #include "runtime/front/wrapper.h"
 
 #include <dlfcn.h>
@@ -21,41 +22,13 @@ struct entry {
     const char *wrapper; /* empty for a language binding */
 };
 
-#define JUMP(name, wrapper)                                                                        \
-    __asm__(".pushsection .rodata; 2: .asciz \"" #name "\"; 3: .asciz \"" wrapper "\"\n"           \
-            ".data; .balign 8; 1: .quad front_first_call, 0, 2b, 3b\n"                             \
-            ".text; .globl " #name "; .type " #name ", @function\n" #name ": .cfi_startproc\n"     \
-            "lea 1b(%rip), %r11; jmp *(%r11)\n"                                                    \
-            ".cfi_endproc; .size " #name ", . - " #name "; .popsection");
 #define ENTRY(name, wrapper) JUMP(name, "paradvise_" #wrapper)
 #define BINDING(name) JUMP(name, "")
 #include "mpi_names.def"
 #include "shmem_names.def"
 
-/* Both take the entry in r11, and keep every register that can hold an argument. */
 void front_pass_on(void) __attribute__((visibility("hidden")));
-__asm__(".pushsection .text\n"
-        "front_pass_on: .cfi_startproc\n"
-        "    mov paradvise_binding_caller@gottpoff(%rip), %r10\n"
-        "    pushq (%rsp); .cfi_adjust_cfa_offset 8\n"
-        "    popq %fs:(%r10); .cfi_adjust_cfa_offset -8\n"
-        "    jmp *8(%r11)\n"
-        "front_first_call:\n"
-        "    .irp r, rax, rdi, rsi, rdx, rcx, r8, r9, r11\n"
-        "    push %\\r; .cfi_adjust_cfa_offset 8\n"
-        "    .endr\n"
-        "    sub $24, %rsp; .cfi_adjust_cfa_offset 24\n"
-        "    movaps %xmm0, (%rsp)\n"
-        "    mov %r11, %rdi\n"
-        "    mov 88(%rsp), %rsi\n"
-        "    call front_bind\n"
-        "    movaps (%rsp), %xmm0\n"
-        "    add $24, %rsp; .cfi_adjust_cfa_offset -24\n"
-        "    .irp r, r11, r9, r8, rcx, rdx, rsi, rdi, rax\n"
-        "    pop %\\r; .cfi_adjust_cfa_offset -8\n"
-        "    .endr\n"
-        "    jmp *(%r11)\n"
-        ".cfi_endproc; .popsection");
+__asm__(JUMP_TARGETS);
 
 /* For a program that looks for MPI at run time, and finds only us. */
 static int absent(void)

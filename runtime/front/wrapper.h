@@ -4,7 +4,7 @@
 #ifndef PARADVISE_WRAPPER_H
 #define PARADVISE_WRAPPER_H
 
-#include "runtime/ranks.h"
+#include "runtime/ranks/ranks.h"
 
 /* An adapter exports one of these as "paradvise_NAME" for each function that it wraps. */
 struct wrapper {

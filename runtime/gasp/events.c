@@ -2,7 +2,7 @@
    its end is an exchange. Exchanges do not nest, so one that starts inside another, as a barrier
    may inside a collective, ends the outer one early. */
 #include "runtime/probe/span.h"
-#include "runtime/ranks.h"
+#include "runtime/ranks/ranks.h"
 
 #include <errno.h>
 #include <sched.h>

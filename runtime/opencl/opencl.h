@@ -2,7 +2,7 @@
 #ifndef PARADVISE_OPENCL_H
 #define PARADVISE_OPENCL_H
 
-#include "runtime/device.h"
+#include "runtime/device/device.h"
 
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS

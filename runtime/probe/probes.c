@@ -1,4 +1,4 @@
-/* The entry points of runtime/probe/probe.h. A call is counted when it begins, so the counts hold
+/* The entry points of runtime/abi/probe.h. A call is counted when it begins, so the counts hold
    however it ends. Timed calls stand on a stack of frames, and a token is a depth in it: a leave
    also ends the calls above it, which a longjmp has abandoned. */
 #include "runtime/probe/recorder.h"
@@ -41,7 +41,7 @@ static inline void close_top(struct recorder *recorder, uint64_t now)
 
 void frames_close(struct recorder *recorder, uint64_t depth)
 {
-    uint64_t now = ticks_now();
+    uint64_t now = cycles_now();
     while (recorder->depth >= depth)
         close_top(recorder, now);
 }
@@ -56,7 +56,7 @@ __attribute__((noinline)) static uint64_t open_frame(struct cell *cell, const vo
                                                      const void *site)
 {
     struct recorder *recorder = this_recorder;
-    uint64_t now = ticks_now();
+    uint64_t now = cycles_now();
     for (uint64_t depth = recorder->depth; depth && recorder->frames[depth].stack <= stack; depth--)
         while (recorder->depth >= depth && is_abandoned(&recorder->frames[depth], stack, site))
             close_top(recorder, now);
@@ -134,7 +134,7 @@ static struct reading read_both_clocks(void)
     struct reading best = {0};
     uint64_t quickest = UINT64_MAX;
     for (int i = 0; i < TRIES; i++) {
-        uint64_t before = ticks_now(), ns = moment_now(), took = ticks_now() - before;
+        uint64_t before = cycles_now(), ns = moment_now(), took = cycles_now() - before;
         if (took < quickest) {
             quickest = took;
             best = (struct reading){before + took / 2, ns};
@@ -147,13 +147,13 @@ static double ticks_per_call(struct probe *probe)
 {
     uint64_t quickest = UINT64_MAX;
     for (int i = 0; i < TRIES; i++) {
-        uint64_t before = ticks_now();
+        uint64_t before = cycles_now();
         for (int call = 0; call < CALLS_PER_TRY; call++) {
             uint64_t token = paradvise_probe_enter(probe, 0);
             if (token)
                 paradvise_probe_leave(token);
         }
-        uint64_t took = ticks_now() - before;
+        uint64_t took = cycles_now() - before;
         quickest = took < quickest ? took : quickest;
     }
     return (double)quickest / CALLS_PER_TRY;

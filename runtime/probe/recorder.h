@@ -3,8 +3,8 @@
 #ifndef PARADVISE_RECORDER_H
 #define PARADVISE_RECORDER_H
 
-#include "runtime/core.h"
-#include "runtime/probe/table.h"
+#include "runtime/abi/probe_table.h"
+#include "runtime/core/core.h"
 
 enum { DEEPEST_TIMED = 1 << 16 };
 
@@ -38,11 +38,6 @@ static inline struct cell *cell_of(struct probe *probe)
     uint32_t id = __atomic_load_n(&probe->id, __ATOMIC_RELAXED);
     struct cell *cell = recorder ? recorder->cells[id] : NULL;
     return __builtin_expect(cell != NULL, 1) ? cell : cell_add(probe);
-}
-
-static inline uint64_t ticks_now(void)
-{
-    return __builtin_ia32_rdtsc();
 }
 
 /* probes.c */

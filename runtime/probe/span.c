@@ -2,9 +2,9 @@
    fill without a lock. */
 #include "runtime/probe/span.h"
 
-#include "runtime/internal.h"
+#include "runtime/core/internal.h"
 #include "runtime/probe/recorder.h"
-#include "runtime/ranks.h"
+#include "runtime/ranks/ranks.h"
 
 #include <sched.h>
 #include <string.h>
@@ -71,18 +71,19 @@ struct span *span_named(enum probe_kind kind, const char *name, const char *file
     return find(kind, kind, name ? name : "(unnamed)", file, line);
 }
 
-const void *span_as_place(const char *file, int line)
-{
-    return find(1ULL << 32 | (uint32_t)line, PROBED_REGION, file, NULL, line);
-}
-
-const char *span_place_of(const void *caller, int32_t *line)
+static const char *place_of(const void *caller, int32_t *line)
 {
     const struct span *span = caller;
     if ((uintptr_t)caller - (uintptr_t)spans >= sizeof spans)
         return NULL;
     *line = span->probe.line;
     return span->texts;
+}
+
+const void *span_as_place(const char *file, int line)
+{
+    site_place_of = place_of;
+    return find(1ULL << 32 | (uint32_t)line, PROBED_REGION, file, NULL, line);
 }
 
 void span_begin(struct span *span, bool wanted)

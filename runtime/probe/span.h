@@ -3,8 +3,8 @@
 #ifndef PARADVISE_SPAN_H
 #define PARADVISE_SPAN_H
 
-#include "runtime/core.h"
-#include "runtime/probe/probe.h"
+#include "runtime/abi/probe.h"
+#include "runtime/core/core.h"
 
 struct span;
 
@@ -18,8 +18,5 @@ void span_end(struct span *span, const void *caller);
 
 /* Stands in for the `caller` of a site that is known by its line; null if there is no room. */
 const void *span_as_place(const char *file, int line);
-
-/* The file of such a caller, or null for any other. */
-const char *span_place_of(const void *caller, int32_t *line);
 
 #endif

@@ -3,7 +3,7 @@
    next and receives from the one before, which takes 5 µs. Each rank has a machine of its own, with
    a wrong date and a clock that is offset. The last rank's clock drifts by DRIFT_PPM and the
    others' by less. The readings of the odd ranks' clocks are wrong by WANDER_NS. */
-#include "runtime/role.h"
+#include "runtime/abi/role.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Cristian's method over a simulated network, with a thread for each rank. Each rank has a skewed
    clock, and each message a random delay, different in the two directions. */
-#include "runtime/clock.c" // NOLINT(bugprone-suspicious-include): it is not among the rules' objects
+#include "runtime/abi/clock.c" // NOLINT(bugprone-suspicious-include): it is not among the rules' objects
 #include "testsuite/unit/unit.h"
 
 #include <pthread.h>

@@ -1,7 +1,6 @@
 /* The runtime's core, driven by real threads under ThreadSanitizer. This file stands in for the
-   launcher, the sampling timer, the probes and the wrappers of a lock and a barrier. */
-#include "runtime/internal.h"
-#include "runtime/probe/span.h"
+   launcher, the sampling timer and the wrappers of a lock and a barrier. */
+#include "runtime/core/internal.h"
 
 #include <pthread.h>
 #include <setjmp.h>
@@ -11,12 +10,6 @@
 #include <cmocka.h>
 
 enum { WORKERS = 4, ROUNDS = 2 * THREAD_TALLIES };
-
-const char *span_place_of(const void *caller, int32_t *line)
-{
-    (void)caller, (void)line;
-    return NULL;
-}
 
 void timer_install(void) {}
 

@@ -1,4 +1,4 @@
-#include "runtime/history.h"
+#include "runtime/abi/history.h"
 #include "testsuite/unit/unit.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* `paradvise run`: prepares the profile's folder and the shared memory, starts the program with the
    runtime preloaded, records until it ends, and reports. Once the program has started, no trouble
    of ours stops it or changes its exit status. */
-#include "runtime/kernel.h"
+#include "runtime/abi/kernel.h"
 #include "tool/commands/commands.h"
 #include "tool/commands/produce.h"
 #include "tool/common/console.h"

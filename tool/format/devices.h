@@ -4,7 +4,7 @@
 
 #include "model/report.h"
 #include "model/run.h"
-#include "runtime/device_table.h"
+#include "runtime/abi/device_table.h"
 #include "tool/common/console.h"
 
 #include <jansson.h>

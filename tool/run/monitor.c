@@ -1,7 +1,7 @@
 /* Follows the threads. The runtime accounts for a thread's time up to its last synchronization;
    the kernel's counters give the rest, so a thread that never synchronizes, is killed, or has no
    runtime is measured as well. What each poll adds is spread over the timeline. */
-#include "runtime/kernel.h"
+#include "runtime/abi/kernel.h"
 #include "tool/run/perf.h"
 #include "tool/run/recording.h"
 

@@ -3,8 +3,8 @@
    straight through. Unknown keys and states are skipped, for the sake of later releases. */
 #include "tool/run/part.h"
 
-#include "runtime/role.h"
-#include "runtime/shared.h"
+#include "runtime/abi/role.h"
+#include "runtime/abi/shared.h"
 #include "tool/run/folder.h"
 #include "tool/run/symbols.h"
 

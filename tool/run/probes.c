@@ -4,7 +4,7 @@
 #include "tool/run/probes.h"
 
 #include "base/map.h"
-#include "runtime/probe/table.h"
+#include "runtime/abi/probe_table.h"
 #include "tool/run/profile.h"
 
 #include <glib.h>

@@ -4,7 +4,7 @@
 #ifndef PARADVISE_RECORDING_H
 #define PARADVISE_RECORDING_H
 
-#include "runtime/shared.h"
+#include "runtime/abi/shared.h"
 #include "tool/run/image.h"
 #include "tool/run/machine.h"
 

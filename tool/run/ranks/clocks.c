@@ -1,6 +1,6 @@
 /* One clock for all ranks. Parts arrive lined up by their machines' dates. A launcher and all that
    it started share one kernel's clock, so the readings of its rank correct the whole part. */
-#include "runtime/clock.h"
+#include "runtime/abi/clock.h"
 #include "tool/run/ranks/merge.h"
 
 #include <glib.h>

@@ -1,5 +1,5 @@
 /* Makes one run of the ranks of a job; docs/mpi.md gives the methods. Nothing here knows their
-   programming model, only the roles of runtime/role.h. */
+   programming model, only the roles of runtime/abi/role.h. */
 #ifndef PARADVISE_MERGE_H
 #define PARADVISE_MERGE_H
 

@@ -1,1 +1,0 @@
-RUNTIME_SOURCES += $(wildcard runtime/target/*.c)
