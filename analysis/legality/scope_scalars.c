@@ -3,11 +3,11 @@
 #include "analysis/legality/scoping.h"
 
 #include "analysis/dependence/scalars.h"
+#include "analysis/legality/form.h"
 #include "analysis/legality/naming.h"
 #include "analysis/source/loop_text.h"
 #include "analysis/symbolic/spelling.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* What the loop does with one variable that is declared outside it. */
@@ -157,36 +157,6 @@ static struct usage *find_counter(struct nest *nest, const usage_list *usages, c
     return NULL;
 }
 
-/* Whether the other side of the loop's test stays put, as OpenMP evaluates it only once. */
-static bool limit_is_fixed(struct nest *nest, const usage_list *usages, const struct usage *counter)
-{
-    list_each (usage, *usages)
-        if (*usage != counter && is_tested(nest, *usage))
-            return false;
-    return is_tested(nest, counter);
-}
-
-static bool is_canonical(struct nest *nest, const usage_list *usages, const struct usage *counter,
-                         struct loop_header header)
-{
-    if (header.syntax == SYNTAX_OTHER || !counter)
-        return false;
-    const struct variable *variable = counter->variable;
-    if (header.counter && (!variable->name || strcmp(variable->name, header.counter) != 0))
-        return false;
-    if (nest->unit->language == LANGUAGE_FORTRAN)
-        return true;
-    const struct type *type = variable->type;
-    if (type->kind == TYPE_RECORD)
-        return type->name && strstr(type->name, "__normal_iterator") &&
-               counter->assignments.count <= 1 && limit_is_fixed(nest, usages, counter);
-    int64_t step, one = type->kind == TYPE_POINTER ? type->target->size : 1;
-    bool by_one = poly_is_constant(counter->carried.items[0]->step, &step) && llabs(step) == one;
-    return header.syntax == SYNTAX_RANGE ||
-           (counter->assignments.count == 1 && limit_is_fixed(nest, usages, counter) &&
-            (by_one || !header.until_equal));
-}
-
 /* A clause rebinds only the name. A pointer, a reference or a closure that was made before the loop
    would go on reaching the shared variable. */
 static bool is_reached_by_name(const struct parallel_loop *loop, const struct usage *usage)
@@ -315,11 +285,7 @@ bool scope_scalars(struct parallel_loop *loop)
     struct loop_header header = loop_text_header(loop->unit, loop->source);
     usage_list usages = collect_usages(nest);
     struct usage *counter = find_counter(nest, &usages, header.counter);
-    if (!is_canonical(nest, &usages, counter, header))
-        parallel_needs_rewrite(loop, loop->unit->language == LANGUAGE_FORTRAN
-                                         ? "write it as a counted 'do' loop"
-                                         : "write it out as 'for (i = start; i < end; i += step)', "
-                                           "with one counter");
+    form_check_counter(loop, counter ? counter->carried.items[0] : NULL);
     list_each (at, usages) {
         const struct usage *usage = *at;
         const struct variable *variable = usage->variable;
@@ -340,12 +306,6 @@ bool scope_scalars(struct parallel_loop *loop)
             return false;
         }
     }
-    /* The limits would be computed from a thread's own copy. */
-    list_each (scoped, loop->scoped) {
-        const char *name = arena_copy_n(nest->arena, scoped->item, strcspn(scoped->item, "[(.-%"));
-        bool counts = loop->counter && strcmp(name, loop->counter->name) == 0;
-        if (!counts && text_uses_name(loop->unit, header.text, name))
-            parallel_needs_rewrite(loop, "take '%s' out of the loop's header", name);
-    }
+    form_check_clauses(loop);
     return true;
 }
