@@ -7,11 +7,11 @@
 
 bool kernel_read(const char *path, char *text, size_t size)
 {
-    long file = kernel_call(SYS_openat, AT_FDCWD, (long)path, O_RDONLY | O_CLOEXEC);
+    long file = kernel_call(SYS_openat, AT_FDCWD, (long)path, O_RDONLY | O_CLOEXEC, 0);
     if (file < 0)
         return false;
-    long length = kernel_call(SYS_read, file, (long)text, (long)size - 1);
-    kernel_call(SYS_close, file, 0, 0);
+    long length = kernel_call(SYS_read, file, (long)text, (long)size - 1, 0);
+    kernel_call(SYS_close, file, 0, 0, 0);
     text[length > 0 ? length : 0] = '\0';
     return length > 0;
 }

@@ -190,6 +190,7 @@ struct thread {
     _Atomic uint32_t phase_count;
     struct tally tallies[THREAD_TALLIES];
     struct history history;
+    struct history received; /* until it is known to be whole; the stack may have no room for it */
     struct phase phases[THREAD_PHASES];
 };
 

@@ -1,7 +1,8 @@
-/* The assembly of runtime/front/front.c, whose functions forward calls of any type. A port defines:
+/* The assembly of runtime/front/front.c, whose functions forward calls of any type. A port defines
+   these strings:
 
    JUMP(name, wrapper)   a function that jumps to the `target` of its `struct entry`, and that entry
-   JUMP_TARGETS          front_first_call, which calls front_bind(entry, caller) and jumps again,
+   JUMP_TARGETS          front_first_call, which calls front_bind(entry) and jumps again,
    and front_pass_on, which sets binding_caller and jumps to the entry's `next` */
 #ifndef PARADVISE_ARCH_JUMP_H
 #define PARADVISE_ARCH_JUMP_H

@@ -4,9 +4,11 @@
    REGISTERS, STACK_POINTER   how many registers a sample holds, in DWARF's order, and which is that
    OLDEST_LIBC_VERSION        of glibc's symbols
    CONDITION_VERSION          that of today's pthread_cond_t; null if there never was another
+   RELOCATES_CALL, _ADDRESS, _DATA   the types of relocation that give a word a function's address
    kernel_call()              a system call, giving minus the error number on failure
    cycles_now()               a counter that is cheap to read and rises at a steady rate
    spin_pause()               for each turn of a loop that polls
+   floating_point_hold()      turns traps off, and gives the flags and modes to ..._restore()
    registers_read()           from a signal's context
    bytes_copy()               memcpy, out of the sight of sanitizers
    is_unoptimized_shim()      whether a return address lies in libstdc++'s __gthread_mutex_lock,

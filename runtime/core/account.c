@@ -14,8 +14,8 @@ void thread_read_counters(struct thread *thread, uint64_t now)
 {
     struct timespec cpu = {0};
     struct rusage usage = {0};
-    kernel_call(SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID, (long)&cpu, 0);
-    kernel_call(SYS_getrusage, RUSAGE_THREAD, (long)&usage, 0);
+    kernel_call(SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID, (long)&cpu, 0, 0);
+    kernel_call(SYS_getrusage, RUSAGE_THREAD, (long)&usage, 0, 0);
     thread->cpu_ns = cpu.tv_sec * 1000000000ULL + cpu.tv_nsec;
     thread->sleeps = usage.ru_nvcsw;
     thread->read_at = now;

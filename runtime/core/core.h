@@ -16,6 +16,10 @@
 #include "runtime/abi/shared.h"
 
 #define EXPORT __attribute__((visibility("default")))
+/* For the wrapper of a library that a program may lack. Only code that was linked with that library
+   asks for the version, so a weak reference or dlsym() never finds the wrapper in its place. The
+   version must be in runtime/versions.map. */
+#define EXPORT_FOR(name, version) EXPORT __attribute__((symver(#name "@" version)))
 #define CORE(name) __asm__("paradvise_" #name) EXPORT
 #define CALLER __builtin_return_address(0)
 
@@ -136,6 +140,7 @@ struct wait {
     struct thread *thread; /* null if this wait is not recorded */
     const struct call *call;
     const void *caller;
+    struct handover *counted_in; /* as a waiter */
     uint16_t site, after;
     uint32_t parties; /* set it at a barrier, to measure how uneven the work was */
     uint64_t start, waited_before;

@@ -4,6 +4,8 @@
 
 #include "runtime/core/core.h"
 
+#include <pthread.h>
+
 enum {
     COPY_INTERVAL_NS = 20000, /* a busy lock passes a whole history no more often than this */
     SHORTEST_TRACED_NS = 1000
@@ -42,6 +44,15 @@ void site_add_uneven(uint16_t site, uint64_t ns);
 void timer_install(void);
 void timer_start(struct thread *thread, bool find_stack);
 void timer_stop(struct thread *thread);
+
+/* Around a change of the thread's alternate stack. The time is that until the next sample. */
+long timer_pause(struct thread *thread);
+void timer_resume(struct thread *thread, long ns);
+
+/* Gives this thread, whose own stack has those bounds, an alternate stack unless it has one. */
+enum signal_stack { SIGNAL_STACK_UNFIT, SIGNAL_STACK_OURS, SIGNAL_STACK_PROGRAMS };
+enum signal_stack signal_stack_provide(uintptr_t low, uintptr_t high);
+void signal_stack_release(void);
 
 static inline uint64_t least(uint64_t a, uint64_t b)
 {
@@ -99,6 +110,21 @@ static inline uint16_t call_counted(struct thread *thread, const struct call *ca
 void wait_begin_on(struct wait *wait, const struct call *call, const void *caller,
                    const void *object);
 void wait_end_on(struct wait *wait, const void *object);
+
+/* Gives the result of a call that is a cancellation point, and ends the wait if it never returns.
+   glibc's old kind of handler needs no unwinder of ours, and a longjmp takes it off the list. */
+void _pthread_cleanup_push(struct _pthread_cleanup_buffer *buffer, void (*run)(void *), void *data);
+void _pthread_cleanup_pop(struct _pthread_cleanup_buffer *buffer, int runs);
+void wait_abandon(void *wait);
+#define CANCELLABLE(wait, call)                                                                    \
+    __extension__({                                                                                \
+        struct _pthread_cleanup_buffer handler;                                                    \
+        _pthread_cleanup_push(&handler, wait_abandon, wait);                                       \
+        int outcome = call;                                                                        \
+        _pthread_cleanup_pop(&handler, false);                                                     \
+        outcome;                                                                                   \
+    })
+
 void release_lock(const void *lock);
 void release_signal(const struct call *call, const void *caller, const void *object);
 

@@ -54,7 +54,7 @@ void *next_for_caller(const char *name, const void *caller)
         void *handle = dlopen(map->l_name, RTLD_LAZY | RTLD_NOLOAD);
         if (handle) {
             function = dlsym(handle, name);
-            if (function == dlsym(RTLD_DEFAULT, name)) /* a wrapper, which would call itself */
+            if (function == dlsym(RTLD_DEFAULT, name)) /* a wrapper that comes before ours */
                 function = NULL;
             REAL(dlclose)(handle);
         }
@@ -117,7 +117,7 @@ static struct known *find_known(const struct dl_phdr_info *info)
 
 static uint32_t path_of(const char *name)
 {
-    char path[PATH_MAX];
+    static char path[PATH_MAX]; /* the thread's stack may be small */
     if (!*name)
         return shared->processes[this_process].program;
     return text_add(*name != '/' && realpath(name, path) ? path : name);

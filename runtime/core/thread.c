@@ -61,8 +61,8 @@ static struct thread *claim(const void *routine)
 
 static void read_identity(struct thread *thread)
 {
-    kernel_call(SYS_prctl, PR_GET_NAME, (long)thread->name, 0);
-    kernel_call(SYS_sched_getaffinity, 0, sizeof thread->mask, (long)&thread->mask);
+    kernel_call(SYS_prctl, PR_GET_NAME, (long)thread->name, 0, 0);
+    kernel_call(SYS_sched_getaffinity, 0, sizeof thread->mask, (long)&thread->mask, 0);
 }
 
 static void begin(struct thread *thread, bool find_stack)
@@ -70,7 +70,7 @@ static void begin(struct thread *thread, bool find_stack)
     int saved_errno = errno;
     unrecorded = true; /* while the calls below may come back to us */
     uint64_t now = moment_now();
-    thread->tid = kernel_call(SYS_gettid, 0, 0, 0);
+    thread->tid = kernel_call(SYS_gettid, 0, 0, 0, 0);
     read_identity(thread);
     thread->since = now;
     thread->ns[QUEUED] = now - thread->started;
@@ -149,6 +149,21 @@ static void *run_thread(void *slot)
     return thread->routine(thread->argument);
 }
 
+/* Our thread-local variables and our wrappers' frames come out of a thread's stack, so a small one
+   is given more, unless the program supplies its memory. The copy must not be destroyed. */
+static const pthread_attr_t *with_room_for_us(const pthread_attr_t *attributes,
+                                              pthread_attr_t *copy)
+{
+    enum { SMALL_STACK = 128 << 10, ROOM = 16 << 10 };
+    void *low;
+    size_t size;
+    if (!attributes || pthread_attr_getstack(attributes, &low, &size) != 0 ||
+        (uintptr_t)low + size != 0 || !size || size > SMALL_STACK)
+        return attributes;
+    *copy = *attributes;
+    return pthread_attr_setstacksize(copy, size + ROOM) == 0 ? copy : attributes;
+}
+
 NEXT(pthread_create);
 
 EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes, void *(*routine)(void *),
@@ -156,6 +171,8 @@ EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes, void 
 {
     static const struct call call = {.name = "pthread_create"};
     process_start();
+    pthread_attr_t roomier;
+    attributes = with_room_for_us(attributes, &roomier);
     struct thread *creator = thread_self(), *thread = creator ? claim(routine) : NULL;
     if (!thread)
         return REAL(pthread_create)(id, attributes, routine, argument);
@@ -179,7 +196,7 @@ EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes, void 
         static const struct call call = {#name, WAIT_JOIN, false};                                 \
         struct wait wait;                                                                          \
         wait_begin(&wait, &call, chain_by_unwinding(CALLER));                                      \
-        int result = REAL(name) arguments;                                                         \
+        int result = CANCELLABLE(&wait, REAL(name) arguments);                                     \
         wait_end(&wait, result == 0 ? handover_for((void *)id) : NULL, (void *)id);                \
         return result;                                                                             \
     }

@@ -5,11 +5,16 @@
    our handler does no harm, and SIGPROF stays the program's. */
 #include "runtime/core/internal.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/syscall.h>
 #include <time.h>
 
-enum { TIMER_SIGNAL = SIGURG };
+enum { TIMER_SIGNAL = SIGURG, SMALLEST_PAGE = 4096 };
+
+/* Without a limit, the main stack is said to reach down to the heap, which then grows into it. */
+static const uint64_t DEEPEST_STACK = 1ULL << 38;
 
 static atomic_bool sampling;
 static uint64_t tick_ns;
@@ -20,6 +25,23 @@ static struct sigaction inherited; /* what the program believes the signal's act
 NEXT(sigaction);
 NEXT(pthread_sigmask);
 NEXT(sigprocmask);
+
+/* The kernel reads the set before it refuses the operation. */
+static bool is_readable(uintptr_t address)
+{
+    return kernel_call(SYS_rt_sigprocmask, -1, (long)address, 0, _NSIG / 8) == -EINVAL;
+}
+
+/* Only the thread's own stack is copied, as no other thread will unmap that meanwhile. It may still
+   have guard pages, between coroutines that were cut from it. */
+static size_t bytes_to_copy(uintptr_t top)
+{
+    uintptr_t end = top >= stack_low ? top + least(excess(stack_high, top), STACK_BYTES) : top;
+    for (uintptr_t page = top & -SMALLEST_PAGE; top < end && page < end; page += SMALLEST_PAGE)
+        if (!is_readable(page))
+            return excess(page, top);
+    return end - top;
+}
 
 static void take_sample(int number, siginfo_t *info, void *context)
 {
@@ -42,7 +64,7 @@ static void take_sample(int number, siginfo_t *info, void *context)
         sample->ns = tick_ns;
     sampled_before = true;
     uintptr_t top = sample->registers[STACK_POINTER];
-    sample->stack_size = top >= stack_low ? least(excess(stack_high, top), STACK_BYTES) : 0;
+    sample->stack_size = bytes_to_copy(top);
     bytes_copy(sample->stack, top, sample->stack_size);
     shared->sample_lives[slot] = LIFE_ENDED;
 }
@@ -72,8 +94,8 @@ static void find_stack_bounds(void)
     if (pthread_getattr_np(pthread_self(), &attributes) != 0)
         return;
     if (pthread_attr_getstack(&attributes, &low, &size) == 0) {
-        stack_low = (uintptr_t)low;
         stack_high = (uintptr_t)low + size;
+        stack_low = stack_high - least(size, DEEPEST_STACK);
     }
     pthread_attr_destroy(&attributes);
 }
@@ -89,20 +111,46 @@ void timer_start(struct thread *thread, bool find_stack)
     thread->has_timer = timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &thread->timer) == 0;
     if (!thread->has_timer)
         return;
-    thread->timed = true;
     sigset_t ours;
     sigemptyset(&ours);
     sigaddset(&ours, TIMER_SIGNAL);
     REAL(pthread_sigmask)(SIG_UNBLOCK, &ours, NULL);
     /* A first expiry this early gives threads shorter than the kernel's tick their chance. */
-    struct itimerspec times = {{0, SAMPLE_PERIOD_NS}, {0, SAMPLE_PERIOD_NS / 100}};
-    timer_settime(thread->timer, 0, &times, NULL);
+    timer_resume(thread, SAMPLE_PERIOD_NS / 100);
+}
+
+long timer_pause(struct thread *thread)
+{
+    struct itimerspec before = {0};
+    timer_settime(thread->timer, 0, &(struct itimerspec){0}, &before);
+    return before.it_value.tv_nsec;
+}
+
+void timer_resume(struct thread *thread, long ns)
+{
+    enum signal_stack stack = signal_stack_provide(stack_low, stack_high);
+    thread->timed = stack != SIGNAL_STACK_UNFIT;
+    if (!thread->timed) {
+        if (shared->timer_sampling)
+            shared->timer_stopped = true;
+        return;
+    }
+    /* Some coroutines are born in a handler, on an alternate stack that is given up just after. */
+    if (stack == SIGNAL_STACK_PROGRAMS || !ns)
+        ns = SAMPLE_PERIOD_NS;
+    timer_settime(thread->timer, 0, &(struct itimerspec){{0, SAMPLE_PERIOD_NS}, {0, ns}}, NULL);
+}
+
+static void delete_timer(struct thread *thread)
+{
+    if (__atomic_exchange_n(&thread->has_timer, false, __ATOMIC_SEQ_CST))
+        timer_delete(thread->timer);
 }
 
 void timer_stop(struct thread *thread)
 {
-    if (__atomic_exchange_n(&thread->has_timer, false, __ATOMIC_SEQ_CST))
-        timer_delete(thread->timer);
+    delete_timer(thread);
+    signal_stack_release();
 }
 
 /* A program that installs a handler of its own gets the signal to itself. */
@@ -113,7 +161,7 @@ static void give_signal_back(void)
     for (int slot = 0; slot < MAX_THREADS; slot++)
         if (shared->thread_lives[slot] == LIFE_LIVE &&
             shared->threads[slot].process == this_process)
-            timer_stop(&shared->threads[slot]);
+            delete_timer(&shared->threads[slot]);
     REAL(sigaction)(TIMER_SIGNAL, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
     REAL(sigaction)(TIMER_SIGNAL, &inherited, NULL);
     shared->timer_stopped = true;
@@ -129,9 +177,31 @@ static bool keeps_signal(int number, sighandler_t handler)
     return sampling;
 }
 
+/* An alternate stack need have room for only one signal, so ours waits while a handler runs there.
+ */
+static int set_other_action(int number, const struct sigaction *action, struct sigaction *old)
+{
+    static atomic_bool blocks_ours[_NSIG];
+    struct sigaction copy;
+    bool adds = sampling && action && action->sa_flags & SA_ONSTACK &&
+                !sigismember(&action->sa_mask, TIMER_SIGNAL);
+    if (adds) {
+        copy = *action;
+        sigaddset(&copy.sa_mask, TIMER_SIGNAL);
+    }
+    int result = REAL(sigaction)(number, adds ? &copy : action, old);
+    if (result == 0 && old && blocks_ours[number])
+        sigdelset(&old->sa_mask, TIMER_SIGNAL);
+    if (result == 0 && action)
+        blocks_ours[number] = adds;
+    return result;
+}
+
 EXPORT int sigaction(int number, const struct sigaction *action, struct sigaction *old)
 {
-    if (number != TIMER_SIGNAL || !keeps_signal(number, action ? action->sa_handler : SIG_DFL))
+    if (number != TIMER_SIGNAL)
+        return set_other_action(number, action, old);
+    if (!keeps_signal(number, action ? action->sa_handler : SIG_DFL))
         return REAL(sigaction)(number, action, old);
     struct sigaction before = inherited;
     if (action)

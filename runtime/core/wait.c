@@ -102,16 +102,15 @@ static struct release receive(struct handover *handover, const void *object, str
                                   .moment = moment,
                                   .explained =
                                       meeting ? UINT64_MAX : PEEK(handover->history.ended)};
-        struct history history;
         bool longer =
             release.explained >= start && history_longer(&handover->history, &thread->history);
         if (longer)
-            history_copy(&history, &handover->history);
+            history_copy(&thread->received, &handover->history);
         atomic_thread_fence(memory_order_acquire);
         if (atomic_load_explicit(&handover->version, memory_order_relaxed) != version)
             continue;
         if (longer)
-            history_copy(&thread->history, &history);
+            history_copy(&thread->history, &thread->received);
         return release;
     }
     return (struct release){0};
@@ -185,17 +184,26 @@ void wait_begin_on(struct wait *wait, const struct call *call, const void *calle
                    const void *object)
 {
     wait_begin(wait, call, caller);
-    if (wait->thread)
-        handover_for(object)->waiters++;
+    if (!wait->thread)
+        return;
+    wait->counted_in = handover_for(object);
+    wait->counted_in->waiters++;
 }
 
 void wait_end_on(struct wait *wait, const void *object)
 {
     if (!wait->thread)
         return;
-    struct handover *handover = handover_for(object);
-    handover->waiters--;
-    wait_end(wait, handover, object);
+    wait->counted_in->waiters--;
+    wait_end(wait, wait->counted_in, object);
+}
+
+void wait_abandon(void *data)
+{
+    struct wait *wait = data;
+    if (wait->counted_in)
+        wait->counted_in->waiters--;
+    wait_end(wait, NULL, NULL);
 }
 
 void release_lock(const void *lock)

@@ -1,13 +1,16 @@
 # The front is always built, so that a run can say when it met an MPI that has no adapter.
 TARGETS += $(B)/lib/libparadvise-ranks.so
-GENERATED += $(foreach model,mpi shmem,$(B)/gen/$(model)_names.def $(B)/gen/$(model)_wrappers.def)
+GENERATED += $(B)/gen/front_names.def $(B)/gen/mpi_wrappers.def $(B)/gen/shmem_wrappers.def
 
-$(B)/lib/libparadvise-ranks.so: $(call objects,runtime/front/front.c) $(RUNTIME)
+$(B)/lib/libparadvise-ranks.so: $(call objects,$(wildcard runtime/front/*.c)) $(RUNTIME)
 	$(link_adapter)
 
 $(B)/gen/%_names.def: runtime/front/generate.awk runtime/%/calls.table
 	@mkdir -p $(@D)
 	awk -v list=names -f $^ >$@
+
+$(B)/gen/front_names.def: $(B)/gen/mpi_names.def $(B)/gen/shmem_names.def
+	LC_ALL=C sort -t '(' -k 2 $^ >$@
 
 $(B)/gen/%_wrappers.def: runtime/front/generate.awk runtime/%/calls.table
 	@mkdir -p $(@D)

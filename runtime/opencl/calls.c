@@ -84,27 +84,31 @@ static const struct call *kernel_work(cl_kernel kernel, const void *caller)
     bool counts = enqueue.wait.thread && status == CL_SUCCESS;                                     \
     return enqueue_end(&enqueue, status, counts ? (work) : NULL, counts ? (bytes) : 0)
 
-EXPORT cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint rank,
-                                     const size_t *offset, const size_t *global,
-                                     const size_t *local, EVENTS)
+EXPORT_FOR(clEnqueueNDRangeKernel, "OPENCL_1.0")
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint rank,
+                              const size_t *offset, const size_t *global, const size_t *local,
+                              EVENTS)
 {
     ENQUEUE(clEnqueueNDRangeKernel, kernel_work(kernel, CALLER), 0, queue, kernel, rank, offset,
             global, local);
 }
 
-EXPORT cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, EVENTS)
+EXPORT_FOR(clEnqueueTask, "OPENCL_1.0")
+cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, EVENTS)
 {
     ENQUEUE(clEnqueueTask, kernel_work(kernel, CALLER), 0, queue, kernel);
 }
 
-EXPORT cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
-                                   size_t offset, size_t size, const void *data, EVENTS)
+EXPORT_FOR(clEnqueueWriteBuffer, "OPENCL_1.0")
+cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
+                            size_t size, const void *data, EVENTS)
 {
     ENQUEUE(clEnqueueWriteBuffer, &device_copy_to, size, queue, buffer, blocks, offset, size, data);
 }
 
-EXPORT cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
-                                  size_t offset, size_t size, void *data, EVENTS)
+EXPORT_FOR(clEnqueueReadBuffer, "OPENCL_1.0")
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
+                           size_t size, void *data, EVENTS)
 {
     ENQUEUE(clEnqueueReadBuffer, &device_copy_from, size, queue, buffer, blocks, offset, size,
             data);
@@ -115,20 +119,23 @@ EXPORT cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool
         const size_t *host_origin, const size_t *region, size_t row, size_t slice,                 \
         size_t host_row, size_t host_slice
 
-EXPORT cl_int clEnqueueWriteBufferRect(RECTANGLE, const void *data, EVENTS)
+EXPORT_FOR(clEnqueueWriteBufferRect, "OPENCL_1.1")
+cl_int clEnqueueWriteBufferRect(RECTANGLE, const void *data, EVENTS)
 {
     ENQUEUE(clEnqueueWriteBufferRect, &device_copy_to, region[0] * region[1] * region[2], queue,
             buffer, blocks, origin, host_origin, region, row, slice, host_row, host_slice, data);
 }
 
-EXPORT cl_int clEnqueueReadBufferRect(RECTANGLE, void *data, EVENTS)
+EXPORT_FOR(clEnqueueReadBufferRect, "OPENCL_1.1")
+cl_int clEnqueueReadBufferRect(RECTANGLE, void *data, EVENTS)
 {
     ENQUEUE(clEnqueueReadBufferRect, &device_copy_from, region[0] * region[1] * region[2], queue,
             buffer, blocks, origin, host_origin, region, row, slice, host_row, host_slice, data);
 }
 
-EXPORT cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to,
-                                  size_t from_offset, size_t to_offset, size_t size, EVENTS)
+EXPORT_FOR(clEnqueueCopyBuffer, "OPENCL_1.0")
+cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                           size_t to_offset, size_t size, EVENTS)
 {
     static const struct call within = {.name = DEVICE_COPY_WITHIN};
     ENQUEUE(clEnqueueCopyBuffer, &within, size, queue, from, to, from_offset, to_offset, size);
@@ -143,18 +150,21 @@ EXPORT cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to
     finish_call(&wait);                                                                            \
     return status
 
-EXPORT cl_int clFinish(cl_command_queue queue)
+EXPORT_FOR(clFinish, "OPENCL_1.0")
+cl_int clFinish(cl_command_queue queue)
 {
     AWAIT(clFinish, queue);
 }
 
-EXPORT cl_int clWaitForEvents(cl_uint count, const cl_event *events)
+EXPORT_FOR(clWaitForEvents, "OPENCL_1.0")
+cl_int clWaitForEvents(cl_uint count, const cl_event *events)
 {
     AWAIT(clWaitForEvents, count, events);
 }
 
 /* The last chance for a program that polls its events instead of waiting. */
-EXPORT cl_int clReleaseCommandQueue(cl_command_queue queue)
+EXPORT_FOR(clReleaseCommandQueue, "OPENCL_1.0")
+cl_int clReleaseCommandQueue(cl_command_queue queue)
 {
     commands_collect(CALLER);
     return OPENCL(clReleaseCommandQueue, CALLER, queue);

@@ -49,8 +49,9 @@ static cl_command_queue without_opencl(cl_int *error)
     return NULL;
 }
 
-EXPORT cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
-                                             cl_command_queue_properties properties, cl_int *error)
+EXPORT_FOR(clCreateCommandQueue, "OPENCL_1.0")
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
+                                      cl_command_queue_properties properties, cl_int *error)
 {
     __typeof__(&clCreateCommandQueue) create = DRIVER(clCreateCommandQueue, CALLER);
     if (!create)
@@ -82,9 +83,10 @@ static int add_profiling(const cl_queue_properties *given, cl_queue_properties *
     return given ? length + 1 : 0;
 }
 
-EXPORT cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
-                                                           const cl_queue_properties *properties,
-                                                           cl_int *error)
+EXPORT_FOR(clCreateCommandQueueWithProperties, "OPENCL_2.0")
+cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
+                                                    const cl_queue_properties *properties,
+                                                    cl_int *error)
 {
     __typeof__(&clCreateCommandQueueWithProperties) create =
         DRIVER(clCreateCommandQueueWithProperties, CALLER);
@@ -109,8 +111,9 @@ static cl_int give_properties(const struct queue *queue, size_t size, void *valu
     return CL_SUCCESS;
 }
 
-EXPORT cl_int clGetCommandQueueInfo(cl_command_queue handle, cl_command_queue_info name,
-                                    size_t size, void *value, size_t *needed)
+EXPORT_FOR(clGetCommandQueueInfo, "OPENCL_1.0")
+cl_int clGetCommandQueueInfo(cl_command_queue handle, cl_command_queue_info name, size_t size,
+                             void *value, size_t *needed)
 {
     const struct queue *altered = handle ? find_queue(handle) : NULL;
     size_t unused;
@@ -123,8 +126,9 @@ EXPORT cl_int clGetCommandQueueInfo(cl_command_queue handle, cl_command_queue_in
     return status;
 }
 
-EXPORT cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t size,
-                                      void *value, size_t *needed)
+EXPORT_FOR(clGetEventProfilingInfo, "OPENCL_1.0")
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t size, void *value,
+                               size_t *needed)
 {
     cl_command_queue handle = NULL;
     if (OPENCL(clGetEventInfo, CALLER, event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue),

@@ -49,28 +49,31 @@ static void release(lock_function *real, void *argument, const void *lock)
 
 #define REAL_LOCK(name) (gomp_for(INDEX_##name, CALLER)->functions[INDEX_##name])
 
-#define LOCK_PAIR(take, drop, label, parameter, argument, lock)                                    \
+#define LOCK_PAIR(take, drop, version, label, parameter, argument, lock)                           \
     static const struct call take##_call = {label, WAIT_LOCK, false};                              \
-    EXPORT void take(parameter)                                                                    \
+    EXPORT_FOR(take, version) void take(parameter)                                                 \
     {                                                                                              \
         acquire(REAL_LOCK(take), argument, lock, &take##_call, CALLER);                            \
     }                                                                                              \
-    EXPORT void drop(parameter)                                                                    \
+    EXPORT_FOR(drop, version) void drop(parameter)                                                 \
     {                                                                                              \
         release(REAL_LOCK(drop), argument, lock);                                                  \
     }
-#define HIDDEN_LOCK(take, drop, label) LOCK_PAIR(take, drop, label, void, NULL, &take##_call)
-#define NAMED_LOCK(take, drop, label) LOCK_PAIR(take, drop, label, void *lock, lock, lock)
+#define HIDDEN_LOCK(take, drop, version, label)                                                    \
+    LOCK_PAIR(take, drop, version, label, void, NULL, &take##_call)
+#define NAMED_LOCK(take, drop, version, label)                                                     \
+    LOCK_PAIR(take, drop, version, label, void *lock, lock, lock)
 
-HIDDEN_LOCK(GOMP_critical_start, GOMP_critical_end, "omp critical")
-HIDDEN_LOCK(GOMP_atomic_start, GOMP_atomic_end, "omp atomic")
-NAMED_LOCK(GOMP_critical_name_start, GOMP_critical_name_end, "omp critical")
-NAMED_LOCK(omp_set_lock, omp_unset_lock, "omp_set_lock")
-NAMED_LOCK(omp_set_lock_, omp_unset_lock_, "omp_set_lock")
-NAMED_LOCK(omp_set_nest_lock, omp_unset_nest_lock, "omp_set_nest_lock")
-NAMED_LOCK(omp_set_nest_lock_, omp_unset_nest_lock_, "omp_set_nest_lock")
+HIDDEN_LOCK(GOMP_critical_start, GOMP_critical_end, "GOMP_1.0", "omp critical")
+HIDDEN_LOCK(GOMP_atomic_start, GOMP_atomic_end, "GOMP_1.0", "omp atomic")
+NAMED_LOCK(GOMP_critical_name_start, GOMP_critical_name_end, "GOMP_1.0", "omp critical")
+NAMED_LOCK(omp_set_lock, omp_unset_lock, "OMP_3.0", "omp_set_lock")
+NAMED_LOCK(omp_set_lock_, omp_unset_lock_, "OMP_3.0", "omp_set_lock")
+NAMED_LOCK(omp_set_nest_lock, omp_unset_nest_lock, "OMP_3.0", "omp_set_nest_lock")
+NAMED_LOCK(omp_set_nest_lock_, omp_unset_nest_lock_, "OMP_3.0", "omp_set_nest_lock")
 
-EXPORT void GOMP_ordered_start(void)
+EXPORT_FOR(GOMP_ordered_start, "GOMP_1.0")
+void GOMP_ordered_start(void)
 {
     static const struct call call = {"omp ordered", WAIT_CONDITION, false};
     struct wait wait;

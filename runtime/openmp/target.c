@@ -27,8 +27,8 @@ int omp_target_is_present(const void *address, int device);
 
 static _Atomic bool has_device_code;
 
-EXPORT void GOMP_offload_register_ver(unsigned version, const void *table, int type,
-                                      const void *data)
+EXPORT_FOR(GOMP_offload_register_ver, "GOMP_4.5")
+void GOMP_offload_register_ver(unsigned version, const void *table, int type, const void *data)
 {
     has_device_code = true;
     DRIVER(GOMP_offload_register_ver, CALLER)(version, table, type, data);
@@ -111,9 +111,10 @@ static void visit_end(struct visit *visit, const struct call *kernel)
                       wait->caller, wait->start, moment_now());
 }
 
-EXPORT void GOMP_target_ext(int wanted, void (*body)(void *), size_t count, void **addresses,
-                            size_t *sizes, unsigned short *kinds, unsigned flags, void **depend,
-                            void **arguments)
+EXPORT_FOR(GOMP_target_ext, "GOMP_4.5")
+void GOMP_target_ext(int wanted, void (*body)(void *), size_t count, void **addresses,
+                     size_t *sizes, unsigned short *kinds, unsigned flags, void **depend,
+                     void **arguments)
 {
     static const struct call call = {"omp target", WAIT_DEVICE, .listed = true};
     static const struct call kernel = {.name = DEVICE_KERNEL "of a target region"};
@@ -145,8 +146,9 @@ static _Thread_local struct {
     } regions[DEEPEST_DATA];
 } open_data;
 
-EXPORT void GOMP_target_data_ext(int wanted, size_t count, void **addresses, size_t *sizes,
-                                 unsigned short *kinds)
+EXPORT_FOR(GOMP_target_data_ext, "GOMP_4.5")
+void GOMP_target_data_ext(int wanted, size_t count, void **addresses, size_t *sizes,
+                          unsigned short *kinds)
 {
     static const struct call call = {"omp target data", WAIT_DEVICE, .listed = true};
     const void *caller = CALLER;
@@ -160,7 +162,8 @@ EXPORT void GOMP_target_data_ext(int wanted, size_t count, void **addresses, siz
     visit_end(&visit, NULL);
 }
 
-EXPORT void GOMP_target_end_data(void)
+EXPORT_FOR(GOMP_target_end_data, "GOMP_4.0")
+void GOMP_target_end_data(void)
 {
     static const struct call call = {"end of omp target data", WAIT_DEVICE, .listed = true};
     struct open_region region = open_data.depth
@@ -172,8 +175,9 @@ EXPORT void GOMP_target_end_data(void)
     visit_end(&visit, NULL);
 }
 
-EXPORT void GOMP_target_update_ext(int wanted, size_t count, void **addresses, size_t *sizes,
-                                   unsigned short *kinds, unsigned flags, void **depend)
+EXPORT_FOR(GOMP_target_update_ext, "GOMP_4.5")
+void GOMP_target_update_ext(int wanted, size_t count, void **addresses, size_t *sizes,
+                            unsigned short *kinds, unsigned flags, void **depend)
 {
     static const struct call call = {"omp target update", WAIT_DEVICE, .listed = true};
     const void *caller = CALLER;
@@ -187,8 +191,9 @@ EXPORT void GOMP_target_update_ext(int wanted, size_t count, void **addresses, s
 }
 
 /* Data comes back only with its last reference, which shows afterwards. */
-EXPORT void GOMP_target_enter_exit_data(int wanted, size_t count, void **addresses, size_t *sizes,
-                                        unsigned short *kinds, unsigned flags, void **depend)
+EXPORT_FOR(GOMP_target_enter_exit_data, "GOMP_4.5")
+void GOMP_target_enter_exit_data(int wanted, size_t count, void **addresses, size_t *sizes,
+                                 unsigned short *kinds, unsigned flags, void **depend)
 {
     static const struct call calls[] = {{"omp target enter data", WAIT_DEVICE, .listed = true},
                                         {"omp target exit data", WAIT_DEVICE, .listed = true}};

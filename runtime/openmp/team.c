@@ -115,8 +115,8 @@ static void team_end(struct team *team, struct thread *master)
 }
 
 /* A team on the stack is left uninitialized where it can be: most of it is never used. */
-#define REGION(type, name, keep, give, parameters, arguments)                                      \
-    EXPORT type name parameters                                                                    \
+#define REGION(type, name, version, keep, give, parameters, arguments)                             \
+    EXPORT_FOR(name, version) type name parameters                                                 \
     {                                                                                              \
         const struct gomp *gomp = gomp_for(INDEX_##name, body);                                    \
         __typeof__(&name) real = gomp->functions[INDEX_##name];                                    \
@@ -145,26 +145,27 @@ static void team_end(struct team *team, struct thread *master)
     }
 
 #define BODY body_function *body, void *data, unsigned count
-#define LOOP_REGION(name)                                                                          \
-    REGION(void, name, , , (BODY, long start, long end, long step, long chunk, unsigned flags),    \
+#define LOOP_REGION(name, version)                                                                 \
+    REGION(void, name, version, , ,                                                                \
+           (BODY, long start, long end, long step, long chunk, unsigned flags),                    \
            (body, data, count, start, end, step, chunk, flags))
-#define RUNTIME_LOOP_REGION(name)                                                                  \
-    REGION(void, name, , , (BODY, long start, long end, long step, unsigned flags),                \
+#define RUNTIME_LOOP_REGION(name, version)                                                         \
+    REGION(void, name, version, , , (BODY, long start, long end, long step, unsigned flags),       \
            (body, data, count, start, end, step, flags))
 
-REGION(void, GOMP_parallel, , , (BODY, unsigned flags), (body, data, count, flags))
-REGION(unsigned, GOMP_parallel_reductions, unsigned size =, return size, (BODY, unsigned flags),
-       (body, data, count, flags))
-REGION(void, GOMP_parallel_sections, , , (BODY, unsigned sections, unsigned flags),
+REGION(void, GOMP_parallel, "GOMP_4.0", , , (BODY, unsigned flags), (body, data, count, flags))
+REGION(unsigned, GOMP_parallel_reductions, "GOMP_5.0", unsigned size =, return size,
+       (BODY, unsigned flags), (body, data, count, flags))
+REGION(void, GOMP_parallel_sections, "GOMP_4.0", , , (BODY, unsigned sections, unsigned flags),
        (body, data, count, sections, flags))
-LOOP_REGION(GOMP_parallel_loop_static)
-LOOP_REGION(GOMP_parallel_loop_dynamic)
-LOOP_REGION(GOMP_parallel_loop_guided)
-LOOP_REGION(GOMP_parallel_loop_nonmonotonic_dynamic)
-LOOP_REGION(GOMP_parallel_loop_nonmonotonic_guided)
-RUNTIME_LOOP_REGION(GOMP_parallel_loop_runtime)
-RUNTIME_LOOP_REGION(GOMP_parallel_loop_nonmonotonic_runtime)
-RUNTIME_LOOP_REGION(GOMP_parallel_loop_maybe_nonmonotonic_runtime)
+LOOP_REGION(GOMP_parallel_loop_static, "GOMP_4.0")
+LOOP_REGION(GOMP_parallel_loop_dynamic, "GOMP_4.0")
+LOOP_REGION(GOMP_parallel_loop_guided, "GOMP_4.0")
+LOOP_REGION(GOMP_parallel_loop_nonmonotonic_dynamic, "GOMP_4.5")
+LOOP_REGION(GOMP_parallel_loop_nonmonotonic_guided, "GOMP_4.5")
+RUNTIME_LOOP_REGION(GOMP_parallel_loop_runtime, "GOMP_4.0")
+RUNTIME_LOOP_REGION(GOMP_parallel_loop_nonmonotonic_runtime, "GOMP_5.0")
+RUNTIME_LOOP_REGION(GOMP_parallel_loop_maybe_nonmonotonic_runtime, "GOMP_5.0")
 
 /* Barriers. A team is trusted only while this thread runs its code. */
 
@@ -190,8 +191,8 @@ static struct handover *barrier_begin(struct wait *wait, const struct call *call
     return next_meeting();
 }
 
-#define BARRIER(type, name, label, keep, give)                                                     \
-    EXPORT type name(void)                                                                         \
+#define BARRIER(type, name, version, label, keep, give)                                            \
+    EXPORT_FOR(name, version) type name(void)                                                      \
     {                                                                                              \
         static const struct call call = {label, WAIT_BARRIER, false};                              \
         struct wait wait;                                                                          \
@@ -202,12 +203,14 @@ static struct handover *barrier_begin(struct wait *wait, const struct call *call
         give;                                                                                      \
     }
 
-BARRIER(void, GOMP_barrier, "omp barrier", , )
-BARRIER(void, GOMP_loop_end, "end of omp for", , )
-BARRIER(void, GOMP_sections_end, "end of omp sections", , )
-BARRIER(bool, GOMP_barrier_cancel, "omp barrier", bool cancelled =, return cancelled)
-BARRIER(bool, GOMP_loop_end_cancel, "end of omp for", bool cancelled =, return cancelled)
-BARRIER(bool, GOMP_sections_end_cancel, "end of omp sections", bool cancelled =, return cancelled)
+BARRIER(void, GOMP_barrier, "GOMP_1.0", "omp barrier", , )
+BARRIER(void, GOMP_loop_end, "GOMP_1.0", "end of omp for", , )
+BARRIER(void, GOMP_sections_end, "GOMP_1.0", "end of omp sections", , )
+BARRIER(bool, GOMP_barrier_cancel, "GOMP_4.0", "omp barrier", bool cancelled =, return cancelled)
+BARRIER(bool, GOMP_loop_end_cancel, "GOMP_4.0", "end of omp for", bool cancelled =,
+        return cancelled)
+BARRIER(bool, GOMP_sections_end_cancel, "GOMP_4.0", "end of omp sections", bool cancelled =,
+        return cancelled)
 
 /* Marks the work that follows, so that it is not mistaken for an uneven share of a loop. */
 static void single_begin(const void *caller)
@@ -218,7 +221,8 @@ static void single_begin(const void *caller)
         thread_enter(thread, moment_now(), RUNNING, call_counted(thread, &call, caller));
 }
 
-EXPORT bool GOMP_single_start(void)
+EXPORT_FOR(GOMP_single_start, "GOMP_1.0")
+bool GOMP_single_start(void)
 {
     bool chosen = GOMP(GOMP_single_start, CALLER)();
     if (chosen)
@@ -230,7 +234,8 @@ EXPORT bool GOMP_single_start(void)
    at the start. */
 static const struct call copy_call = {"omp copyprivate", WAIT_BARRIER, false};
 
-EXPORT void *GOMP_single_copy_start(void)
+EXPORT_FOR(GOMP_single_copy_start, "GOMP_1.0")
+void *GOMP_single_copy_start(void)
 {
     struct wait wait;
     struct handover *meeting = barrier_begin(&wait, &copy_call, CALLER);
@@ -243,7 +248,8 @@ EXPORT void *GOMP_single_copy_start(void)
     return data;
 }
 
-EXPORT void GOMP_single_copy_end(void *data)
+EXPORT_FOR(GOMP_single_copy_end, "GOMP_1.0")
+void GOMP_single_copy_end(void *data)
 {
     struct wait wait;
     struct handover *meeting = barrier_begin(&wait, &copy_call, CALLER);
@@ -326,15 +332,16 @@ static body_function *task_created(body_function *body)
 
 typedef void copy_function(void *, void *);
 
-EXPORT void GOMP_task(body_function *body, void *data, copy_function *copy, long size, long align,
-                      bool deferred, unsigned flags, void **depend, int priority, void *detach)
+EXPORT_FOR(GOMP_task, "GOMP_2.0")
+void GOMP_task(body_function *body, void *data, copy_function *copy, long size, long align,
+               bool deferred, unsigned flags, void **depend, int priority, void *detach)
 {
     GOMP(GOMP_task, body)
     (task_created(body), data, copy, size, align, deferred, flags, depend, priority, detach);
 }
 
-#define TASK_WAIT(name, label, hint, prepare, parameters, arguments)                               \
-    EXPORT void name parameters                                                                    \
+#define TASK_WAIT(name, version, label, hint, prepare, parameters, arguments)                      \
+    EXPORT_FOR(name, version) void name parameters                                                 \
     {                                                                                              \
         static const struct call call = {label, WAIT_JOIN, false};                                 \
         __typeof__(&name) real = GOMP(name, hint);                                                 \
@@ -346,15 +353,15 @@ EXPORT void GOMP_task(body_function *body, void *data, copy_function *copy, long
         wait_end_on(&wait, team);                                                                  \
     }
 
-#define TASK_LOOP(name, type)                                                                      \
-    TASK_WAIT(name, "omp taskloop", body, body = task_created(body),                               \
+#define TASK_LOOP(name, version, type)                                                             \
+    TASK_WAIT(name, version, "omp taskloop", body, body = task_created(body),                      \
               (body_function * body, void *data, copy_function *copy, long size, long align,       \
                unsigned flags, unsigned long tasks, int priority, type start, type end,            \
                type step),                                                                         \
               (body, data, copy, size, align, flags, tasks, priority, start, end, step))
 
-TASK_WAIT(GOMP_taskwait, "omp taskwait", CALLER, , (void), ())
-TASK_WAIT(GOMP_taskwait_depend, "omp taskwait", CALLER, , (void **depend), (depend))
-TASK_WAIT(GOMP_taskgroup_end, "end of omp taskgroup", CALLER, , (void), ())
-TASK_LOOP(GOMP_taskloop, long)
-TASK_LOOP(GOMP_taskloop_ull, unsigned long long)
+TASK_WAIT(GOMP_taskwait, "GOMP_2.0", "omp taskwait", CALLER, , (void), ())
+TASK_WAIT(GOMP_taskwait_depend, "GOMP_5.0", "omp taskwait", CALLER, , (void **depend), (depend))
+TASK_WAIT(GOMP_taskgroup_end, "GOMP_4.0", "end of omp taskgroup", CALLER, , (void), ())
+TASK_LOOP(GOMP_taskloop, "GOMP_4.5", long)
+TASK_LOOP(GOMP_taskloop_ull, "GOMP_4.5", unsigned long long)

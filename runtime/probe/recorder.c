@@ -125,7 +125,9 @@ static uint32_t id_of(struct probe *probe)
 static struct cell *new_cell(struct recorder *recorder, struct probe *probe)
 {
     if (!process.calibrated && !atomic_exchange(&process.calibrated, true)) {
+        uint64_t programs = floating_point_hold();
         struct probe_clock clock = probes_calibrate(recorder);
+        floating_point_restore(programs);
         add_entry(recorder, CELL_CLOCK, 0, &clock, sizeof clock);
     }
     uint32_t id = id_of(probe);

@@ -7,6 +7,7 @@
 #include <linux/futex.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <sys/single_threaded.h>
 #include <sys/syscall.h>
@@ -187,7 +188,7 @@ UNLOCK(pthread_spin_unlock, pthread_spinlock_t)
         uint16_t taken_at = this_thread ? release_mutex(this_thread, mutex) : 0;                   \
         struct wait wait;                                                                          \
         wait_begin_on(&wait, &call, CALLER, condition);                                            \
-        int result = REAL(name) arguments;                                                         \
+        int result = CANCELLABLE(&wait, REAL(name) arguments);                                     \
         wait_end_on(&wait, condition);                                                             \
         if (this_thread)                                                                           \
             lock_taken(this_thread, mutex, taken_at);                                              \
@@ -229,7 +230,7 @@ SIGNAL(sem_post, NULL, sem_t)
             return REAL(name) arguments;                                                           \
         struct wait wait;                                                                          \
         wait_begin_on(&wait, &call, CALLER, semaphore);                                            \
-        int result = REAL(name) arguments;                                                         \
+        int result = CANCELLABLE(&wait, REAL(name) arguments);                                     \
         wait_end_on(&wait, semaphore);                                                             \
         return result;                                                                             \
     }
@@ -287,6 +288,8 @@ EXPORT long syscall(long number, ...)
         a[i] = va_arg(list, long);
     va_end(list);
 
+    if (number == SYS_sigaltstack)
+        return sigaltstack((const stack_t *)a[0], (stack_t *)a[1]);
     int operation = number == SYS_futex && this_thread ? (int)a[1] & FUTEX_CMD_MASK : -1;
     struct wait wait = {0};
     if (operation == FUTEX_WAIT || operation == FUTEX_WAIT_BITSET)

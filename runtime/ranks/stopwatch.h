@@ -29,8 +29,9 @@ __attribute__((noinline)) static uint64_t stopwatch_read_clock(struct stopwatch 
         watch->first_cycle = watch->cycle;
         watch->first_ns = watch->ns;
     } else if (watch->ns - watch->first_ns > STOPWATCH_RATE_NS) {
-        watch->rate = (uint64_t)(0x1p32 * (double)(watch->ns - watch->first_ns) /
-                                 (double)(watch->cycle - watch->first_cycle));
+        /* In integers, since the floating-point flags are the program's. */
+        watch->rate = ((unsigned __int128)(watch->ns - watch->first_ns) << 32) /
+                      (watch->cycle - watch->first_cycle);
     }
     return watch->ns;
 }

@@ -64,7 +64,8 @@ test_gpu_fallback_to_the_host_is_reported() {
 }
 
 test_gpu_target_bytes_follow_the_maps() {
-    "$GCC" -shared -fPIC "$DATA/gpu/device.c" -o libdevice.so
+    echo 'GOMP_4.5 { GOMP_*; };' >versions
+    "$GCC" -shared -fPIC "$DATA/gpu/device.c" -Wl,--version-script,versions -o libdevice.so
     "$GCC" -O1 -g -fopenmp -foffload=disable -c "$DATA/gpu/regions.c"
     "$GCC" regions.o -foffload=disable "$PWD/libdevice.so" -o regions
     assert_equal "$(record ./regions)" 2

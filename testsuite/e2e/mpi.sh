@@ -242,3 +242,65 @@ END
     mpi_profile 2 -- ./host
     assert_calls 2 MPI_Init 1 0
 }
+
+test_calls_are_seen_however_the_program_is_linked() {
+    MPI=mpich
+    for flags in '-fno-plt -Wl,-z,now' '-fno-pie -no-pie' -pg; do
+        # shellcheck disable=SC2086 # several flags
+        mpi_build waits.c $flags
+        mpi_profile 2 -- ./app none
+        assert_calls 2 MPI_Barrier 1 0
+    done
+}
+
+test_stand_ins_and_reloading_leave_the_real_mpi_recorded() {
+    cat >module.c <<'END'
+#ifdef STAND_IN
+int MPI_Init(int *argc, char ***argv) { return 7; }
+int MPI_Finalize(void) { return 1; }
+#else
+#include <mpi.h>
+#endif
+int solve(void) { return MPI_Init(0, 0) + MPI_Finalize(); }
+END
+    cat >host.c <<'END'
+#include <dlfcn.h>
+int main(void)
+{
+    dlclose(dlopen("./real.so", RTLD_NOW));
+    int (*serial)(void) = dlsym(dlopen("./serial.so", RTLD_NOW), "solve");
+    int (*real)(void) = dlsym(dlopen("./real.so", RTLD_NOW), "solve");
+    int (*late)(void) = dlsym(dlopen("./late.so", RTLD_LAZY), "solve");
+    return serial() != 8 || real() != 0 || late() != 8 || serial() != 8;
+}
+END
+    MPI=mpich
+    mpicc.mpich -shared -fPIC module.c -o real.so
+    "$GCC" -shared -fPIC -DSTAND_IN module.c -o serial.so
+    cp serial.so late.so
+    "$GCC" host.c -ldl -o host
+    mpi_profile 2 -- ./host
+    assert_calls 2 MPI_Init 1 0
+    assert_calls 2 MPI_Finalize 1 0
+}
+
+test_timing_calls_raises_no_floating_point_flag() {
+    cat >flags.c <<'END'
+#include <fenv.h>
+#include <mpi.h>
+#include <unistd.h>
+int main(void)
+{
+    MPI_Init(0, 0);
+    feclearexcept(FE_ALL_EXCEPT);
+    for (int i = 0; i < 5000; i++)
+        MPI_Send(0, 0, MPI_INT, MPI_PROC_NULL, i % 1000 || usleep(1000), MPI_COMM_WORLD);
+    int raised = fetestexcept(FE_ALL_EXCEPT);
+    return MPI_Finalize() + raised;
+}
+END
+    MPI=mpich
+    mpicc.mpich flags.c -lm -o app
+    mpi_profile 1 -- ./app
+    assert_calls 1 MPI_Send 5000 0
+}

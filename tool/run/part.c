@@ -400,7 +400,8 @@ static void note_losses(struct part *part)
     part->run->trace_partial |= json_integer_value(json_object_get(lost, "events")) > 0;
     if (flag_at(part->root, "sampler_stopped"))
         text_list_add(part->arena, &part->run->notes,
-                      "the program handles SIGURG itself, so the timer stopped sampling it");
+                      "the program handles SIGURG itself, or has an alternate signal stack that "
+                      "is unfit for samples, so the timer stopped sampling it");
     if (!flag_at(part->root, "finished"))
         text_list_add(part->arena, &part->run->notes,
                       "the launcher was killed, or is still at work: the profile reaches up to its "

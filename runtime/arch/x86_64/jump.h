@@ -3,11 +3,11 @@
 #define PARADVISE_X86_64_JUMP_H
 
 #define JUMP(name, wrapper)                                                                        \
-    __asm__(".pushsection .rodata; 2: .asciz \"" #name "\"; 3: .asciz \"" wrapper "\"\n"           \
-            ".data; .balign 8; 1: .quad front_first_call, 0, 2b, 3b\n"                             \
-            ".text; .globl " #name "; .type " #name ", @function\n" #name ": .cfi_startproc\n"     \
-            "lea 1b(%rip), %r11; jmp *(%r11)\n"                                                    \
-            ".cfi_endproc; .size " #name ", . - " #name "; .popsection");
+    ".pushsection .rodata; 2: .asciz \"" #name "\"; 3: .asciz \"" wrapper "\"\n"                   \
+    ".section paradvise_entries, \"aw\"; .balign 8; 1: .quad 0, 0, 2b, 3b, " #name "\n"            \
+    ".text; .type " #name ", @function\n" #name ": .cfi_startproc\n"                               \
+    "lea 1b(%rip), %r11; jmp *(%r11)\n"                                                            \
+    ".cfi_endproc; .size " #name ", . - " #name "; .popsection\n"
 
 /* Both take the entry in r11, and keep every register that can hold an argument. */
 #define JUMP_TARGETS                                                                               \
@@ -24,7 +24,6 @@
     "    sub $24, %rsp; .cfi_adjust_cfa_offset 24\n"                                               \
     "    movaps %xmm0, (%rsp)\n"                                                                   \
     "    mov %r11, %rdi\n"                                                                         \
-    "    mov 88(%rsp), %rsi\n"                                                                     \
     "    call front_bind\n"                                                                        \
     "    movaps (%rsp), %xmm0\n"                                                                   \
     "    add $24, %rsp; .cfi_adjust_cfa_offset -24\n"                                              \

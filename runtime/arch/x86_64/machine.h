@@ -2,6 +2,7 @@
 #ifndef PARADVISE_X86_64_MACHINE_H
 #define PARADVISE_X86_64_MACHINE_H
 
+#include <elf.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -12,9 +13,19 @@ enum { REGISTERS = 17, STACK_POINTER = 7 };
 #define OLDEST_LIBC_VERSION "GLIBC_2.2.5"
 #define CONDITION_VERSION "GLIBC_2.3.2"
 
-static inline long kernel_call(long number, long a, long b, long c)
+enum {
+    RELOCATES_CALL = R_X86_64_JUMP_SLOT,
+    RELOCATES_ADDRESS = R_X86_64_GLOB_DAT,
+    RELOCATES_DATA = R_X86_64_64
+};
+
+static inline long kernel_call(long number, long a, long b, long c, long d)
 {
-    __asm__ volatile("syscall" : "+a"(number) : "D"(a), "S"(b), "d"(c) : "rcx", "r11", "memory");
+    register long fourth __asm__("r10") = d;
+    __asm__ volatile("syscall"
+                     : "+a"(number)
+                     : "D"(a), "S"(b), "d"(c), "r"(fourth)
+                     : "rcx", "r11", "memory");
     return number;
 }
 
@@ -26,6 +37,19 @@ static inline uint64_t cycles_now(void)
 static inline void spin_pause(void)
 {
     __builtin_ia32_pause();
+}
+
+static inline uint64_t floating_point_hold(void)
+{
+    enum { NO_TRAPS_TO_NEAREST = 0x1f80 };
+    uint64_t state = __builtin_ia32_stmxcsr();
+    __builtin_ia32_ldmxcsr(NO_TRAPS_TO_NEAREST);
+    return state;
+}
+
+static inline void floating_point_restore(uint64_t state)
+{
+    __builtin_ia32_ldmxcsr(state);
 }
 
 static inline void registers_read(uint64_t registers[REGISTERS], const ucontext_t *context)
