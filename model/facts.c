@@ -104,18 +104,28 @@ bool function_is(const struct function *function, const char *scope, const char 
     return function && strcmp(function->name, name) == 0 && strcmp(function->scope, scope) == 0;
 }
 
-struct construct *construct_find(struct construct *construct, const char *kind)
+const char *construct_name(enum construct_kind kind)
 {
-    while (construct && strcmp(construct->kind, kind) != 0)
+    static const char *const names[] = {
+#define CONSTRUCT(kind, name) name,
+#include "model/constructs.def"
+#undef CONSTRUCT
+    };
+    return names[kind];
+}
+
+struct construct *construct_find(struct construct *construct, enum construct_kind kind)
+{
+    while (construct && construct->kind != kind)
         construct = construct->parent;
     return construct;
 }
 
-const struct clause *construct_clause(const struct construct *construct, const char *name,
+const struct clause *construct_clause(const struct construct *construct, enum clause_kind kind,
                                       const struct variable *variable)
 {
     list_each (clause, construct->clauses)
-        if (strcmp(clause->name, name) == 0 && (!variable || clause->variable == variable))
+        if (clause->kind == kind && (!variable || clause->variable == variable))
             return clause;
     return NULL;
 }

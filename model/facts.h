@@ -158,22 +158,50 @@ struct value {
 };
 typedef LIST(struct value *) value_list;
 
+enum clause_kind {
+    CLAUSE_OTHER,
+    CLAUSE_SHARED,
+    /* These six give a thread a copy of its own. */
+    CLAUSE_PRIVATE,
+    CLAUSE_FIRSTPRIVATE,
+    CLAUSE_LASTPRIVATE,
+    CLAUSE_REDUCTION,
+    CLAUSE_IN_REDUCTION,
+    CLAUSE_LINEAR,
+
+    CLAUSE_MAP, /* also the `to` and `from` of an update */
+    CLAUSE_SCHEDULE,
+    CLAUSE_NUM_THREADS,
+    CLAUSE_IF,
+    CLAUSE_COLLAPSE,
+    CLAUSE_ORDERED,
+    CLAUSE_NOWAIT,
+    CLAUSE_DEPEND,
+    CLAUSE_DEFAULT /* only where it is not `shared` */
+};
+
+enum schedule { SCHEDULE_STATIC, SCHEDULE_DYNAMIC, SCHEDULE_GUIDED, SCHEDULE_OTHER };
+
 /* A clause of an OpenMP or OpenACC construct, implicit ones included. */
 struct clause {
-    const char *name;          /* GCC's: "private", "reduction", "schedule", "map", "nowait"... */
-    const char *word;          /* "+" or "max"; "static" or "dynamic"; "to", "tofrom", "alloc"... */
+    enum clause_kind kind;
+    enum schedule schedule;
+    bool goes_in, comes_back;  /* what a map copies */
     struct variable *variable; /* that it names, or null */
     /* Indexes into the operands of the OP_CONSTRUCT, or -1: the clause's expression (threads,
        chunk, condition, mapped address), and the bytes that a map moves. */
     int operand, size_operand;
 };
 
+enum construct_kind {
+#define CONSTRUCT(kind, name) CONSTRUCT_##kind,
+#include "model/constructs.def"
+#undef CONSTRUCT
+};
+
+/* A combined directive is a nest of these. */
 struct construct {
-    /* "parallel", "for" (also Fortran's do), "simd", "distribute", "taskloop", "task", "critical",
-       "atomic", "single", "master", "sections", "section", "ordered", "teams", "target",
-       "target data", "target update", "acc parallel", "acc data", "acc loop" and so on. A combined
-       directive is a nest of these. */
-    const char *kind;
+    enum construct_kind kind;
     const char *name; /* of a critical section, or null */
     struct place place;
     struct construct *parent;
@@ -389,10 +417,18 @@ static inline bool op_is_pure(enum op op)
 /* Whether this is `scope::name`. */
 bool function_is(const struct function *function, const char *scope, const char *name);
 
+/* As a directive spells it: "target data". */
+const char *construct_name(enum construct_kind kind);
+
+static inline bool construct_is_openacc(const struct construct *construct)
+{
+    return construct->kind >= CONSTRUCT_ACC_PARALLEL;
+}
+
 /* The innermost construct of that kind, from this one outwards; or null. */
-struct construct *construct_find(struct construct *construct, const char *kind);
-/* The first clause of that name, on that variable unless it is null; or null. */
-const struct clause *construct_clause(const struct construct *construct, const char *name,
+struct construct *construct_find(struct construct *construct, enum construct_kind kind);
+/* The first clause of that kind, on that variable unless it is null; or null. */
+const struct clause *construct_clause(const struct construct *construct, enum clause_kind kind,
                                       const struct variable *variable);
 
 #endif

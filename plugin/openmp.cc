@@ -5,42 +5,43 @@
 namespace
 {
 
-struct word_for {
-    int code;
-    const char *word;
-};
-
-const char *look_up(int code, std::initializer_list<word_for> table, const char *otherwise)
+template <typename Kind>
+Kind look_up(int code, std::initializer_list<std::pair<int, Kind>> table, Kind otherwise)
 {
-    for (const word_for &entry : table)
-        if (entry.code == code)
-            return entry.word;
+    for (const auto &entry : table)
+        if (entry.first == code)
+            return entry.second;
     return otherwise;
 }
 
-const char *kind_of(gimple *item)
+facts::construct_kind kind_of(gimple *item)
 {
     if (gimple_code(item) == GIMPLE_OMP_FOR)
         return look_up(gimple_omp_for_kind(item),
-                       {{GF_OMP_FOR_KIND_SIMD, "simd"},
-                        {GF_OMP_FOR_KIND_DISTRIBUTE, "distribute"},
-                        {GF_OMP_FOR_KIND_TASKLOOP, "taskloop"},
-                        {GF_OMP_FOR_KIND_OACC_LOOP, "acc loop"}},
-                       "for");
+                       {{GF_OMP_FOR_KIND_SIMD, facts::CONSTRUCT_SIMD},
+                        {GF_OMP_FOR_KIND_DISTRIBUTE, facts::CONSTRUCT_DISTRIBUTE},
+                        {GF_OMP_FOR_KIND_TASKLOOP, facts::CONSTRUCT_TASKLOOP},
+                        {GF_OMP_FOR_KIND_OACC_LOOP, facts::CONSTRUCT_ACC_LOOP}},
+                       facts::CONSTRUCT_FOR);
     if (gimple_code(item) == GIMPLE_OMP_TARGET)
         return look_up(gimple_omp_target_kind(item),
-                       {{GF_OMP_TARGET_KIND_REGION, "target"},
-                        {GF_OMP_TARGET_KIND_DATA, "target data"},
-                        {GF_OMP_TARGET_KIND_UPDATE, "target update"},
-                        {GF_OMP_TARGET_KIND_ENTER_DATA, "target enter data"},
-                        {GF_OMP_TARGET_KIND_EXIT_DATA, "target exit data"},
-                        {GF_OMP_TARGET_KIND_OACC_PARALLEL, "acc parallel"},
-                        {GF_OMP_TARGET_KIND_OACC_KERNELS, "acc kernels"},
-                        {GF_OMP_TARGET_KIND_OACC_SERIAL, "acc serial"},
-                        {GF_OMP_TARGET_KIND_OACC_DATA, "acc data"},
-                        {GF_OMP_TARGET_KIND_OACC_UPDATE, "acc update"}},
-                       "acc enter or exit data");
-    return gimple_code_name[gimple_code(item)] + strlen("gimple_omp_");
+                       {{GF_OMP_TARGET_KIND_REGION, facts::CONSTRUCT_TARGET},
+                        {GF_OMP_TARGET_KIND_DATA, facts::CONSTRUCT_TARGET_DATA},
+                        {GF_OMP_TARGET_KIND_UPDATE, facts::CONSTRUCT_TARGET_UPDATE},
+                        {GF_OMP_TARGET_KIND_ENTER_DATA, facts::CONSTRUCT_TARGET_ENTER_DATA},
+                        {GF_OMP_TARGET_KIND_EXIT_DATA, facts::CONSTRUCT_TARGET_EXIT_DATA},
+                        {GF_OMP_TARGET_KIND_OACC_PARALLEL, facts::CONSTRUCT_ACC_PARALLEL},
+                        {GF_OMP_TARGET_KIND_OACC_KERNELS, facts::CONSTRUCT_ACC_KERNELS},
+                        {GF_OMP_TARGET_KIND_OACC_SERIAL, facts::CONSTRUCT_ACC_SERIAL},
+                        {GF_OMP_TARGET_KIND_OACC_DATA, facts::CONSTRUCT_ACC_DATA},
+                        {GF_OMP_TARGET_KIND_OACC_UPDATE, facts::CONSTRUCT_ACC_UPDATE}},
+                       facts::CONSTRUCT_ACC_OTHER);
+    /* By name, since not every GCC has every code. */
+    const char *name = gimple_code_name[gimple_code(item)] + strlen("gimple_omp_");
+    for (int kind = 0; kind < facts::CONSTRUCT_OTHER; kind++)
+        if (strcmp(facts::construct_name(facts::construct_kind(kind)), name) == 0)
+            return facts::construct_kind(kind);
+    return facts::CONSTRUCT_OTHER;
 }
 
 tree clauses_of(gimple *item)
@@ -64,41 +65,48 @@ tree clauses_of(gimple *item)
     }
 }
 
-const char *reduction_word(tree clause)
+facts::clause_kind kind_of(tree clause)
 {
-    return look_up(OMP_CLAUSE_REDUCTION_CODE(clause),
-                   {{PLUS_EXPR, "+"},
-                    {MINUS_EXPR, "+"},
-                    {MULT_EXPR, "*"},
-                    {MIN_EXPR, "min"},
-                    {MAX_EXPR, "max"},
-                    {BIT_AND_EXPR, "&"},
-                    {BIT_IOR_EXPR, "|"},
-                    {BIT_XOR_EXPR, "^"},
-                    {TRUTH_ANDIF_EXPR, "&&"},
-                    {TRUTH_ORIF_EXPR, "||"}},
-                   "user");
+    if (OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_DEFAULT &&
+        OMP_CLAUSE_DEFAULT_KIND(clause) != OMP_CLAUSE_DEFAULT_SHARED)
+        return facts::CLAUSE_DEFAULT;
+    return look_up(OMP_CLAUSE_CODE(clause),
+                   {{OMP_CLAUSE_SHARED, facts::CLAUSE_SHARED},
+                    {OMP_CLAUSE_PRIVATE, facts::CLAUSE_PRIVATE},
+                    {OMP_CLAUSE_FIRSTPRIVATE, facts::CLAUSE_FIRSTPRIVATE},
+                    {OMP_CLAUSE_LASTPRIVATE, facts::CLAUSE_LASTPRIVATE},
+                    {OMP_CLAUSE_REDUCTION, facts::CLAUSE_REDUCTION},
+                    {OMP_CLAUSE_IN_REDUCTION, facts::CLAUSE_IN_REDUCTION},
+                    {OMP_CLAUSE_LINEAR, facts::CLAUSE_LINEAR},
+                    {OMP_CLAUSE_SCHEDULE, facts::CLAUSE_SCHEDULE},
+                    {OMP_CLAUSE_NUM_THREADS, facts::CLAUSE_NUM_THREADS},
+                    {OMP_CLAUSE_IF, facts::CLAUSE_IF},
+                    {OMP_CLAUSE_COLLAPSE, facts::CLAUSE_COLLAPSE},
+                    {OMP_CLAUSE_ORDERED, facts::CLAUSE_ORDERED},
+                    {OMP_CLAUSE_NOWAIT, facts::CLAUSE_NOWAIT},
+                    {OMP_CLAUSE_DEPEND, facts::CLAUSE_DEPEND},
+                    {OMP_CLAUSE_MAP, facts::CLAUSE_MAP},
+                    {OMP_CLAUSE_TO, facts::CLAUSE_MAP},
+                    {OMP_CLAUSE_FROM, facts::CLAUSE_MAP}},
+                   facts::CLAUSE_OTHER);
 }
 
-const char *schedule_word(tree clause)
+facts::schedule schedule_of(tree clause)
 {
-    static const char *const words[] = {"static", "dynamic", "guided", "auto", "runtime"};
-    return words[OMP_CLAUSE_SCHEDULE_KIND(clause) & OMP_CLAUSE_SCHEDULE_MASK];
+    return look_up(OMP_CLAUSE_SCHEDULE_KIND(clause) & OMP_CLAUSE_SCHEDULE_MASK,
+                   {{OMP_CLAUSE_SCHEDULE_STATIC, facts::SCHEDULE_STATIC},
+                    {OMP_CLAUSE_SCHEDULE_DYNAMIC, facts::SCHEDULE_DYNAMIC},
+                    {OMP_CLAUSE_SCHEDULE_GUIDED, facts::SCHEDULE_GUIDED}},
+                   facts::SCHEDULE_OTHER);
 }
 
-/* "pointer" stands for the maps that only attach a pointer or a descriptor to mapped data. */
-const char *map_word(tree clause)
+/* Some maps only attach a pointer or a descriptor to mapped data. */
+bool only_attaches(int kind)
 {
-    int kind = OMP_CLAUSE_MAP_KIND(clause);
-    if (GOMP_MAP_POINTER_P(kind) || kind == GOMP_MAP_TO_PSET || kind == GOMP_MAP_STRUCT ||
-        kind == GOMP_MAP_FIRSTPRIVATE_POINTER || kind == GOMP_MAP_FIRSTPRIVATE_REFERENCE ||
-        kind == GOMP_MAP_ALWAYS_POINTER || kind == GOMP_MAP_ATTACH_DETACH ||
-        kind == GOMP_MAP_ATTACH || kind == GOMP_MAP_DETACH)
-        return "pointer";
-    if (kind == GOMP_MAP_FORCE_PRESENT)
-        return "present";
-    static const char *const words[] = {"alloc", "to", "from", "tofrom"};
-    return words[bool(GOMP_MAP_COPY_TO_P(kind)) + 2 * bool(GOMP_MAP_COPY_FROM_P(kind))];
+    return GOMP_MAP_POINTER_P(kind) || kind == GOMP_MAP_TO_PSET || kind == GOMP_MAP_STRUCT ||
+           kind == GOMP_MAP_FIRSTPRIVATE_POINTER || kind == GOMP_MAP_FIRSTPRIVATE_REFERENCE ||
+           kind == GOMP_MAP_ALWAYS_POINTER || kind == GOMP_MAP_ATTACH_DETACH ||
+           kind == GOMP_MAP_ATTACH || kind == GOMP_MAP_DETACH;
 }
 
 /* The variable behind an array section or a member. */
@@ -114,36 +122,41 @@ tree named_variable(tree expression)
 void translator::describe_clause(tree clause, std::vector<value *> &operands)
 {
     omp_clause_code code = OMP_CLAUSE_CODE(clause);
-    facts::clause described = {omp_clause_code_name[code], nullptr, nullptr, -1, -1};
+    facts::clause described = {};
+    described.kind = kind_of(clause);
+    described.operand = described.size_operand = -1;
     auto add = [&](value *operand) {
         operands.push_back(operand);
         return int(operands.size()) - 1;
     };
-    bool moves_data = code == OMP_CLAUSE_MAP || code == OMP_CLAUSE_TO || code == OMP_CLAUSE_FROM;
+    bool moves_data = described.kind == facts::CLAUSE_MAP;
     if (moves_data || (code >= OMP_CLAUSE_PRIVATE && code <= OMP_CLAUSE_LINEAR))
         if (tree declaration = named_variable(OMP_CLAUSE_DECL(clause)))
             described.variable = variable_address(declaration)->variable;
 
     if (moves_data) {
-        described.word = code == OMP_CLAUSE_MAP ? map_word(clause) : described.name;
+        int kind = code == OMP_CLAUSE_MAP  ? OMP_CLAUSE_MAP_KIND(clause)
+                   : code == OMP_CLAUSE_TO ? GOMP_MAP_TO
+                                           : GOMP_MAP_FROM;
         tree data = OMP_CLAUSE_DECL(clause), size = OMP_CLAUSE_SIZE(clause);
-        if (strcmp(described.word, "pointer") != 0) {
+        if (!only_attaches(kind)) {
+            described.goes_in = GOMP_MAP_COPY_TO_P(kind);
+            described.comes_back = GOMP_MAP_COPY_FROM_P(kind);
             described.operand = add(address(data));
             described.size_operand =
                 add(size ? evaluate(size) : size_constant(type_of(TREE_TYPE(data))->size));
         }
-    } else if (code == OMP_CLAUSE_REDUCTION) {
-        described.word = reduction_word(clause);
     } else if (code == OMP_CLAUSE_SCHEDULE || code == OMP_CLAUSE_NUM_THREADS ||
                code == OMP_CLAUSE_IF || code == OMP_CLAUSE_COLLAPSE) {
-        described.word = code == OMP_CLAUSE_SCHEDULE ? schedule_word(clause) : nullptr;
+        if (code == OMP_CLAUSE_SCHEDULE)
+            described.schedule = schedule_of(clause);
         if (tree expression = OMP_CLAUSE_OPERAND(clause, 0))
             described.operand = add(evaluate(expression));
     }
     append(construct->clauses, described);
 }
 
-void translator::begin_construct(const char *kind, tree clauses)
+void translator::begin_construct(facts::construct_kind kind, tree clauses)
 {
     auto *opened = make_fact<facts::construct>();
     opened->kind = kind;
@@ -210,7 +223,7 @@ void translator::directive(gimple *item)
     if (auto *read = dyn_cast<gomp_atomic_load *>(item)) {
         atomic_result = gimple_omp_atomic_load_lhs(read);
         value *home = evaluate(gimple_omp_atomic_load_rhs(read));
-        begin_construct("atomic", NULL_TREE);
+        begin_construct(facts::CONSTRUCT_ATOMIC, NULL_TREE);
         atomic_load = emit(facts::OP_LOAD, type_of(TREE_TYPE(atomic_result)), {home});
         atomic_load->is_atomic = true;
         store(atomic_result, atomic_load);

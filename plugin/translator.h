@@ -108,7 +108,7 @@ class translator
     void call(gcall *call);
 
     /* openmp.cc */
-    void begin_construct(const char *kind, tree clauses);
+    void begin_construct(facts::construct_kind kind, tree clauses);
     void end_construct();
     void describe_clause(tree clause, std::vector<value *> &operands);
     void directive_loop(gomp_for *loop, size_t level);

@@ -22,7 +22,7 @@ static void record_users(struct arena *arena, struct function *function)
 static void locate_atomics(struct unit *unit, struct function *function)
 {
     for_each_value (value, function->blocks)
-        if (value->block->construct && construct_find(value->block->construct, "atomic"))
+        if (value->block->construct && construct_find(value->block->construct, CONSTRUCT_ATOMIC))
             value->place = source_after_directives(unit, value->place);
 }
 

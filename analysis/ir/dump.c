@@ -54,8 +54,7 @@ static void dump_value(const struct value *value)
             value->is_atomic ? " atomic" : "");
     if (value->op == OP_CONSTRUCT)
         list_each (clause, value->block->construct->clauses)
-            fprintf(stderr, "             %s(%s %s) operand %d\n", clause->name,
-                    clause->word ? clause->word : "",
+            fprintf(stderr, "             clause %d (%s) operand %d\n", clause->kind,
                     clause->variable ? variable_name(clause->variable) : "", clause->operand);
 }
 
@@ -68,7 +67,8 @@ void dump_if_asked(const struct function *function)
     list_each (slot, function->blocks) {
         const struct block *block = *slot;
         fprintf(stderr, "block %d, depth %d, %s%sfrom", block->id, block->loop->depth,
-                block->construct ? block->construct->kind : "", block->construct ? ", " : "");
+                block->construct ? construct_name(block->construct->kind) : "",
+                block->construct ? ", " : "");
         list_each (from, block->predecessors)
             fprintf(stderr, " %d", (*from)->id);
         fputs(", to", stderr);

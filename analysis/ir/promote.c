@@ -95,7 +95,7 @@ static bool shared_by_threads(const struct construct *construct, const struct va
         list_each (clause, construct->clauses) {
             if (clause->variable != variable)
                 continue;
-            if (strcmp(clause->name, "shared") != 0)
+            if (clause->kind != CLAUSE_SHARED)
                 return false;
             shared = true;
         }

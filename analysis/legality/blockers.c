@@ -4,8 +4,6 @@
 #include "analysis/symbolic/effects.h"
 #include "analysis/symbolic/spelling.h"
 
-#include <string.h>
-
 enum { LONGEST_FAILURE = 16, DEEPEST_CALL = 16 };
 
 /* The call that ends a block after which nothing runs; or null. */
@@ -62,13 +60,13 @@ static bool allows_constructs(struct parallel_loop *result)
         const struct construct *construct = (*block)->construct;
         if (!construct || !construct->begin || !loop_defines(loop, construct->begin))
             continue;
-        const char *kind = construct->kind;
-        const struct construct *team = construct_find(construct->parent, "parallel");
+        enum construct_kind kind = construct->kind;
+        const struct construct *team = construct_find(construct->parent, CONSTRUCT_PARALLEL);
         bool own_team = team && team->begin && loop_defines(loop, team->begin);
-        if (strcmp(kind, "parallel") != 0 && strcmp(kind, "simd") != 0 &&
-            !(strcmp(kind, "for") == 0 && own_team))
+        if (kind != CONSTRUCT_PARALLEL && kind != CONSTRUCT_SIMD &&
+            !(kind == CONSTRUCT_FOR && own_team))
             return parallel_refuse(result, PARALLEL_UNKNOWN, "it holds a '%s' construct at line %d",
-                                   kind, construct->place.line);
+                                   construct_name(kind), construct->place.line);
     }
     return true;
 }

@@ -33,12 +33,13 @@ void parallel_needs_rewrite(struct parallel_loop *loop, const char *format, ...)
 
 static bool is_shared_out(const struct source_loop *loop)
 {
-    static const char *const kinds[] = {"for", "distribute", "taskloop", "loop", "acc loop"};
+    static const enum construct_kind kinds[] = {CONSTRUCT_FOR, CONSTRUCT_DISTRIBUTE,
+                                                CONSTRUCT_TASKLOOP, CONSTRUCT_ACC_LOOP};
     for (const struct construct *construct = loop->construct;
          construct && construct->place.line == loop->construct->place.line;
          construct = construct->parent)
         for (int i = 0; i < COUNT_OF(kinds); i++)
-            if (strcmp(construct->kind, kinds[i]) == 0)
+            if (construct->kind == kinds[i])
                 return true;
     return false;
 }

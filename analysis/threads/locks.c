@@ -13,7 +13,7 @@ typedef LIST(struct section *) section_list;
 
 static bool is_critical(const struct value *value)
 {
-    return value->op == OP_CONSTRUCT && strcmp(value->block->construct->kind, "critical") == 0;
+    return value->op == OP_CONSTRUCT && value->block->construct->kind == CONSTRUCT_CRITICAL;
 }
 
 static bool takes_lock(const struct value *value)

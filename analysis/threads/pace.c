@@ -102,7 +102,7 @@ static const struct round *round_of(struct threads *threads, struct loop *loop)
         round->work += usual_work(threads, round, value);
         round->waits |=
             role_blocks(call_role(value)) ||
-            (value->op == OP_CONSTRUCT && strcmp(value->block->construct->kind, "single") == 0);
+            (value->op == OP_CONSTRUCT && value->block->construct->kind == CONSTRUCT_SINGLE);
         if (!round->opaque && call_is_opaque(value))
             round->opaque = value;
     }

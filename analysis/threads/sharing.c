@@ -64,10 +64,8 @@ static struct datum common(struct scope scope, struct value *value, const void *
 
 static bool construct_privatizes(const struct construct *construct, const struct variable *variable)
 {
-    static const char *const clauses[] = {"private",   "firstprivate", "lastprivate",
-                                          "reduction", "in_reduction", "linear"};
-    for (int i = 0; i < COUNT_OF(clauses); i++)
-        if (construct_clause(construct, clauses[i], variable))
+    for (enum clause_kind kind = CLAUSE_PRIVATE; kind <= CLAUSE_LINEAR; kind++)
+        if (construct_clause(construct, kind, variable))
             return true;
     return false;
 }
@@ -309,13 +307,13 @@ static struct datum of_parameter(struct scope scope, struct value *parameter)
 static struct datum of_dealt_counter(const struct construct *construct, struct datum first,
                                      int64_t step)
 {
-    const struct clause *schedule = construct_clause(construct, "schedule", NULL);
-    int64_t chunk = schedule && strcmp(schedule->word, "dynamic") == 0;
+    const struct clause *schedule = construct_clause(construct, CLAUSE_SCHEDULE, NULL);
+    int64_t chunk = schedule && schedule->schedule == SCHEDULE_DYNAMIC;
     if (schedule && schedule->operand >= 0 &&
-        (strcmp(schedule->word, "guided") == 0 ||
+        (schedule->schedule == SCHEDULE_GUIDED ||
          !value_is_constant(construct->begin->operands[schedule->operand], &chunk)))
         chunk = 0;
-    if (chunk <= 0 || !step || construct_clause(construct, "collapse", NULL))
+    if (chunk <= 0 || !step || construct_clause(construct, CLAUSE_COLLAPSE, NULL))
         return datum_add(first, (struct datum){.loose = LOOSE_STEPS | LOOSE_DIFFERS}, 1);
     return datum_add(first, (struct datum){.stride = step, .loose = LOOSE_STEPS}, chunk);
 }
@@ -336,10 +334,9 @@ static struct datum of_counter(struct scope scope, struct value *phi)
     if (!scope.frame)
         return datum_add(first, step ? (struct datum){.stride = step} : differing, 1);
     struct construct *construct = loop->source ? loop->source->construct : NULL;
-    while (construct && strcmp(construct->kind, "simd") == 0)
+    while (construct && construct->kind == CONSTRUCT_SIMD)
         construct = construct->parent;
-    if (construct &&
-        (strcmp(construct->kind, "for") == 0 || strcmp(construct->kind, "taskloop") == 0))
+    if (construct && (construct->kind == CONSTRUCT_FOR || construct->kind == CONSTRUCT_TASKLOOP))
         return of_dealt_counter(construct, first, step);
     return datum_add(first, (struct datum){.loose = LOOSE_STEPS}, 1);
 }

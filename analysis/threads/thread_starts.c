@@ -183,9 +183,10 @@ static void count_by_loop(struct unit *unit, struct thread_start *start)
     start->many = !known || trips > 1;
 }
 
-static bool clause_constant(const struct construct *construct, const char *name, int64_t *number)
+static bool clause_constant(const struct construct *construct, enum clause_kind kind,
+                            int64_t *number)
 {
-    const struct clause *clause = construct_clause(construct, name, NULL);
+    const struct clause *clause = construct_clause(construct, kind, NULL);
     return clause && clause->operand >= 0 &&
            value_is_constant(construct->begin->operands[clause->operand], number);
 }
@@ -194,22 +195,22 @@ static bool read_construct(struct unit *unit, struct thread_start *start)
 {
     struct construct *construct = start->call->block->construct;
     int64_t number;
-    if (construct_find(construct, "target") ||
-        (clause_constant(construct, "if", &number) && !number))
+    if (construct_find(construct, CONSTRUCT_TARGET) ||
+        (clause_constant(construct, CLAUSE_IF, &number) && !number))
         return false;
-    if (strcmp(construct->kind, "parallel") == 0) {
+    if (construct->kind == CONSTRUCT_PARALLEL) {
         start->kind = START_OMP_PARALLEL;
-        start->count = clause_constant(construct, "num_threads", &number) ? (int)number : 0;
+        start->count = clause_constant(construct, CLAUSE_NUM_THREADS, &number) ? (int)number : 0;
         start->many = start->count != 1;
-    } else if (strcmp(construct->kind, "section") == 0) {
+    } else if (construct->kind == CONSTRUCT_SECTION) {
         start->kind = START_OMP_SECTION;
         start->count = 1;
-    } else if (strcmp(construct->kind, "taskloop") == 0) {
+    } else if (construct->kind == CONSTRUCT_TASKLOOP) {
         start->kind = START_OMP_TASK;
         start->many = true;
-    } else if (strcmp(construct->kind, "task") == 0) {
+    } else if (construct->kind == CONSTRUCT_TASK) {
         start->kind = START_OMP_TASK;
-        if (!construct_clause(construct, "depend", NULL))
+        if (!construct_clause(construct, CLAUSE_DEPEND, NULL))
             count_by_loop(unit, start);
     } else {
         return false;

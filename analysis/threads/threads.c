@@ -6,8 +6,6 @@
 #include "analysis/threads/sharing.h"
 #include "analysis/threads/thread_starts.h"
 
-#include <string.h>
-
 enum { MAX_STARTS_OF_FUNCTION = 64, MAX_FRAMES_OF_START = 64, MAX_VALUES_OF_UNIT = 1000000 };
 
 static bool is_moved_from(struct value *thread, const struct function *function)
@@ -69,12 +67,13 @@ bool starts_overlap(const struct thread_start *a, const struct thread_start *b)
 /* Code in these is run by one thread, or belongs to another start. */
 static bool leaves_the_team(const struct construct *construct)
 {
-    static const char *const kinds[] = {"single",   "master", "masked",   "section", "task",
-                                        "taskloop", "target", "parallel", "ordered"};
+    static const enum construct_kind kinds[] = {
+        CONSTRUCT_SINGLE,   CONSTRUCT_MASTER, CONSTRUCT_MASKED,   CONSTRUCT_SECTION, CONSTRUCT_TASK,
+        CONSTRUCT_TASKLOOP, CONSTRUCT_TARGET, CONSTRUCT_PARALLEL, CONSTRUCT_ORDERED};
     for (int i = 0; i < COUNT_OF(kinds); i++)
-        if (strcmp(construct->kind, kinds[i]) == 0)
+        if (construct->kind == kinds[i])
             return true;
-    return strncmp(construct->kind, "acc", 3) == 0;
+    return construct_is_openacc(construct);
 }
 
 bool frame_runs(const struct frame *frame, const struct block *block)
@@ -273,7 +272,7 @@ static void *find_ignored_directives(struct unit_check *check)
 bool block_runs_in_threads(struct unit_check *check, struct function *function, struct block *block)
 {
     for (const struct construct *around = block->construct; around; around = around->parent)
-        if (strcmp(around->kind, "simd") != 0 || around->begin->block->loop != block->loop->parent)
+        if (around->kind != CONSTRUCT_SIMD || around->begin->block->loop != block->loop->parent)
             return true;
     if (threads_running(threads_of(check), function, block))
         return true;

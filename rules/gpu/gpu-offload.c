@@ -25,7 +25,8 @@ static bool has_gpu(const struct unit *unit)
 {
     list_each (function, unit->functions)
         list_each (construct, (*function)->constructs)
-            if (strncmp((*construct)->kind, "target", strlen("target")) == 0)
+            if ((*construct)->kind >= CONSTRUCT_TARGET &&
+                (*construct)->kind <= CONSTRUCT_TARGET_EXIT_DATA)
                 return true;
     return unit->gpu.present;
 }

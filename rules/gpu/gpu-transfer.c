@@ -19,18 +19,24 @@ enum role_of_region { COMPUTES, HOLDS, UPDATES, ENTERS, NO_DEVICE };
 
 static enum role_of_region role_of(const struct construct *construct)
 {
-    static const struct {
-        const char *kind;
-        enum role_of_region role;
-    } roles[] = {{"target", COMPUTES},          {"acc parallel", COMPUTES},
-                 {"acc kernels", COMPUTES},     {"acc serial", COMPUTES},
-                 {"target data", HOLDS},        {"acc data", HOLDS},
-                 {"target update", UPDATES},    {"acc update", UPDATES},
-                 {"target enter data", ENTERS}, {"acc enter or exit data", ENTERS}};
-    for (int i = 0; i < COUNT_OF(roles); i++)
-        if (strcmp(construct->kind, roles[i].kind) == 0)
-            return roles[i].role;
-    return NO_DEVICE;
+    switch (construct->kind) {
+    case CONSTRUCT_TARGET:
+    case CONSTRUCT_ACC_PARALLEL:
+    case CONSTRUCT_ACC_KERNELS:
+    case CONSTRUCT_ACC_SERIAL:
+        return COMPUTES;
+    case CONSTRUCT_TARGET_DATA:
+    case CONSTRUCT_ACC_DATA:
+        return HOLDS;
+    case CONSTRUCT_TARGET_UPDATE:
+    case CONSTRUCT_ACC_UPDATE:
+        return UPDATES;
+    case CONSTRUCT_TARGET_ENTER_DATA:
+    case CONSTRUCT_ACC_OTHER:
+        return ENTERS;
+    default:
+        return NO_DEVICE;
+    }
 }
 
 /* One item of a clause that moves data. */
@@ -64,8 +70,7 @@ static bool is_on_device(const struct value *value)
 static struct object *mapped_object(struct nest *nest, const struct construct *region,
                                     const struct clause *clause)
 {
-    if (!clause->word || clause->operand < 0 || clause->size_operand < 0 || !region->begin ||
-        !region->begin->block)
+    if (clause->operand < 0 || clause->size_operand < 0 || !region->begin || !region->begin->block)
         return NULL;
     return nest_address(nest, region->begin->operands[clause->operand], region->begin->block)
         .object;
@@ -202,7 +207,7 @@ static bool is_overwritten(const struct copy *copy)
 static const char *misdirection(const struct copy *copy)
 {
     struct arena *arena = copy->check->arena;
-    bool openacc = copy->region->kind[0] == 'a';
+    bool openacc = construct_is_openacc(copy->region);
     struct use use = use_of(copy, NULL);
     if (role_of(copy->region) == UPDATES || use.unknown || use.host_writes || use.host_reads ||
         may_be_present(copy))
@@ -227,8 +232,8 @@ static bool describe(struct copy *copy)
     copy->address = copy->region->begin->operands[clause->operand];
     copy->size = copy->region->begin->operands[clause->size_operand];
     copy->name = spell_object(copy->check->unit, copy->object);
-    copy->goes_in = strncmp(clause->word, "to", 2) == 0;
-    copy->comes_back = strstr(clause->word, "from");
+    copy->goes_in = clause->goes_in;
+    copy->comes_back = clause->comes_back;
     int64_t bytes;
     return (copy->goes_in || copy->comes_back) && strcmp(copy->name, "...") != 0 &&
            !(poly_is_constant(nest_poly(copy->nest, copy->size), &bytes) && bytes < SMALLEST_COPY);
@@ -249,7 +254,7 @@ static struct finding *report_repeats(const struct copy *copy, const text_list *
         return finding;
     }
     finding_note(arena, finding, loop->place, "map once, in a '%s' region around this loop",
-                 copy->region->kind[0] == 'a' ? "acc data" : "target data");
+                 construct_is_openacc(copy->region) ? "acc data" : "target data");
     if (loop->function->external && strcmp(loop->function->name, "main") != 0)
         text_list_add(arena, &finding->assumes, "no caller has mapped the data already");
     return finding;

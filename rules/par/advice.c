@@ -23,7 +23,7 @@ enum {
 static bool starts_team(const struct loop *loop)
 {
     list_each (block, loop->blocks)
-        if (construct_find((*block)->construct, "parallel"))
+        if (construct_find((*block)->construct, CONSTRUCT_PARALLEL))
             return true;
     return false;
 }

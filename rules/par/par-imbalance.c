@@ -10,8 +10,8 @@
 
 static bool has_equal_blocks(const struct construct *construct)
 {
-    const struct clause *schedule = construct_clause(construct, "schedule", NULL);
-    return !schedule || (strcmp(schedule->word, "static") == 0 && schedule->operand < 0);
+    const struct clause *schedule = construct_clause(construct, CLAUSE_SCHEDULE, NULL);
+    return !schedule || (schedule->schedule == SCHEDULE_STATIC && schedule->operand < 0);
 }
 
 /* Collapsing evens a triangle out. With `ordered`, or a `nowait` that the user wrote, the program
@@ -22,8 +22,8 @@ static bool may_reschedule(const struct source_loop *loop, const char *directive
         if (*inner != loop && (*inner)->construct == loop->construct)
             return false;
     bool combined = strcasestr(directive, "parallel");
-    return !construct_clause(loop->construct, "ordered", NULL) &&
-           (combined || !construct_clause(loop->construct, "nowait", NULL));
+    return !construct_clause(loop->construct, CLAUSE_ORDERED, NULL) &&
+           (combined || !construct_clause(loop->construct, CLAUSE_NOWAIT, NULL));
 }
 
 /* The user's directive with the new schedule; null unless it is one plain line. */
@@ -43,10 +43,10 @@ static const char *rescheduled(struct arena *arena, const char *directive, const
 static const struct construct *sharing_construct(const struct source_loop *loop)
 {
     const struct construct *construct = loop->construct;
-    if (construct && construct->parent && strcmp(construct->kind, "simd") == 0 &&
+    if (construct && construct->parent && construct->kind == CONSTRUCT_SIMD &&
         construct->parent->place.line == construct->place.line)
         construct = construct->parent;
-    return construct && strcmp(construct->kind, "for") == 0 ? construct : NULL;
+    return construct && construct->kind == CONSTRUCT_FOR ? construct : NULL;
 }
 
 static void check_loop(struct unit_check *check, struct source_loop *loop)

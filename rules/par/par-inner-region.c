@@ -37,12 +37,12 @@ static const struct parallel_loop *better_loop(struct unit_check *check, struct 
 
 static void check_loop(struct unit_check *check, struct source_loop *loop)
 {
-    struct construct *team = construct_find(loop->construct, "parallel");
+    struct construct *team = construct_find(loop->construct, CONSTRUCT_PARALLEL);
     if (!loop->loop || !team || !team->begin || !team->begin->block || loop->collapsed > 0 ||
         loop->entry.parallel != PARALLEL_ALREADY)
         return;
     struct source_loop *outer = serial_loop_around(loop, team);
-    if (!outer || construct_clause(team, "if", NULL) ||
+    if (!outer || construct_clause(team, CLAUSE_IF, NULL) ||
         block_frequency(check->unit, team->begin->block) < FEW_REGIONS)
         return;
     bool known;

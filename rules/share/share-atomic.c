@@ -53,7 +53,7 @@ static bool adds_by_exchange(struct value *call)
 static const char *operator_of(struct value *value)
 {
     if (value->op == OP_STORE)
-        return value->is_atomic && construct_find(value->block->construct, "atomic")
+        return value->is_atomic && construct_find(value->block->construct, CONSTRUCT_ATOMIC)
                    ? directive_operator(value)
                    : NULL;
     enum call_role role = call_role(value);

@@ -6,8 +6,6 @@
 #include "rules/rule.h"
 #include "rules/share/slots.h"
 
-#include <string.h>
-
 enum { MAX_BLOCKS = 24, MAX_DEPTH = 10, WORK = 100000 };
 
 struct spin {
@@ -115,8 +113,8 @@ static bool only_waits(struct spin *spin, struct value *value)
         return call_only_waits(spin, value);
     case OP_CONSTRUCT:
         spin->synchronizes = true;
-        return strcmp(value->block->construct->kind, "atomic") == 0 ||
-               strcmp(value->block->construct->kind, "critical") == 0;
+        return value->block->construct->kind == CONSTRUCT_ATOMIC ||
+               value->block->construct->kind == CONSTRUCT_CRITICAL;
     default:
         return op_is_pure(value->op) || value->op == OP_BRANCH || value->op == OP_SWITCH;
     }

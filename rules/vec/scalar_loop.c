@@ -417,7 +417,7 @@ static bool holds_directive(const struct source_loop *source)
                 return true;
     list_each (block, loop->blocks)
         if ((*block)->construct != loop->header->construct &&
-            !construct_find((*block)->construct, "simd"))
+            !construct_find((*block)->construct, CONSTRUCT_SIMD))
             return true;
     return false;
 }

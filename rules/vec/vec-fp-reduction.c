@@ -26,9 +26,9 @@ static const struct {
 static bool may_reorder(const struct scalar_loop *loop, enum op op)
 {
     const struct construct *simd = loop->source->construct;
-    if (simd && strcmp(simd->kind, "simd") == 0)
+    if (simd && simd->kind == CONSTRUCT_SIMD)
         for (; simd; simd = simd->parent)
-            if (construct_clause(simd, "reduction", NULL))
+            if (construct_clause(simd, CLAUSE_REDUCTION, NULL))
                 return true;
     return op == OP_MIN || op == OP_MAX ? loop->flags->finite_math : loop->flags->associative_math;
 }
