@@ -271,7 +271,7 @@ static bool test_in_step(struct analysis *analysis, struct access *a, struct acc
         !poly_is_constant(poly_sub(arena, a->offset, b->offset), &gap) ||
         !poly_is_constant(poly_coefficient(arena, a->offset, counter), &step) ||
         poly_varies(poly_without(arena, a->offset, counter)) || !poly_equal(a->size, b->size) ||
-        !poly_is_constant(a->size, &size) || step % size || gap % size)
+        !poly_is_constant(a->size, &size) || size <= 0 || step % size || gap % size)
         return false;
     if (step ? !gap || gap % step : gap)
         return true;

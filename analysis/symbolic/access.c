@@ -215,6 +215,9 @@ static bool add_library_call(struct nest *nest, struct value *call,
             length ? nest_poly_at(nest, call->operands[length - known->arguments], call->block)
             : target && target->size > 1 ? poly_constant(nest->arena, target->size)
                                          : NULL;
+        int64_t bytes;
+        if (poly_is_constant(size, &bytes) && bytes == 0)
+            continue;
         if (use == 'r' || use == 'm')
             add_access(nest, call, call->operands[i], size, false);
         if (use == 'w' || use == 'm')

@@ -102,7 +102,7 @@ static const char *add_text(struct arena *arena, const char *text, int64_t facto
 static const char *sum_text(struct speller speller, const struct sum *sum, int64_t unit)
 {
     const char *text = "";
-    if (sum->overflowed || sum->constant % unit)
+    if (sum->overflowed || !unit || sum->constant % unit)
         return NULL;
     bool constant_leads = sum->count && sum->constant > 0 && sum->parts[0].factor < 0;
     if (constant_leads)

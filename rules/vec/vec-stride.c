@@ -145,8 +145,9 @@ static const char *jump_text(struct scalar_loop *loop, const struct access *acce
     if (!step)
         return "to another row";
     if (poly_is_constant(step, &bytes))
-        return arena_format(loop->arena, "%lld %s", llabs(bytes % size ? bytes : bytes / size),
-                            bytes % size ? "bytes" : "elements");
+        return size && bytes % size == 0
+                   ? arena_format(loop->arena, "%lld elements", llabs(bytes / size))
+                   : arena_format(loop->arena, "%lld bytes", llabs(bytes));
     const char *elements = spell_poly(
         loop->unit,
         poly_divide_exactly(loop->arena, step,
