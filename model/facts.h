@@ -276,6 +276,7 @@ struct function {
     /* Only where the unit has the body. */
     bool irregular; /* computed gotos or setjmp: the graph is not the whole truth */
     bool too_large; /* past the limit: it has loops but no blocks */
+    bool crashed;   /* its analysis did; it then counts as too large */
     struct flags flags;
     block_list blocks; /* the entry first; from body.h, in reverse postorder */
     LIST(struct variable *) locals;
@@ -355,6 +356,7 @@ struct unit {
     LIST(struct pragma) pragmas;
     LIST(struct loop_copy *) copies;
     LIST(struct remnant) remnants;
+    struct map *real_paths;  /* by the names that a prefix map gave them; or null */
     int call_depth;          /* scratch for body.h */
     struct map *sources;     /* cache for source.h */
     struct map *small_cases; /* cache for shortness.h */

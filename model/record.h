@@ -73,8 +73,9 @@ struct record {
     const char *directory; /* that relative paths start from */
     const char *compiler;  /* GCC's version */
     enum language language;
-    bool link_time;    /* written by the link step of -flto: its loops settle pending ones */
-    uint64_t identity; /* set on reading: equal for copies of one record */
+    bool link_time;     /* written by the link step of -flto: its loops settle pending ones */
+    uint64_t identity;  /* set on reading: equal for copies of one record */
+    const char *binary; /* set on reading: the file that held it, or null */
     LIST(struct source_file) files;
     finding_list findings;
     LIST(struct loop_entry) loops;

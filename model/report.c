@@ -6,12 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Resolves "." and ".." by text alone, since the files may be on another machine. */
-static const char *absolute_path(struct arena *arena, const char *directory, const char *file)
+const char *source_path(struct arena *arena, const char *directory, const char *file)
 {
-    char *path = arena_format(arena, "%s/%s", *file == '/' ? "" : directory, file), *end = path;
-    if (*path != '/')
-        return path;
+    size_t length = strlen(directory);
+    bool is_whole = *file == '/' || (strncmp(file, directory, length) == 0 && file[length] == '/');
+    char *path = arena_format(arena, "/%s/%s", is_whole ? "" : directory, file), *end = path;
     for (const char *part = path; *(part += strspn(part, "/"));) {
         size_t length = strcspn(part, "/");
         if (length == 2 && strncmp(part, "..", 2) == 0) {
@@ -62,13 +61,32 @@ bool loop_is_vectorized(const struct loop_entry *loop)
     return loop->fate == FATE_VECTOR || loop->fate == FATE_MIXED;
 }
 
+static const char *found_path(const struct report *report, const char *path)
+{
+    const char *found = path ? map_get_text(&report->found_paths, path) : NULL;
+    return found ? found : path;
+}
+
+static void add_sources_of_probes(struct report *report, struct run_probes *probes)
+{
+    list_each (loop, probes->loops)
+        (*loop)->path = found_path(report, (*loop)->path);
+    list_each (slot, probes->functions) {
+        struct probed *function = *slot;
+        function->path = found_path(report, function->path);
+        function->unit = found_path(report, function->unit);
+        if (function->path)
+            add_source(report, function->path, function->place.file, 0);
+    }
+}
+
 static void add_sources_of_stack(struct report *report, const run_stack *stack)
 {
     list_each (frame, *stack) {
         uintptr_t name = (uintptr_t)frame->place.file;
         if (!name || !frame->path || map_get(&report->source_of_pointer, name))
             continue;
-        const char *path = absolute_path(report->arena, ".", frame->path);
+        const char *path = found_path(report, source_path(report->arena, "", frame->path));
         add_source(report, path, frame->place.file, 0)->binary =
             frame->module ? frame->module->path : NULL;
     }
@@ -78,14 +96,14 @@ void report_add_sources(struct report *report)
 {
     list_each (record, report->records)
         list_each (file, (*record)->files)
-            add_source(report, absolute_path(report->arena, (*record)->directory, file->path),
-                       file->path, file->digest);
+            add_source(
+                report,
+                found_path(report, source_path(report->arena, (*record)->directory, file->path)),
+                file->path, file->digest);
     if (!report->run)
         return;
     if (report->run->probes)
-        list_each (function, report->run->probes->functions)
-            if ((*function)->path)
-                add_source(report, (*function)->path, (*function)->place.file, 0);
+        add_sources_of_probes(report, report->run->probes);
     list_each (sample, report->run->samples)
         add_sources_of_stack(report, &sample->stack);
     list_each (site, report->run->sites)

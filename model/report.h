@@ -17,11 +17,17 @@ struct source {
     struct source_text *text; /* tool/report/source_text.h */
 };
 
+/* The path that a unit's file goes by. "." and ".." are resolved by text alone, since the files may
+   be on another machine. A prefix map can leave the directory relative: it then counts from the
+   root, and may already be a part of the file's name. */
+const char *source_path(struct arena *arena, const char *directory, const char *file);
+
 struct report {
     struct arena *arena;
     record_list records;
-    struct run *run;     /* null without a profile */
-    const char *profile; /* its folder */
+    struct map found_paths; /* where each source_path() really is, if that was searched for */
+    struct run *run;        /* null without a profile */
+    const char *profile;    /* its folder */
 
     finding_list findings;           /* best first; code from a header is counted once */
     LIST(struct loop_entry *) loops; /* every source loop once, by file and line */

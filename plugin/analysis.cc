@@ -11,6 +11,7 @@ namespace
 
 /* The analyses count their operations, so that output repeats. This only stops a runaway. */
 const rlim_t cpu_limit_s = 120;
+const int most_crashing_functions = 3;
 
 /* Both directions share one description of the result: a writer reads each field that it is
    shown, and a reader sets it. */
@@ -96,11 +97,14 @@ struct reader {
     }
 };
 
-/* Leaves through _exit, which flushes none of the compiler's streams. */
-[[noreturn]] void analyse_in_child(const facts::analysis_request &request, int output)
+/* Only the first `bodies` functions keep theirs. Leaves through _exit, which flushes none of the
+   compiler's streams. */
+[[noreturn]] void analyse_in_child(const facts::analysis_request &request, int bodies, int output)
 {
-    for (int number : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGXCPU})
-        signal(number, SIG_DFL);
+    for (int i = bodies; i < unit_facts.functions.count; i++)
+        drop_crashed_body(unit_facts.functions.items[i]);
+    drop_guard();
+    signal(SIGXCPU, SIG_DFL);
     const rlimit no_core = {0, 0}, cpu = {cpu_limit_s, cpu_limit_s + 1};
     setrlimit(RLIMIT_CORE, &no_core);
     setrlimit(RLIMIT_CPU, &cpu);
@@ -123,15 +127,17 @@ struct reader {
 }
 
 /* Returns null, or what went wrong. */
-const char *run_child(const facts::analysis_request &request, facts::analysis_result &result)
+const char *run_child(const facts::analysis_request &request, int bodies,
+                      facts::analysis_result &result)
 {
+    result = {};
     int ends[2];
     if (pipe(ends) != 0)
         return xstrerror(errno);
     pid_t child = fork();
     if (child == 0) {
         close(ends[0]);
-        analyse_in_child(request, ends[1]);
+        analyse_in_child(request, bodies, ends[1]);
     }
     const char *trouble = child < 0 ? xstrerror(errno) : "it ended early";
     close(ends[1]);
@@ -153,6 +159,27 @@ const char *run_child(const facts::analysis_request &request, facts::analysis_re
     return WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : trouble;
 }
 
+/* After a crash, finds by halving the first function with which the analysis crashes, and tries
+   again without it. */
+const char *run_past_crashes(const facts::analysis_request &request, facts::analysis_result &result)
+{
+    const int all = unit_facts.functions.count;
+    const char *trouble = run_child(request, all, result);
+    facts::analysis_result trial;
+    if (!trouble || run_child(request, 0, trial))
+        return trouble;
+    for (int dropped = 0, sound = 0; trouble && sound < all && dropped < most_crashing_functions;
+         dropped++) {
+        for (int crashing = all; sound + 1 < crashing;) {
+            int middle = (sound + crashing) / 2;
+            (run_child(request, middle, trial) ? crashing : sound) = middle;
+        }
+        drop_crashed_body(unit_facts.functions.items[sound++]);
+        trouble = run_child(request, all, result);
+    }
+    return trouble;
+}
+
 void print_result(const facts::analysis_result &result)
 {
     facts::arena *arena = unit_facts.arena;
@@ -160,6 +187,11 @@ void print_result(const facts::analysis_result &result)
         print_warning(facts::arena_format(arena, "paradvise: %s", result.bad_option));
     list_each (finding, result.findings)
         print_finding(**finding);
+    list_each (function, unit_facts.functions)
+        if ((*function)->crashed)
+            print_note(facts::arena_format(
+                arena, "paradvise: analysis failed for function '%s'; the object is not affected",
+                (*function)->title));
     if (options.quiet || inhibit_warnings)
         return;
     if (result.hidden && result.findings.count)
@@ -178,13 +210,13 @@ std::string analyse_unit(bool link_time, const std::string &earlier_records)
         &unit_facts, options.rules,           options.all,           options.quiet,
         link_time,   earlier_records.c_str(), earlier_records.size()};
     facts::analysis_result result = {};
-    const char *trouble =
-        gathering_failed() ? "it crashed while reading the code" : run_child(request, result);
+    const char *trouble = gathering_failed() ? "it crashed while reading the code"
+                                             : run_past_crashes(request, result);
     prepare_to_print();
     if (trouble)
         print_note(facts::arena_format(
             unit_facts.arena, "paradvise: analysis failed for %s (%s); the object is not affected",
-            unit_facts.source, trouble));
+            main_input_filename, trouble));
     else
         print_result(result);
     return result.record ? result.record : "";

@@ -205,13 +205,16 @@ facts::place place_of(location_t location)
 {
     static location_t last_location;
     static facts::place last_place;
+    static const char *last_file, *last_name;
     location = get_pure_location(location);
     if (location <= BUILTINS_LOCATION)
         return {};
     if (location != last_location) {
         expanded_location where = expand_location(location);
         last_location = location;
-        last_place = {where.file, where.line, where.column,
+        if (where.file != last_file)
+            last_name = recorded_path(last_file = where.file);
+        last_place = {last_name, where.line, where.column,
                       from_macro_expansion_at(location) ? location : 0};
     }
     return last_place;

@@ -22,7 +22,7 @@ location_t location_of(const facts::place &place)
     static facts::map locations;
     if (!place.file || place.line <= 0)
         return UNKNOWN_LOCATION;
-    const char *file = unique_name(place.file);
+    const char *file = unique_name(facts::source_real_path(&unit_facts, place.file));
     const uintptr_t key[] = {uintptr_t(file), uintptr_t(place.line), uintptr_t(place.column)};
     void **known = facts::map_at_bytes(unit_facts.arena, &locations, key, sizeof key);
     if (!*known) {

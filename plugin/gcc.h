@@ -5,6 +5,7 @@
 /* GCC's headers poison names that these use, so they come first. */
 #include <algorithm>
 #include <csetjmp>
+#include <functional>
 #include <initializer_list>
 #include <map>
 #include <stdarg.h>
@@ -82,6 +83,23 @@ inline void set_werror(bool on)
 #endif
 }
 
+/* GCC 16 keeps this hook private and has no way to read it. The arguments of an explicit
+   instantiation, which guard.cc makes, may name private members. */
+using diagnostic_state = std::remove_pointer_t<decltype(global_dc)>;
+using internal_error_callback = void (*)(diagnostic_state *, const char *, va_list *);
+internal_error_callback &internal_error_hook();
+template <internal_error_callback diagnostic_state::*member> struct hook_opener {
+    friend internal_error_callback &internal_error_hook()
+    {
+        return global_dc->*member;
+    }
+};
+#if BUILDING_GCC_MAJOR >= 14
+#define INTERNAL_ERROR_MEMBER m_internal_error
+#else
+#define INTERNAL_ERROR_MEMBER internal_error
+#endif
+
 /* Whether the command line turns the loop vectorizer on or off by name. */
 inline bool vectorizer_was_chosen()
 {
@@ -120,6 +138,8 @@ inline const fortran_array_type *fortran_array_of(tree type)
 
 /* One back end serves cc1, cc1plus, f951 and lto1, so what only some of them have is weak. */
 extern cpp_reader *parse_in __attribute__((weak));
+extern const char *pch_file __attribute__((weak));
+extern void (*lang_post_pch_load)() __attribute__((weak));
 extern int gfc_cpp_handle_option(size_t option, const char *argument, int value)
     __attribute__((weak));
 

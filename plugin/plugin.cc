@@ -120,10 +120,10 @@ void read_options(const plugin_name_args *plugin)
     }
 }
 
-void start_unit(void *, void *)
+void start_unit()
 {
-    unit_facts.source = main_input_filename;
-    unit_facts.directory = getpwd();
+    unit_facts.source = recorded_path(main_input_filename);
+    unit_facts.directory = recorded_directory();
     unit_facts.compiler = gcc_version.basever;
     unit_facts.language = lang_GNU_Fortran() ? facts::LANGUAGE_FORTRAN
                           : lang_GNU_CXX()   ? facts::LANGUAGE_CXX
@@ -143,7 +143,7 @@ void write_record(const std::string &record)
 }
 
 /* Only top-level assembly reaches the link through the streamed form of a unit. */
-void analyse_before_streaming(void *, void *)
+void analyse_before_streaming()
 {
     if (seen_error() || !flag_generate_lto)
         return;
@@ -155,7 +155,7 @@ void analyse_before_streaming(void *, void *)
     }
 }
 
-void finish_unit(void *, void *)
+void finish_unit()
 {
     if (seen_error())
         return;
@@ -193,9 +193,14 @@ bool was_built_for(plugin_gcc_version *running)
 
 } // namespace
 
-void hook_event(plugin_event event, plugin_callback_func callback)
+void hook_event(plugin_event event, void (*work)())
 {
-    register_callback(plugin_name, event, callback, nullptr);
+    auto call = [](void *, void *hooked) {
+        if (!survives(reinterpret_cast<void (*)()>(hooked)))
+            fprintf(stderr, "paradvise: analysis failed for %s; the object is not affected\n",
+                    main_input_filename);
+    };
+    register_callback(plugin_name, event, call, reinterpret_cast<void *>(work));
 }
 
 void hook_pass(const char *pass, pass_positioning_ops position, void (*work)(function *))
@@ -228,7 +233,7 @@ paradvise_start(plugin_name_args *plugin, plugin_gcc_version *version, const cha
     if (!is_link_step()) {
         hook_event(PLUGIN_ALL_IPA_PASSES_START, analyse_before_streaming);
         hook_pass("omplower", PASS_POS_INSERT_BEFORE,
-                  [](function *subject) { run_guarded(gather_source_facts, subject); });
+                  [](function *subject) { run_guarded([=] { gather_source_facts(subject); }); });
         watch_pragmas();
         watch_probes();
     }

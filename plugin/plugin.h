@@ -37,14 +37,22 @@ template <typename T, typename Make> T *remember(facts::map &map, uint64_t key, 
     return made;
 }
 
-/* plugin.cc: calls back at one of GCC's events, or for each function beside one of its passes. */
-void hook_event(plugin_event event, plugin_callback_func callback);
+/* plugin.cc: calls back at one of GCC's events, or for each function beside one of its passes.
+   A crash at an event ends only the callback. */
+void hook_event(plugin_event event, void (*work)());
 void hook_pass(const char *pass, pass_positioning_ops position, void (*work)(function *));
 
-/* guard.cc: runs `work`, which only reads GCC's data. If it crashes, the compile goes on, and no
-   further facts are gathered. */
-void run_guarded(void (*work)(function *), function *subject);
+/* guard.cc: runs `work`, which only reads GCC's data. False if it crashed; the compile goes on. */
+bool survives(const std::function<void()> &work);
+/* The same for work that the advice cannot do without: after a crash there is no more of it. */
+void run_guarded(const std::function<void()> &work);
 bool gathering_failed();
+/* For a child process, which a crash should end. */
+void drop_guard();
+
+/* paths.cc: a file's name, and the current folder, as the record has them. */
+const char *recorded_path(const char *path);
+const char *recorded_directory();
 
 /* declarations.cc */
 bool is_librarys(const expanded_location &where);
@@ -56,8 +64,15 @@ facts::function *function_of(tree declaration);
 const char *name_of(tree declaration);
 facts::flags current_flags();
 
-/* statements.cc */
+/* statements.cc: a crash loses only that function. */
 void gather_source_facts(function *subject);
+
+/* Leaves a function that crashed as one that is too large, of which nothing is known. */
+inline void drop_crashed_body(facts::function *described)
+{
+    described->blocks = {};
+    described->too_large = described->crashed = true;
+}
 
 /* verdicts.cc */
 void watch_optimizer();

@@ -69,6 +69,7 @@ bool can_take_probes(tree declaration, const facts::function &source)
 
 bool is_chosen(const char *name, const char *file)
 {
+    file = facts::source_real_path(&unit_facts, file);
     bool all = included_names.list.empty() && included_files.list.empty();
     return (all || included_names.match(name, ':') || included_files.match(file, '/')) &&
            !excluded_names.match(name, ':') && !excluded_files.match(file, '/');
@@ -81,7 +82,7 @@ void warn_of_pragma(const facts::pragma &pragma, const char *problem)
                   pragma.place);
 }
 
-void check_pragmas(void *, void *)
+void check_pragmas()
 {
     std::vector<facts::pragma> pragmas;
     list_each (pragma, unit_facts.pragmas)

@@ -38,7 +38,12 @@ template <typename Visit> void for_each_inner_sequence(gimple *item, Visit visit
 
 void gather_source_facts(function *subject)
 {
-    translator(subject).translate();
+    if (survives([=] { translator(subject).translate(); }))
+        return;
+    facts::function *lost = function_of(subject->decl);
+    lost->source_loops = {};
+    drop_crashed_body(lost);
+    append(unit_facts.functions, lost);
 }
 
 translator::translator(function *subject)

@@ -294,11 +294,11 @@ void describe_final_code(function *subject)
 void watch_optimizer()
 {
     hook_pass("vect", PASS_POS_INSERT_BEFORE,
-              [](function *subject) { run_guarded(before_vectorizer, subject); });
+              [](function *subject) { run_guarded([=] { before_vectorizer(subject); }); });
     hook_pass("vect", PASS_POS_INSERT_AFTER, [](function *subject) {
         set_tap(nullptr);
-        run_guarded(after_vectorizer, subject);
+        run_guarded([=] { after_vectorizer(subject); });
     });
     hook_pass("optimized", PASS_POS_INSERT_AFTER,
-              [](function *subject) { run_guarded(describe_final_code, subject); });
+              [](function *subject) { run_guarded([=] { describe_final_code(subject); }); });
 }

@@ -74,6 +74,8 @@ static bool allows_constructs(struct parallel_loop *result)
 bool blockers_allow_shape(struct unit *unit, struct parallel_loop *result)
 {
     const struct source_loop *source = result->source;
+    if (source->function->crashed)
+        return parallel_refuse(result, PARALLEL_UNKNOWN, "the analysis of its function failed");
     if (source->function->too_large)
         return parallel_refuse(result, PARALLEL_UNKNOWN, "its function is too large to analyse");
     if (source->function->irregular)

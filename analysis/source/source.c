@@ -63,6 +63,12 @@ static void split_lines(struct arena *arena, struct source_text *source, const c
     }
 }
 
+const char *source_real_path(const struct unit *unit, const char *file)
+{
+    const char *real = unit->real_paths ? map_get_text(unit->real_paths, file) : NULL;
+    return real ? real : file;
+}
+
 const struct source_text *source_read(struct unit *unit, const char *file)
 {
     if (!file)
@@ -73,9 +79,10 @@ const struct source_text *source_read(struct unit *unit, const char *file)
     if (!source) {
         source = *map_at_text(unit->arena, unit->sources, file) =
             arena_new(unit->arena, struct source_text);
+        const char *path = source_real_path(unit, file);
         struct stat status;
         FILE *stream =
-            stat(file, &status) == 0 && S_ISREG(status.st_mode) ? fopen(file, "rb") : NULL;
+            stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
         if (stream) {
             char *text = arena_alloc(unit->arena, status.st_size + 1);
             size_t size = fread(text, 1, status.st_size, stream);

@@ -11,6 +11,8 @@ struct source_text {
     LIST(struct pragma) switches; /* its `paradvise: off` and `paradvise: on` comments */
 };
 
+/* Where the file of a place is, which under a prefix map is not its name. */
+const char *source_real_path(const struct unit *unit, const char *file);
 /* Null if the file cannot be read. */
 const struct source_text *source_read(struct unit *unit, const char *file);
 /* "" if there is no such line. */

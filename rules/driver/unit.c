@@ -36,7 +36,7 @@ static void prepare(struct unit_check *check)
             continue;
         if (body_prepare(check->unit, function)) {
             list_push(check->arena, check->functions, function);
-        } else if (!check->not_analysed) {
+        } else if (!check->not_analysed && !function->crashed) {
             check->not_analysed =
                 arena_format(check->arena, "function '%s' is too large", function->title);
         }

@@ -11,6 +11,7 @@
 #include "tool/format/text.h"
 #include "tool/report/linked.h"
 #include "tool/report/profile.h"
+#include "tool/report/source_search.h"
 
 #include <errno.h>
 #include <glib.h>
@@ -183,6 +184,7 @@ static int produce(struct report *report, const struct report_request *request)
     if (format->refusal && format->refusal(report))
         return complain("%s", format->refusal(report));
 
+    sources_search(report);
     report_assemble(report);
     report_select(report, request->rules, request->all);
     int status = write_report(format, report, request);

@@ -175,6 +175,8 @@ const char *binary_read_records(struct arena *arena, const char *path, record_li
     struct reading reading = {arena, records, false};
     int before = records->count;
     const char *error = read_file(&reading, path, false);
+    for (int i = before; i < records->count; i++)
+        records->items[i]->binary = arena_copy(arena, path);
     if (!error && why_none && records->count == before)
         *why_none = reading.saw_lto
                         ? "no record outside its -flto bytecode; report on the linked program, or "

@@ -50,6 +50,16 @@ static double time_of_change(const char *path)
     return (double)status.st_mtim.tv_sec + 1e-9 * (double)status.st_mtim.tv_nsec;
 }
 
+bool source_has_digest(const char *path, uint64_t digest)
+{
+    struct stat status;
+    g_autofree char *bytes = NULL;
+    gsize size;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           status.st_size <= LARGEST_SOURCE && g_file_get_contents(path, &bytes, &size, NULL) &&
+           hash_bytes(bytes, size) == digest;
+}
+
 /* Without a record there is no digest: the source must be older than the binary and the run. */
 static enum source_state read_if_current(const struct report *report, const struct source *source,
                                          const char *path, text_list *lines)
@@ -82,7 +92,7 @@ const struct source_text *source_text_of(struct report *report, struct source *s
     struct source_text *text = source->text = arena_new(report->arena, struct source_text);
     text->state = read_if_current(report, source, source->path, &text->lines);
 
-    /* The project may have moved since the compile. The digest vouches for a file found here. */
+    /* This may be a copy of the project. The digest vouches for a file found here. */
     if (text->state != SOURCE_CURRENT && source->digest &&
         read_if_current(report, source, source->name, &text->lines) == SOURCE_CURRENT)
         text->state = SOURCE_CURRENT;

@@ -43,4 +43,7 @@ const char *source_state_name(enum source_state state);
 /* The rest of a sentence that starts with the file's name. */
 const char *source_state_phrase(enum source_state state);
 
+/* Whether the file can be read, and has the contents that a record's digest stands for. */
+bool source_has_digest(const char *path, uint64_t digest);
+
 #endif

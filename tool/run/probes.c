@@ -4,6 +4,7 @@
 #include "tool/run/probes.h"
 
 #include "base/map.h"
+#include "model/report.h"
 #include "runtime/abi/probe_table.h"
 #include "tool/run/profile.h"
 
@@ -29,9 +30,7 @@ struct description {
 
 static const char *absolute(struct arena *arena, const char *directory, const char *file)
 {
-    g_autofree char *path =
-        *file && g_path_is_absolute(directory) ? g_canonicalize_filename(file, directory) : NULL;
-    return arena_copy(arena, path);
+    return *file && *directory ? source_path(arena, directory, file) : NULL;
 }
 
 static bool split_texts(const struct cell *cell, const char *texts[PROBE_TEXTS])

@@ -4,8 +4,8 @@
 #include "tool/run/symbols.h"
 
 #include "analysis/profile/analysis.h"
-
 #include "base/map.h"
+#include "model/report.h"
 #include "tool/run/image.h"
 
 #include <dwarf.h>
@@ -252,13 +252,12 @@ static void set_place(struct symbols *symbols, struct run_frame *frame, Dwarf_Di
     if (!file || line <= 0)
         return;
     const char *folder = text_attribute(unit, DW_AT_comp_dir), *main = dwarf_diename(unit);
-    g_autofree char *base = g_canonicalize_filename(folder ? folder : "/", "/");
-    g_autofree char *path = g_canonicalize_filename(file, base);
+    const char *path = source_path(symbols->arena, folder ? folder : "", file);
     size_t length = folder ? strlen(folder) : 0;
     if (length && strncmp(file, folder, length) == 0 && file[length] == '/' && main && *main != '/')
         file += length + 1;
     frame->place = (struct place){.file = arena_copy(symbols->arena, file), .line = line};
-    frame->path = arena_copy(symbols->arena, path);
+    frame->path = path;
     frame->user = !is_system_header(path);
 }
 
