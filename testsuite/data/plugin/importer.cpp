@@ -1,0 +1,6 @@
+import filters;
+void both(float *a, double *b, int n)
+{
+    smooth(a, n);
+    twice(b, n);
+}
