@@ -1,6 +1,6 @@
 #include "analysis/cost/shortness.h"
 
-#include "analysis/symbolic/domain.h"
+#include "analysis/symbolic/range.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -9,37 +9,12 @@
 /* A name shorter than TELLING_NAME, such as `n`, means something else in each function. */
 enum { MOST_SHORT_TRIPS = 15, TELLING_NAME = 4, MOST_MERGES = 32, LARGEST_CASE = 4 };
 
-/* What the solver does not assume of a size that is rounded down: that an unsigned one has not
-   wrapped round, and that `n & ~7` is less than 8 below n. */
-static const struct formula *rounds_down(struct arena *arena, struct symbol *symbol)
-{
-    int64_t by;
-    if (symbol->kind != SYMBOL_VALUE || !poly_is_constant(symbol->operands[1], &by))
-        return NULL;
-    const struct value *value = symbol->value;
-    if ((value->op == OP_DIV || value->op == OP_SHR) && value->type->kind == TYPE_UNSIGNED)
-        return formula_at_least(arena, symbol->operands[0], poly_constant(arena, 0));
-    int64_t dropped = value->type->size == 4 ? ~(int32_t)by : ~by;
-    return value->op == OP_AND && dropped >= 0
-               ? formula_at_least(arena, poly_offset(arena, poly_symbol(arena, symbol), dropped),
-                                  symbol->operands[0])
-               : NULL;
-}
-
 bool loop_is_proved_short(struct nest *nest, const struct bound *bound)
 {
-    struct arena *arena = nest->arena;
-    int64_t step;
-    if (!poly_is_constant(bound->step, &step) || !nest->loop->header->dominator)
-        return false;
-    struct domain domain = {.nest = nest};
-    domain_define(&domain, bound->span);
-    domain_add_block(&domain, nest->loop->header, false);
-    const struct formula *is_long =
-        formula_above(arena, bound->span, poly_scale(arena, bound->step, MOST_SHORT_TRIPS));
-    for_each_symbol (symbol, bound->span)
-        is_long = formula_and(arena, is_long, rounds_down(arena, symbol));
-    return solver_satisfiable(nest->unit, formula_and(arena, domain.formula, is_long)) == ANSWER_NO;
+    struct block *header = nest->loop->header;
+    return poly_is_constant(bound->step, NULL) && header->dominator &&
+           range_proves(nest, poly_scale(nest->arena, bound->step, MOST_SHORT_TRIPS), bound->span,
+                        header);
 }
 
 /* The variable or member that the value is read from or put into; or null. */

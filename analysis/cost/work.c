@@ -2,7 +2,7 @@
 
 #include "analysis/cost/shortness.h"
 #include "analysis/library/library.h"
-#include "analysis/symbolic/access.h"
+#include "analysis/symbolic/range.h"
 
 enum {
     UNKNOWN_CALL = 50,
@@ -24,11 +24,10 @@ static bool estimate(struct unit *unit, const struct poly *poly, double *number)
             const struct symbol *symbol = term->factors[i];
             bool known = false;
             double factor = 0;
-            enum op op = symbol->value ? symbol->value->op : OP_OPAQUE;
             if (symbol->kind == SYMBOL_COUNTER)
                 factor = (loop_trips(unit, symbol->loop, &known) - 1) / 2;
-            else if (op == OP_AND || op == OP_MOD || op == OP_MIN)
-                known = symbol->operands[1] && estimate(unit, symbol->operands[1], &factor);
+            else if (range_cap(symbol))
+                known = estimate(unit, range_cap(symbol), &factor);
             if (!known)
                 return false;
             product *= factor;
@@ -36,22 +35,6 @@ static bool estimate(struct unit *unit, const struct poly *poly, double *number)
         *number += product;
     }
     return true;
-}
-
-/* The length of a fixed array that the loop walks along bounds its trips. */
-static double shortest_walk(struct nest *nest)
-{
-    double trips = MOST_WORK;
-    for_each_value (value, nest->loop->blocks) {
-        int64_t length, step;
-        if (value->op == OP_ELEMENT && value->operand_count == 4 &&
-            value_is_constant(value->operands[3], &length) && length > 1 &&
-            poly_is_constant(nest_step(nest, nest_poly(nest, value->operands[1]), nest->loop),
-                             &step) &&
-            step && (double)length < trips)
-            trips = (double)length;
-    }
-    return trips;
 }
 
 static double typical_trips(struct unit *unit, struct loop *loop, bool *known)
@@ -71,8 +54,8 @@ static double typical_trips(struct unit *unit, struct loop *loop, bool *known)
     double assumed = !bound                             ? ASSUMED_SEARCH_TRIPS
                      : loop->depth > DEEPEST_ASSUMPTION ? ASSUMED_DEEP_TRIPS
                                                         : ASSUMED_TRIPS;
-    double walk = shortest_walk(nest);
-    return walk < assumed ? walk : assumed;
+    double walk = (double)range_shortest_walk(nest);
+    return walk > 0 && walk < assumed ? walk : assumed;
 }
 
 double loop_trips(struct unit *unit, struct loop *loop, bool *known)

@@ -84,7 +84,11 @@ static bool define_division(struct domain *domain, const struct symbol *symbol,
     const struct formula *same = is_remainder ? formula_equal(arena, self, remainder) : NULL;
     const struct formula *floors =
         formula_and(arena, same, between(domain, remainder, 0, divisor - 1));
-    if (op == OP_AND || (op == OP_SHR && !is_unsigned) || plainly_not_negative(dividend)) {
+    const struct symbol *sole = poly_as_symbol(dividend);
+    bool is_own_size =
+        is_unsigned && sole && sole->value && sole->value->type->kind == TYPE_UNSIGNED;
+    if (op == OP_AND || (op == OP_SHR && !is_unsigned) || is_own_size ||
+        plainly_not_negative(dividend)) {
         add(domain, floors);
         return true;
     }
@@ -137,7 +141,13 @@ static bool define_symbol(struct domain *domain, struct symbol *symbol)
         return add_choice(domain, formula_equal(arena, self, a), formula_equal(arena, self, b));
     }
     int64_t by;
-    if (!poly_is_constant(b, &by) || by <= 0 || by > INT32_MAX)
+    if (!poly_is_constant(b, &by))
+        return false;
+    /* `n & ~7` is at most 7 below n. */
+    int64_t dropped = symbol->value->type->size == 4 ? ~(int32_t)by : ~by;
+    if (op == OP_AND && dropped >= 0)
+        add(domain, between(domain, poly_sub(arena, a, self), 0, dropped));
+    if (by <= 0 || by > INT32_MAX)
         return false;
     if (op == OP_AND)
         add(domain, between(domain, self, 0, by));

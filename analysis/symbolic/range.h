@@ -1,6 +1,7 @@
-/* The arithmetic of array sections: how far a subscript reaches when strides are symbols too, and
-   how two such limits compare. Both hold only while loops are not empty and sizes are positive, so
-   each step records what it relied on, for the directive's `if` clause. */
+/* The one value-range analysis: the least and the greatest value of a polynomial while a nest runs,
+   in symbols that the nest does not change. It takes nothing for granted about data. What it needs
+   to be true of sizes and strides it writes down, and a caller that decides legality must make an
+   obligation or a guard of each. */
 #ifndef PARADVISE_RANGE_H
 #define PARADVISE_RANGE_H
 
@@ -8,9 +9,12 @@
 
 typedef LIST(const struct poly *) poly_list;
 
+/* Zero it, set `nest`, and ask any number of questions. */
 struct ranging {
     struct nest *nest;
-    poly_list positive; /* what has been taken to be above zero */
+    /* The answers hold if each of these is above zero. None varies, so each can be tested before
+       the nest. A question that gets no answer adds none. */
+    poly_list positive;
 };
 
 /* Both ends are included, and both are null if either is unknown. */
@@ -18,14 +22,35 @@ struct range {
     const struct poly *first, *last;
 };
 
-/* The values that the polynomial takes while the nest runs, whatever conditions guard it. */
+/* A limit that the polynomial keeps to whenever the block runs, or null. The tests on the way to
+   the block count, and so do masks, remainders, minima and narrow types. It may never be reached,
+   and where the block does not run at all it means nothing. */
+const struct poly *range_limit(struct ranging *ranging, const struct poly *poly,
+                               const struct block *block, bool greatest);
+struct range range_in(struct ranging *ranging, const struct poly *poly, const struct block *block);
+/* The bytes of its object that the access may touch. */
+struct range range_of_access(struct ranging *ranging, const struct access *access);
+
+/* For array sections, which must hold nothing more: the ends that the counters do reach, whatever
+   conditions guard the polynomial. That the loops are not empty is written down too. */
 struct range range_of(struct ranging *ranging, const struct poly *poly);
+
 /* The least range that holds both. */
 struct range range_join(struct ranging *ranging, struct range a, struct range b);
 const struct poly *range_length(struct arena *arena, struct range range);
 
+/* Whether it is proved, on no condition, that `high` >= `low` whenever the block runs. */
+bool range_proves(struct nest *nest, const struct poly *high, const struct poly *low,
+                  const struct block *block);
+
+/* The operand that caps a mask, a remainder or a minimum; null for any other symbol. */
+const struct poly *range_cap(const struct symbol *symbol);
+
 /* How often the loop's body runs for each entry, if that is positive; or null. */
 const struct poly *range_trips(struct nest *nest, struct loop *loop);
+/* The length of the shortest declared array that the nest's loop walks along; 0 if there is none.
+ */
+int64_t range_shortest_walk(struct nest *nest);
 
 /* Whether the block runs in every iteration of each loop around it, out to the nest's own. */
 bool range_always_runs(const struct nest *nest, const struct block *block);
