@@ -1,24 +1,8 @@
 # shellcheck shell=bash
 # `paradvise fix` as a command: what it writes, what it refuses, and its trial runs.
 
-FLAGS=(-O3 -march=x86-64-v3 -fopenmp)
-
-# write_kernel FILE: a loop that needs its statements reordered, which is safe.
-write_kernel() {
-    cat >"$1" <<'EOF'
-float a[999], b[999], c[999];
-
-void kernel(int n)
-{
-	for (int i = 0; i < n; i++)
-	{
-		/* échelle */
-		a[i] *= c[i];
-		b[i] += a[i + 1]; // the old value
-	}
-}
-EOF
-}
+# shellcheck source=testsuite/fix_lib.sh
+. "$TOP/testsuite/fix_lib.sh"
 
 test_prints_a_diff_and_writes_nothing() {
     write_kernel "my loop.c"
@@ -74,7 +58,8 @@ test_refuses_bad_usage() {
     for case in "-- -O3|needs a source file" "k.c|either '-p DIR' or '-- FLAGS'" \
         "--run=true k.c --|go together" "--rules=vex-* k.c --|vex-*" "--fast k.c --|unknown option" \
         "--timeout=soon k.c --|number of seconds" "gone.c --|No such file" "k.h --|headers are not" \
-        "binary.c --|not text" ". --|not a regular file" "--profile=k.c k.c --|not a profile"; do
+        "binary.c --|not text" ". --|not a regular file" "--profile=k.c k.c --|not a profile" \
+        "--writable=gone k.c --|that exists"; do
         read -ra words <<<"${case%|*}"
         assert_status 2 "$PARADVISE" fix "${words[@]}"
         assert_has "$OUTPUT" "${case#*|}"
@@ -91,9 +76,6 @@ test_a_broken_file_is_left_and_the_others_are_fixed() {
     assert_has "$OUTPUT" "good.c:5: proved"
     cmp broken.c original
 }
-
-# A run is slow while the file is unpatched, so that the verdict does not depend on the machine.
-SLOW_UNTIL_PATCHED='sed -n 7p k.c | grep -q chelle && sleep 0.25; echo same'
 
 test_a_trial_keeps_what_is_faster_and_works_in_a_copy() {
     write_kernel k.c
@@ -130,8 +112,11 @@ test_reports_commands_that_are_bad_from_the_start() {
 }
 
 test_a_file_that_changes_meanwhile_is_left() {
+    mkdir project
+    cd project || return
     write_kernel k.c
-    assert_status 2 "$PARADVISE" fix --apply --build="echo '// new' >>'$PWD/k.c'" \
+    ln k.c ../same
+    assert_status 2 "$PARADVISE" fix --apply --build="echo '// new' >>'${PWD%/*}/same'" \
         --run="$SLOW_UNTIL_PATCHED" k.c -- "${FLAGS[@]}"
     assert_has "$OUTPUT" "k.c is left untouched: it changed while"
     assert_has "$(sed -n 7p k.c)" chelle
@@ -146,4 +131,70 @@ test_an_interrupt_leaves_no_scratch_folder() {
     TMPDIR=$PWD/../temporary assert_status 143 "$PARADVISE" fix --build='kill $PPID; sleep 100' \
         --run=true k.c -- -O3
     assert_equal "$(ls -A ../temporary)" ""
+}
+
+test_an_interrupt_leaves_no_file_of_the_compiler() {
+    mkdir temporary
+    write_kernel k.c
+    # shellcheck disable=SC2016 # the wrapper's shell expands it
+    printf '#!/bin/sh\nread -r _ _ _ fix _ </proc/$PPID/stat\nkill $fix; sleep 100\n' >stop
+    chmod +x stop
+    TMPDIR=$PWD/temporary assert_status 143 "$PARADVISE" fix k.c -- -O3 -wrapper ./stop
+    assert_equal "$(ls -A temporary)" ""
+}
+
+# database_with COMPILER ARGUMENT...: compile_commands.json, with that command for k.c.
+database_with() {
+    printf '%s\n' "$@" -c k.c | jq -Rn --arg here "$PWD" \
+        '[{directory: $here, file: "k.c", arguments: [inputs]}]' >compile_commands.json
+}
+
+test_reads_response_files_and_options_with_a_separate_value() {
+    mkdir near far elsewhere
+    echo 'typedef float real;' >near/real.h
+    echo 'typedef int count;' >far/count.h
+    cat >k.c <<'EOF'
+#include <count.h>
+#include <real.h>
+real total(const real *x, count n)
+{
+    real sum = 0;
+    for (count i = 0; i < n; i++)
+        sum += x[i];
+    return sum;
+}
+void shift(real *restrict a, real *restrict b, count n)
+{
+    for (count i = 0; i < n; i++) {
+        a[i] += 1;
+        b[i] += a[i + 1];
+    }
+}
+EOF
+    printf -- '-O3 "-I" near\r\n@inner @empty\r\n' >outer
+    echo '-z now -fopenmp -o k.o' >inner
+    touch empty
+    database_with "$GCC" @outer --include-directory far
+    cd elsewhere || return
+    assert_status 0 "$PARADVISE" fix --unsafe --rules='vec-*' -p .. ../k.c
+    assert_has "$OUTPUT" "2 patches proved"
+}
+
+test_sees_the_headers_that_mpicc_adds() {
+    command -v mpicc >/dev/null || skip "no mpicc"
+    write_kernel k.c
+    sed -i 's/int n/MPI_Count n/; s/int i/MPI_Count i/; 1i #include <mpi.h>' k.c
+    database_with mpicc -O3
+    OMPI_CC=$GCC MPICH_CC=$GCC assert_status 0 "$PARADVISE" fix k.c
+    assert_has "$OUTPUT" "k.c:6: proved"
+}
+
+test_a_diff_for_files_outside_the_current_folder_applies() {
+    mkdir -p top/build top/src
+    write_kernel top/src/near.c
+    write_kernel top/src/whole.c
+    (cd top/build && "$PARADVISE" fix ../src/near.c "${PWD%/*}/src/whole.c" -- -O3) >changes 2>summary
+    assert_has "$(cat summary)" "apply the diff in $(realpath top)"
+    patch -s -p1 -d top <changes
+    assert_equal "$(sed -sn 7p top/src/*.c | grep -c 'old value')" 2
 }

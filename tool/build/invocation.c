@@ -1,19 +1,11 @@
 #include "tool/build/invocation.h"
 
+#include "tool/common/gcc_options.h"
+
 #include <glib.h>
 #include <string.h>
 
-enum { DEEPEST_RESPONSE_FILE = 8 };
-
 // clang-format off
-static const char *const options_with_a_value[] = {
-    "-A", "-B", "-D", "-I", "-J", "-L", "-MF", "-MQ", "-MT", "-T", "-U", "-Xassembler", "-Xlinker",
-    "-Xpreprocessor", "--param", "--sysroot", "-aux-info", "-dumpbase", "-dumpbase-ext", "-dumpdir",
-    "-e", "-fintrinsic-modules-path", "-idirafter", "-imacros", "-imultilib", "-include",
-    "-iprefix", "-iquote", "-isysroot", "-isystem", "-iwithprefix", "-iwithprefixbefore", "-l",
-    "-specs", "-u", "-wrapper", "-z", NULL};
-static const char *const options_without_code[] = {
-    "-E", "-M", "-MM", "-fsyntax-only", "-###", "--version", "--help", NULL};
 static const char *const source_suffixes[] = {
     ".c", ".i", ".cc", ".cp", ".cxx", ".cpp", ".CPP", ".c++", ".C", ".ii", ".f", ".for", ".ftn",
     ".F", ".FOR", ".FTN", ".fpp", ".FPP", ".f90", ".f95", ".f03", ".f08", ".F90", ".F95", ".F03",
@@ -22,21 +14,6 @@ static const char *const source_languages[] = {
     "c", "cpp-output", "c++", "c++-cpp-output", "f77", "f77-cpp-input", "f95", "f95-cpp-input",
     NULL};
 // clang-format on
-
-static void expand(struct arena *arena, char *const *arguments, int depth, text_list *words)
-{
-    for (; *arguments; arguments++) {
-        g_autofree char *text = NULL;
-        g_auto(GStrv) inner = NULL;
-        if (**arguments == '@' && depth < DEEPEST_RESPONSE_FILE &&
-            g_file_test(*arguments + 1, G_FILE_TEST_IS_REGULAR) &&
-            g_file_get_contents(*arguments + 1, &text, NULL, NULL) &&
-            g_shell_parse_argv(g_strdelimit(text, "\r", ' '), NULL, &inner, NULL))
-            expand(arena, inner, depth + 1, words);
-        else
-            list_push(arena, *words, arena_copy(arena, *arguments));
-    }
-}
 
 static bool is_source(const char *path, const char *language)
 {
@@ -48,25 +25,33 @@ static bool is_source(const char *path, const char *language)
 
 struct invocation invocation_of(struct arena *arena, char *const *arguments)
 {
-    text_list words = {0};
-    expand(arena, arguments, 0, &words);
+    text_list words = {(const char **)arguments, (int)g_strv_length((char **)arguments), 0};
+    option_list options = gcc_options_read(arena, NULL, words);
     struct invocation call = {.makes_code = true};
     const char *language = "none";
 
-    for (int i = 0; i < words.count; i++) {
-        const char *word = words.items[i];
-        if (*word != '-') {
+    list_each (option, options) {
+        const char *word = option->word;
+        switch (option->role) {
+        case OPTION_INPUT:
             list_push(arena, call.inputs, word);
             if (is_source(word, language))
                 list_push(arena, call.sources, word);
-        } else if (word[1] == 'o' || word[1] == 'x') {
-            const char *value = word[2] || i + 1 == words.count ? word + 2 : words.items[++i];
-            *(word[1] == 'o' ? &call.output : &language) = value;
-        } else if (strcmp(word, "-c") == 0 || strcmp(word, "-S") == 0) {
-            call.stage = call.stage == 'S' ? 'S' : word[1];
-        } else {
-            i += g_strv_contains(options_with_a_value, word);
-            call.makes_code &= !g_strv_contains(options_without_code, word);
+            break;
+        case OPTION_OUTPUT:
+            call.output = option->value;
+            break;
+        case OPTION_LANGUAGE:
+            language = option->value;
+            break;
+        case OPTION_STAGE:
+            call.stage =
+                call.stage == 'S' || !strcmp(word, "-S") || !strcmp(word, "--assemble") ? 'S' : 'c';
+            break;
+        case OPTION_NO_CODE:
+            call.makes_code = false;
+            break;
+        default:
             call.has_plugin |=
                 g_str_has_prefix(word, "-fplugin=") &&
                 (g_str_has_suffix(word, "paradvise.so") || g_str_has_suffix(word, "=paradvise"));

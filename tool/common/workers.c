@@ -4,7 +4,6 @@
 
 #include <glib.h>
 #include <libxml/parser.h>
-#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 
@@ -21,13 +20,13 @@ struct worker {
     struct job *job;
     struct arena *arena;
     const char *label;
-    pthread_t thread;
 };
 
 static atomic_bool cores_are_shared;
 
-static void *work(void *argument)
+static void work(void *argument, void *unused)
 {
+    (void)unused;
     const struct worker *worker = argument;
     struct job *job = worker->job;
     for (int number; (number = atomic_fetch_add(&job->taken, 1)) < job->count;) {
@@ -35,7 +34,6 @@ static void *work(void *argument)
             progress(worker->label, number, job->count);
         job->task(worker->arena, number, job->context);
     }
-    return NULL;
 }
 
 static int usable_cpus(void)
@@ -49,16 +47,14 @@ static void work_with_helpers(struct worker *caller, int wanted)
 {
     xmlInitParser(); /* libxml2 wants it before a second thread */
     struct worker helpers[MOST_THREADS];
-    int started = 0;
-    for (; started < wanted; started++) {
-        struct worker *helper = &helpers[started];
-        *helper = (struct worker){.job = caller->job, .arena = arena_nested(caller->arena)};
-        if (pthread_create(&helper->thread, NULL, work, helper) != 0)
-            break;
+    GThreadPool *pool = g_thread_pool_new(work, NULL, wanted, TRUE, NULL);
+    for (int i = 0; pool && i < wanted; i++) {
+        helpers[i] = (struct worker){.job = caller->job, .arena = arena_nested(caller->arena)};
+        g_thread_pool_push(pool, &helpers[i], NULL);
     }
-    work(caller);
-    while (started > 0)
-        pthread_join(helpers[--started].thread, NULL);
+    work(caller, NULL);
+    if (pool)
+        g_thread_pool_free(pool, TRUE, TRUE);
 }
 
 void workers_run(struct arena *arena, const char *label, int count, task_function *task,
@@ -71,7 +67,7 @@ void workers_run(struct arena *arena, const char *label, int count, task_functio
         work_with_helpers(&caller, MIN(MIN(cpus, MOST_THREADS), count) - 1);
         cores_are_shared = false;
     } else {
-        work(&caller);
+        work(&caller, NULL);
     }
     if (label)
         progress(label, count, count);

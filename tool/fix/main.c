@@ -1,12 +1,14 @@
 /* `paradvise fix`: its command line, and the summary that it prints on standard error. */
 #include "rules/driver/registry.h"
 #include "tool/common/console.h"
+#include "tool/fix/project/fence.h"
 #include "tool/fix/project/files.h"
 #include "tool/fix/project/process.h"
 #include "tool/fix/search/job.h"
 
 #include <getopt.h>
 #include <glib.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,7 +19,9 @@ struct command {
     struct request request;
     struct trial trial;
     const char *database, *profile;
-    text_list files, flags;
+    text_list files, flags, writable;
+    const char *home; /* the current folder, with links followed */
+    const char *top;  /* the nearest folder that holds it and the files: the diff starts there */
     bool has_flags;
     int counts[VERDICT_LEFT + 1];
 };
@@ -35,6 +39,7 @@ static void print_help(void)
          "  --build=COMMAND    with --run: keep a patch only if the program's output\n"
          "  --run=COMMAND      stays the same and it gets faster. Both run in a copy\n"
          "                     of the current folder\n"
+         "  --writable=PATH    let the two commands write there too, outside the copy\n"
          "  --timeout=SECONDS  the longest that one run may take; the default is 60\n"
          "  --profile=PROFILE  start with what 'paradvise run' found hottest\n\n"
          "Exit status: 0 done, 2 bad usage or input.");
@@ -60,15 +65,12 @@ static int check_options(struct command *command)
 /* Returns an exit status, or GO_ON. */
 static int read_options(struct command *command, int argc, char **argv)
 {
-    static const struct option options[] = {{"apply", no_argument, NULL, 'a'},
-                                            {"unsafe", no_argument, NULL, 'u'},
-                                            {"rules", required_argument, NULL, 'r'},
-                                            {"build", required_argument, NULL, 'b'},
-                                            {"run", required_argument, NULL, 'x'},
-                                            {"timeout", required_argument, NULL, 't'},
-                                            {"profile", required_argument, NULL, 'P'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
+    static const struct option options[] = {
+        {"apply", no_argument, NULL, 'a'},          {"unsafe", no_argument, NULL, 'u'},
+        {"rules", required_argument, NULL, 'r'},    {"build", required_argument, NULL, 'b'},
+        {"run", required_argument, NULL, 'x'},      {"timeout", required_argument, NULL, 't'},
+        {"writable", required_argument, NULL, 'w'}, {"profile", required_argument, NULL, 'P'},
+        {"help", no_argument, NULL, 'h'},           {0}};
     int own = 1;
     while (own < argc && strcmp(argv[own], "--") != 0)
         own++;
@@ -96,6 +98,9 @@ static int read_options(struct command *command, int argc, char **argv)
             command->trial.limit_s = strtod(optarg, &rest);
             if (*rest || !(command->trial.limit_s > 0 && command->trial.limit_s <= LONGEST_LIMIT_S))
                 return complain("'--timeout' needs a number of seconds, not '%s'", optarg);
+            break;
+        case 'w':
+            list_push(command->arena, command->writable, optarg);
             break;
         case 'P':
             command->profile = optarg;
@@ -175,6 +180,9 @@ static void print_totals(const struct command *command)
     else if (counts[VERDICT_PROVED] && !command->request.trial)
         fputs("; not timed: --build and --run measure the gain", stderr);
     fputs("\n", stderr);
+    struct console console = console_on(stderr);
+    if (counts[VERDICT_PROVED] && !command->request.apply && command->top != command->home)
+        console_print(&console, STYLE_NOTE, "apply the diff in %s\n", command->top);
 }
 
 static const char *prepare(const struct command *command, struct job *job)
@@ -182,7 +190,7 @@ static const char *prepare(const struct command *command, struct job *job)
     const char *error = file_load(&job->recipe, &job->original);
     if (error)
         return error;
-    if (command->request.trial && !trial_covers(&command->trial, job->recipe.path))
+    if (command->request.trial && !path_is_within(job->recipe.path, command->home))
         return "it is outside the current folder, of which '--build' gets a copy";
     return command->database ? recipe_from_database(&job->recipe, command->database)
                              : recipe_from_flags(&job->recipe, command->flags);
@@ -192,9 +200,9 @@ static const char *fix(struct command *command, struct job *job)
 {
     const char *error = job_run(job);
     if (!error && job->result != job->original)
-        error = command->request.apply ? file_replace(&job->recipe, job->original, job->result)
-                                       : file_print_diff(&job->recipe, job->original, job->result,
-                                                         command->trial.home);
+        error = command->request.apply
+                    ? file_replace(&job->recipe, job->original, job->result)
+                    : file_print_diff(&job->recipe, job->original, job->result, command->top);
     if (!error)
         print_remarks(command, job);
     return error;
@@ -221,9 +229,12 @@ static int fix_files(struct command *command)
         } else if (!text_list_has(&paths, job.recipe.path)) {
             list_push(command->arena, paths, job.recipe.path);
             list_push(command->arena, jobs, job);
+            while (!path_is_within(job.recipe.path, command->top))
+                command->top = dirname(arena_copy(command->arena, command->top));
         }
     }
-    const char *error = jobs.count && command->request.trial ? trial_start(&command->trial) : NULL;
+    const char *error =
+        jobs.count && command->request.trial ? trial_start(&command->trial, command->home) : NULL;
     if (error)
         return complain("before any patch, %s", error);
     g_qsort_with_data(jobs.items, jobs.count, sizeof *jobs.items, compare_jobs,
@@ -252,10 +263,14 @@ int main(int argc, char **argv)
         return complain("the current folder no longer exists");
     if (!scratch_open())
         return EXIT_BAD_INPUT;
-    command.trial.home = strcmp(home, "/") == 0 ? home : arena_format(arena, "%s/", home);
+    list_each (path, command.writable)
+        if (!fence_allow(*path))
+            return complain("'--writable' needs a file or folder that exists, not '%s'", *path);
+    command.home = command.top = home;
     command.request.trial = command.trial.run ? &command.trial : NULL;
     struct profile profile = {0};
-    const char *error = command.profile ? profile_read(arena, command.profile, &profile) : NULL;
+    const char *error =
+        command.profile ? profile_read(arena, command.profile, home, &profile) : NULL;
     if (error)
         return complain("%s", error);
     command.request.profile = &profile;

@@ -47,15 +47,14 @@ static void print_for_terminal(const char *diff)
 }
 
 const char *file_print_diff(const struct recipe *recipe, const struct text *original,
-                            const struct text *result, const char *home)
+                            const struct text *result, const char *top)
 {
     struct arena *arena = recipe->arena;
     const char *before = scratch_path(arena, "before"), *after = scratch_path(arena, "after");
     if (!g_file_set_contents(before, original->bytes, original->size, NULL) ||
         !g_file_set_contents(after, result->bytes, result->size, NULL))
         return "cannot write to the scratch folder";
-    const char *path = recipe->path;
-    const char *name = g_str_has_prefix(path, home) ? path + strlen(home) : recipe->name;
+    const char *name = recipe->path + strlen(top) + (strcmp(top, "/") != 0);
     const char *end = strchr(name, ' ') ? "\t" : ""; /* tells patch(1) where such a name ends */
     struct outcome compared = process_run(
         arena,

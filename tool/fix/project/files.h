@@ -8,9 +8,9 @@
 /* Sets the recipe's path from its name, and reads the file. */
 const char *file_load(struct recipe *recipe, const struct text **text);
 
-/* A unified diff on standard output, for `patch -p1` in the folder `home`. */
+/* A unified diff on standard output, for `patch -p1` in the folder `top`, which holds the file. */
 const char *file_print_diff(const struct recipe *recipe, const struct text *original,
-                            const struct text *result, const char *home);
+                            const struct text *result, const char *top);
 
 /* In one step, and only if the file still holds the original text. */
 const char *file_replace(const struct recipe *recipe, const struct text *original,

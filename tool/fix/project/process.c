@@ -3,7 +3,9 @@
 #include "tool/fix/project/process.h"
 
 #include "tool/common/console.h"
+#include "tool/fix/project/fence.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
 #include <signal.h>
@@ -27,6 +29,18 @@ static void scratch_remove(void)
     run_quietly((const char *[]){"rm", "-rf", "--", scratch, NULL});
 }
 
+/* What compilers write because the environment says so. */
+static void redirect_by_environment(void)
+{
+    g_autofree char *temporary = g_build_filename(scratch, "tmp", NULL);
+    g_mkdir_with_parents(temporary, 0700);
+    g_setenv("TMPDIR", temporary, TRUE);
+    g_setenv("XDG_CACHE_HOME", temporary, TRUE);
+    g_setenv("CCACHE_DISABLE", "1", TRUE);
+    g_unsetenv("DEPENDENCIES_OUTPUT");
+    g_unsetenv("SUNPRO_DEPENDENCIES");
+}
+
 const char *scratch_open(void)
 {
     g_autoptr(GError) error = NULL;
@@ -37,6 +51,8 @@ const char *scratch_open(void)
     }
     scratch = realpath(made, NULL);
     atexit(scratch_remove);
+    redirect_by_environment();
+    fence_open(scratch);
     const int signals[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     signal(SIGCHLD, SIG_DFL);
     sigemptyset(&awaited);
@@ -62,6 +78,8 @@ static void prepare_child(void *unused)
 {
     (void)unused;
     setpgid(0, 0);
+    if (!fence_enter())
+        _exit(EXIT_FAILURE);
     sigprocmask(SIG_UNBLOCK, &awaited, NULL);
 }
 
@@ -90,6 +108,12 @@ static bool await(pid_t child, int *status, double limit_s)
 struct outcome process_run(struct arena *arena, text_list command, const char *directory,
                            double limit_s)
 {
+    return process_run_with(arena, command, NULL, directory, limit_s);
+}
+
+struct outcome process_run_with(struct arena *arena, text_list command, char **environment,
+                                const char *directory, double limit_s)
+{
     struct outcome outcome = {.status = -1,
                               .output = scratch_path(arena, "output"),
                               .errors = scratch_path(arena, "errors")};
@@ -102,7 +126,7 @@ struct outcome process_run(struct arena *arena, text_list command, const char *d
     pid_t child;
     int status;
     gint64 start = g_get_monotonic_time();
-    if (!g_spawn_async_with_fds(directory, (char **)argv, NULL,
+    if (!g_spawn_async_with_fds(directory, (char **)argv, environment,
                                 G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, prepare_child,
                                 NULL, &child, -1, output, errors, &error))
         outcome.failure = arena_format(arena, "did not start: %s", error->message);
@@ -116,6 +140,26 @@ struct outcome process_run(struct arena *arena, text_list command, const char *d
     close(output);
     close(errors);
     return outcome;
+}
+
+const char *outcome_explain(struct arena *arena, const char *what, struct outcome outcome)
+{
+    char *errors = g_strchomp(arena_copy(arena, file_text(arena, outcome.errors)));
+    const char *refusal = fence_stands() ? strstr(errors, g_strerror(EACCES)) : NULL;
+    if (refusal)
+        errors[refusal - errors + strcspn(refusal, "\n")] = '\0';
+    const char *newline = strrchr(errors, '\n');
+    return arena_format(arena, "%s %s%s%.300s%s", what, outcome.failure, *errors ? ": " : "",
+                        newline ? newline + 1 : errors,
+                        refusal ? "; it may write only in its copy of the current folder, and "
+                                  "where '--writable' says"
+                                : "");
+}
+
+bool path_is_within(const char *path, const char *folder)
+{
+    size_t length = strlen(folder) - g_str_has_suffix(folder, "/");
+    return strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
 }
 
 const char *file_text(struct arena *arena, const char *path)

@@ -1,5 +1,5 @@
-/* The scratch folder, and the commands that run in it. An interrupt stops the running command and
-   removes the folder. */
+/* The scratch folder, and the commands that run in it. They can write nowhere else: see fence.h. An
+ * interrupt stops the running command and removes the folder. */
 #ifndef PARADVISE_FIX_PROCESS_H
 #define PARADVISE_FIX_PROCESS_H
 
@@ -22,11 +22,21 @@ struct outcome {
 struct outcome process_run(struct arena *arena, text_list command, const char *directory,
                            double limit_s);
 
+/* The same with another environment than ours. */
+struct outcome process_run_with(struct arena *arena, text_list command, char **environment,
+                                const char *directory, double limit_s);
+
+/* The failure of `what`, with the last thing that it said. */
+const char *outcome_explain(struct arena *arena, const char *what, struct outcome outcome);
+
 #define COMMAND(...)                                                                               \
     (text_list)                                                                                    \
     {                                                                                              \
         (const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})), 0                \
     }
+
+/* Whether the path is the folder, or lies in it. Both are absolute and tidy. */
+bool path_is_within(const char *path, const char *folder);
 
 /* The contents of a file; "" if it cannot be read. */
 const char *file_text(struct arena *arena, const char *path);

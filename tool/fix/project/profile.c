@@ -1,58 +1,67 @@
-/* The ranking is that of `paradvise report`, read from its JSON. */
+/* The ranking is that of `paradvise report --all`. */
 #include "tool/fix/project/profile.h"
 
-#include "tool/common/installed.h"
+#include "rules/driver/assemble.h"
 #include "tool/fix/project/process.h"
+#include "tool/report/profile.h"
 
 #include <glib.h>
-#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
 
 struct worth {
-    const char *file; /* as the compiler was given it */
-    int line;
-    double gain;
-    bool is_uneven; /* only the run showed that the loop's threads have unequal work */
+    const char *path; /* with links followed; if the file is gone, the end of its path */
+    bool is_whole;
+    const struct finding *finding;
 };
 
-const char *profile_read(struct arena *arena, const char *folder, struct profile *profile)
+/* A profile may come from another copy of the project, and then only the ends of paths agree. */
+static struct worth worth_of(struct report *report, const struct finding *finding, const char *home)
 {
-    struct outcome reported = process_run(arena,
-                                          COMMAND(installed_path("../bin/paradvise"), "report",
-                                                  "--all", "--format=json", "--", folder),
-                                          NULL, 0);
-    json_auto_t *report = reported.failure ? NULL : json_load_file(reported.output, 0, NULL);
-    if (!json_object_get(report, "run"))
-        return arena_format(arena, "%s is not a profile that 'paradvise report' can read", folder);
-    size_t index;
-    json_t *finding;
-    json_array_foreach (json_object_get(report, "findings"), index, finding) {
-        struct worth worth;
-        const char *rule, *status;
-        if (json_unpack(finding, "{s:s, s:s, s:s, s:i, s:F}", "rule", &rule, "status", &status,
-                        "file", &worth.file, "line", &worth.line, "gain", &worth.gain) != 0)
-            continue;
-        worth.is_uneven = strcmp(rule, "par-imbalance") == 0 && strcmp(status, "measured") == 0;
-        while (g_str_has_prefix(worth.file, "./") || g_str_has_prefix(worth.file, "../"))
-            worth.file = strchr(worth.file, '/') + 1;
-        worth.file = arena_format(arena, "%s%s", *worth.file == '/' ? "" : "/", worth.file);
-        list_push(arena, profile->findings, worth);
-    }
+    const char *file = finding->place.file;
+    g_autofree char *real = realpath(report_source(report, file)->path, NULL);
+    if (real && (*file == '/' || path_is_within(real, home)))
+        return (struct worth){arena_copy(report->arena, real), true, finding};
+    while (g_str_has_prefix(file, "./") || g_str_has_prefix(file, "../"))
+        file = strchr(file, '/') + 1;
+    return (struct worth){arena_format(report->arena, "%s%s", *file == '/' ? "" : "/", file), false,
+                          finding};
+}
+
+const char *profile_read(struct arena *arena, const char *folder, const char *home,
+                         struct profile *profile)
+{
+    struct report report = {.arena = arena};
+    const char *error = profile_load(&report, folder);
+    if (error)
+        return arena_format(arena, "%s: %s", folder, error);
+    report_assemble(&report);
+    list_each (finding, report.findings)
+        if ((*finding)->place.file)
+            list_push(arena, profile->findings, worth_of(&report, *finding, home));
     return NULL;
+}
+
+static bool is_at(const struct worth *worth, const char *path, int line)
+{
+    return (!line || worth->finding->place.line == line) &&
+           (worth->is_whole ? strcmp(path, worth->path) == 0 : g_str_has_suffix(path, worth->path));
 }
 
 double profile_gain(const struct profile *profile, const char *path, int line)
 {
     double best = 0;
     list_each (worth, profile->findings)
-        if ((!line || worth->line == line) && g_str_has_suffix(path, worth->file))
-            best = MAX(best, worth->gain);
+        if (is_at(worth, path, line))
+            best = MAX(best, worth->finding->gain);
     return best;
 }
 
 bool profile_saw_imbalance(const struct profile *profile, const char *path, int line)
 {
     list_each (worth, profile->findings)
-        if (worth->is_uneven && worth->line == line && g_str_has_suffix(path, worth->file))
+        if (is_at(worth, path, line) && worth->finding->status == STATUS_MEASURED &&
+            strcmp(worth->finding->rule, "par-imbalance") == 0)
             return true;
     return false;
 }

@@ -8,8 +8,9 @@ struct profile {
     LIST(struct worth) findings;
 };
 
-/* Null, or why the profile cannot be read. */
-const char *profile_read(struct arena *arena, const char *folder, struct profile *profile);
+/* Null, or why the profile cannot be read. `home` is the current folder. */
+const char *profile_read(struct arena *arena, const char *folder, const char *home,
+                         struct profile *profile);
 
 /* The best predicted gain on that line, or in the whole file for line 0. It is 0 if there is none.
  */

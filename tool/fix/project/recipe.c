@@ -12,86 +12,31 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum use { FOR_NONE, FOR_GCC, FOR_BOTH };
-
-/* The first pattern that matches decides. Any other flag is for GCC alone. */
-static const struct flag_kind {
-    const char *pattern;
-    enum use use;
-    bool takes_value; /* in the next word, if the flag has nothing after the pattern's text */
-} flag_kinds[] = {
-    {"-o*", FOR_NONE, true},
-    {"-MF*", FOR_NONE, true},
-    {"-MT*", FOR_NONE, true},
-    {"-MQ*", FOR_NONE, true},
-    {"-M*", FOR_NONE, false},
-    {"-Wp,-M*", FOR_NONE, false},
-    {"-Wa,-a*", FOR_NONE, false},
-    {"-c", FOR_NONE, false},
-    {"-S", FOR_NONE, false},
-    {"-E", FOR_NONE, false},
-    {"-fsyntax-only", FOR_NONE, false},
-    {"-save-temps*", FOR_NONE, false},
-    {"-dumpdir*", FOR_NONE, true},
-    {"-dumpbase*", FOR_NONE, true},
-    {"-aux-info*", FOR_NONE, true},
-    {"-fdump-*", FOR_NONE, false},
-    {"-fopt-info*", FOR_NONE, false},
-    {"-fdiagnostics-*", FOR_NONE, false},
-    {"-flto*", FOR_NONE, false},
-    {"-fplugin=*paradvise*", FOR_NONE, false},
-    {"-fplugin-arg-paradvise-gpu*", FOR_GCC, false},
-    {"-fplugin-arg-paradvise-*", FOR_NONE, false},
-    {"-l*", FOR_NONE, true},
-    {"-L*", FOR_NONE, true},
-    {"-Xlinker*", FOR_NONE, true},
-    {"-I*", FOR_BOTH, true},
-    {"-D*", FOR_BOTH, true},
-    {"-U*", FOR_BOTH, true},
-    {"-include*", FOR_BOTH, true},
-    {"-imacros*", FOR_BOTH, true},
-    {"-isystem*", FOR_BOTH, true},
-    {"-iquote*", FOR_BOTH, true},
-    {"-idirafter*", FOR_BOTH, true},
-    {"-isysroot*", FOR_BOTH, true},
-    {"--sysroot*", FOR_BOTH, true},
-    {"-x*", FOR_BOTH, true},
-    {"-std=*", FOR_BOTH, false},
-    {"-ansi", FOR_BOTH, false},
-    {"-O*", FOR_BOTH, false},
-    {"-march=*", FOR_BOTH, false},
-    {"-m32", FOR_BOTH, false},
-    {"-mavx*", FOR_BOTH, false},
-    {"-mfma", FOR_BOTH, false},
-    {"-f*signed-char", FOR_BOTH, false},
-    {"-ffast-math", FOR_BOTH, false},
-    {"-pthread", FOR_BOTH, false},
-    {"-J*", FOR_GCC, true},
-    {"-B*", FOR_GCC, true},
-    {"--param*", FOR_GCC, true},
-    {"-Xassembler*", FOR_GCC, true},
-    {"-Xpreprocessor*", FOR_GCC, true},
-    {"-fintrinsic-modules-path*", FOR_GCC, true},
-    {"-*", FOR_GCC, false},
-    {"@*", FOR_GCC, false},
-    {"*", FOR_NONE, false}, /* an input file */
-};
-
-/* Copies the flags that are of at least that use. */
-static void take_flags(struct arena *arena, text_list *to, text_list from, enum use use)
+/* The proof loads the plugin in its own way, and needs the vectorizer to run before the link. */
+static bool is_kept(const struct gcc_option *option)
 {
-    for (int i = 0; i < from.count; i++) {
-        const struct flag_kind *kind = flag_kinds;
-        while (!g_pattern_match_simple(kind->pattern, from.items[i]))
-            kind++;
-        bool has_value = kind->takes_value && i + 1 < from.count &&
-                         strlen(from.items[i]) == strlen(kind->pattern) - 1;
-        if (kind->use >= use)
-            list_push(arena, *to, from.items[i]);
-        if (has_value && kind->use >= use)
-            list_push(arena, *to, from.items[i + 1]);
-        i += has_value;
+    switch (option->role) {
+    case OPTION_MODULES:
+    case OPTION_LANGUAGE:
+    case OPTION_SOURCE:
+        return true;
+    case OPTION_OTHER:
+        return !g_str_has_prefix(option->word, "-flto") &&
+               !g_pattern_match_simple("-fplugin=*paradvise*", option->word) &&
+               (!g_str_has_prefix(option->word, "-fplugin-arg-paradvise-") ||
+                g_str_has_prefix(option->word, "-fplugin-arg-paradvise-gpu"));
+    default:
+        return false;
     }
+}
+
+/* Of two options that contradict each other, the later one counts. */
+static bool is_on(const struct recipe *recipe, const char *on, const char *off, bool by_default)
+{
+    list_each (option, recipe->options)
+        if (strcmp(option->word, on) == 0 || g_pattern_match_simple(off, option->word))
+            by_default = strcmp(option->word, on) == 0;
+    return by_default;
 }
 
 static const char *folder_of(const struct recipe *recipe)
@@ -109,58 +54,75 @@ static text_list compiler_command(const struct recipe *recipe)
     list_push(arena, command, arena_format(arena, "-fplugin=%s", installed_path("paradvise.so")));
     list_push(arena, command, fortran ? "-I" : "-iquote");
     list_push(arena, command, folder_of(recipe));
-    list_each (flag, recipe->flags) {
-        bool writes_modules = g_str_has_prefix(*flag, "-J");
-        list_push(arena, command, writes_modules ? arena_format(arena, "-I%s", *flag + 2) : *flag);
-    }
+    list_each (option, recipe->options)
+        if (option->role == OPTION_MODULES)
+            list_push(arena, command, arena_format(arena, "-I%s", option->value));
+        else
+            gcc_option_spell(arena, option, &command);
     if (fortran)
         list_push(arena, command, arena_format(arena, "-J%s", scratch_path(arena, "modules/.")));
     return command;
 }
 
+/* The predefined macros on its output, and the folders of headers among its errors. */
+static struct outcome ask_preprocessor(const struct recipe *recipe)
+{
+    text_list command = compiler_command(recipe);
+    text_list query =
+        COMMAND("-dM", "-E", "-v", "-x", recipe->language == LANGUAGE_C ? "c" : "c++", "-");
+    list_append(recipe->arena, command, query);
+    return process_run(recipe->arena, command, recipe->directory, 0);
+}
+
 static void learn_features(struct recipe *recipe)
 {
     struct arena *arena = recipe->arena;
-    bool contracts = true;
-    list_each (flag, recipe->flags) {
-        if (g_str_has_prefix(*flag, "-ffp-contract="))
-            contracts = strcmp(*flag, "-ffp-contract=off") != 0;
-    }
     recipe->fixed_form =
-        recipe->language == LANGUAGE_FORTRAN && !text_list_has(&recipe->flags, "-ffree-form") &&
-        (text_list_has(&recipe->flags, "-ffixed-form") || source_is_fixed_form(recipe->name));
-    recipe->openmp = text_list_has(&recipe->flags, "-fopenmp");
-    recipe->openmp_simd = recipe->openmp || text_list_has(&recipe->flags, "-fopenmp-simd");
-    if (recipe->language == LANGUAGE_FORTRAN || !contracts) {
-        recipe->fuses = contracts;
+        recipe->language == LANGUAGE_FORTRAN &&
+        is_on(recipe, "-ffixed-form", "-ffree-form", source_is_fixed_form(recipe->name));
+    recipe->openmp = is_on(recipe, "-fopenmp", "-fno-openmp", false);
+    recipe->openmp_simd =
+        recipe->openmp || is_on(recipe, "-fopenmp-simd", "-fno-openmp-simd", false);
+    recipe->fuses = !is_on(recipe, "-ffp-contract=off", "-ffp-contract=*", false);
+    if (recipe->language == LANGUAGE_FORTRAN)
         return;
-    }
-    text_list command = compiler_command(recipe);
-    const char *query[] = {"-dM", "-E", "-x", recipe->language == LANGUAGE_C ? "c" : "c++", "-"};
-    for (int i = 0; i < COUNT_OF(query); i++)
-        list_push(arena, command, query[i]);
-    struct outcome macros = process_run(arena, command, recipe->directory, 0);
-    recipe->fuses = macros.failure || strstr(file_text(arena, macros.output), "__FP_FAST_FMA");
+    struct outcome answer = ask_preprocessor(recipe);
+    recipe->fuses &= answer.failure || strstr(file_text(arena, answer.output), "__FP_FAST_FMA");
+    g_auto(GStrv) lines = g_strsplit(file_text(arena, answer.errors), "\n", 0);
+    for (char **line = lines; *line; line++)
+        if (g_str_has_prefix(*line, " /") && g_file_test(*line + 1, G_FILE_TEST_IS_DIR))
+            list_push(arena, recipe->header_folders, arena_copy(arena, *line + 1));
 }
 
-static const char *settle_language(struct recipe *recipe)
+bool language_of_name(const char *name, enum language *language)
 {
     static const char *const endings[] = {
         [LANGUAGE_C] = " c ",
         [LANGUAGE_CXX] = " cc cp cpp CPP cxx c++ C ",
         [LANGUAGE_FORTRAN] = " f for ftn f90 f95 f03 f08 F FOR FTN fpp FPP F90 F95 F03 F08 "};
-    const char *dot = strrchr(recipe->name, '.');
-    for (int language = 0; dot && language < COUNT_OF(endings); language++)
-        if (strstr(endings[language], arena_format(recipe->arena, " %s ", dot + 1))) {
-            recipe->language = language;
-            return NULL;
+    const char *dot = strrchr(name, '.');
+    g_autofree char *ending = dot ? g_strdup_printf(" %s ", dot + 1) : NULL;
+    for (int i = 0; ending && i < COUNT_OF(endings); i++)
+        if (strstr(endings[i], ending)) {
+            *language = i;
+            return true;
         }
-    return "it is not a C, C++ or Fortran source file; headers are not patched";
+    return false;
+}
+
+static const char *settle_language(struct recipe *recipe)
+{
+    return language_of_name(recipe->name, &recipe->language)
+               ? NULL
+               : "it is not a C, C++ or Fortran source file; headers are not patched";
 }
 
 static void finish(struct recipe *recipe, text_list flags)
 {
-    take_flags(recipe->arena, &recipe->flags, flags, FOR_GCC);
+    option_list options = gcc_options_read(recipe->arena, recipe->directory, flags);
+    list_each (option, options)
+        if (is_kept(option))
+            list_push(recipe->arena, recipe->options, *option);
     const char *slash = strrchr(recipe->name, '/');
     recipe->copy =
         scratch_path(recipe->arena, arena_format(recipe->arena, "source%s%s", folder_of(recipe),
@@ -297,18 +259,23 @@ bool recipe_owns(const struct recipe *recipe, struct place place)
 text_list recipe_parser_arguments(const struct recipe *recipe)
 {
     struct arena *arena = recipe->arena;
-    struct outcome found = process_run(arena, COMMAND(recipe->compiler, "-print-file-name=include"),
-                                       recipe->directory, 0);
-    const char *ours[] = {
-        recipe->language == LANGUAGE_C ? "-xc" : "-xc++",
-        recipe->language == LANGUAGE_C ? "-std=gnu17" : "-std=gnu++17", "-w", "-ferror-limit=0",
-        "-D__PARADVISE__", "-working-directory", recipe->directory, "-idirafter",
-        g_strchomp((char *)arena_copy(arena, file_text(arena, found.output))),
-        /* GCC's omp.h gives this attribute an argument, which Clang rejects. */
-        "-D__malloc__(...)=__malloc__", recipe->openmp ? "-D_OPENMP=201511" : "-U_OPENMP"};
+    text_list ours =
+        COMMAND(recipe->language == LANGUAGE_C ? "-xc" : "-xc++",
+                recipe->language == LANGUAGE_C ? "-std=gnu17" : "-std=gnu++17", "-w",
+                "-ferror-limit=0", "-D__PARADVISE__", "-working-directory", recipe->directory,
+                /* GCC's omp.h gives this attribute an argument, which Clang rejects. */
+                "-D__malloc__(...)=__malloc__", recipe->openmp ? "-D_OPENMP=201511" : "-U_OPENMP");
     text_list arguments = {0};
-    for (int i = 0; i < COUNT_OF(ours); i++)
-        list_push(arena, arguments, ours[i]);
-    take_flags(arena, &arguments, recipe->flags, FOR_BOTH);
+    list_append(arena, arguments, ours);
+    text_list named = {0};
+    list_each (option, recipe->options)
+        if (option->role == OPTION_SOURCE || option->role == OPTION_LANGUAGE) {
+            gcc_option_spell(arena, option, &arguments);
+            list_push(arena, named, option->value ? option->value : "");
+        }
+    /* Naming a folder of the user's again would move it to the end of the search. */
+    list_each (folder, recipe->header_folders)
+        if (!text_list_has(&named, *folder) && strcmp(*folder, folder_of(recipe)) != 0)
+            list_push(arena, arguments, arena_format(arena, "-idirafter%s", *folder));
     return arguments;
 }

@@ -4,6 +4,7 @@
 #define PARADVISE_FIX_RECIPE_H
 
 #include "model/record.h"
+#include "tool/common/gcc_options.h"
 #include "tool/fix/syntax/text.h"
 
 struct recipe {
@@ -12,13 +13,17 @@ struct recipe {
     const char *path; /* absolute, with links followed */
     const char *copy; /* where its versions are compiled */
     const char *directory, *compiler;
-    text_list flags; /* without the file, and without any that write files or load the plugin */
+    option_list options; /* without the file, and without any that write files or load the plugin */
     enum language language;
+    text_list header_folders; /* with those that a wrapper such as mpicc adds */
 
     bool fixed_form; /* of Fortran */
     bool openmp, openmp_simd;
     bool fuses; /* GCC may fuse a multiplication with an addition, which changes the rounding */
 };
+
+/* False unless the name ends like that of a source file. */
+bool language_of_name(const char *name, enum language *language);
 
 /* Both return null, or why the file cannot be compiled. `name` and `path` must be set. */
 const char *recipe_from_flags(struct recipe *recipe, text_list flags);
