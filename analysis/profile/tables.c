@@ -222,7 +222,9 @@ static void add_waiter(struct blaming *blaming, const struct run_site *culprit,
                        const struct run_site *site, uint64_t count, double wait_s)
 {
     struct run_blame *blame = blame_for(blaming, culprit, site->cause);
-    uint64_t key = (site_key(culprit) + site->cause) * 31 + site_key(site);
+    /* A sum would not do: the keys of nearby lines differ by small multiples of one number. */
+    const uint64_t parts[] = {site_key(culprit), site->cause, site_key(site)};
+    uint64_t key = hash_bytes(parts, sizeof parts);
     struct run_waiter *waiter = ROW(blaming->arena, &blaming->waiters, blame->waiters, key);
     waiter->frame = stack_user_frame(&site->stack);
     waiter->count += count;

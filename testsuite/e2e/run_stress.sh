@@ -97,3 +97,21 @@ END
     LD_PRELOAD=$PWD/old_dlsym assert_status 2 record ./nested
     assert_json r.json '.run.exit_status == 2'
 }
+
+test_waiters_on_neighbouring_lines_are_kept_apart() {
+    {
+        echo '#include <pthread.h>
+            void *nap(void *p) { return poll(0, 0, 3), p; } pthread_t t; int main(void) {'
+        for line in {64..127}; do
+            for creator in 10 11; do
+                printf '#line %d\npthread_create(&t, 0, nap, 0);\n' $creator
+                printf '#line %d\npthread_join(t, 0);\n' "$line"
+            done
+        done
+        echo '}'
+    } >joins.c
+    "$GCC" -g -include poll.h -pthread joins.c -o joins
+    record ./joins
+    assert_json r.json '[.run.waits[] | select(.line == 10 or .line == 11) |
+        [.waiters[].line] | length > 48 and length == (unique | length)] == [true, true]'
+}
