@@ -231,9 +231,13 @@ INSTALLER(bsd_signal)
 INSTALLER(ssignal)
 INSTALLER(sigset)
 
-/* If the signal were blocked, the thread would go unsampled, and sigwait() could return it. */
+/* If the signal were blocked, the thread would go unsampled, and sigwait() could return it. But a
+   program that names it, and does not just fill a set, means to wait for it. */
 static const sigset_t *without_ours(int how, const sigset_t *set, sigset_t *copy)
 {
+    if (sampling && set && how == SIG_BLOCK && sigismember(set, TIMER_SIGNAL) &&
+        !sigismember(set, SIGRTMAX))
+        give_signal_back();
     if (!sampling || !set || how == SIG_UNBLOCK)
         return set;
     *copy = *set;

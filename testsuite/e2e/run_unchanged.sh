@@ -67,6 +67,22 @@ test_an_alternate_stack_among_local_variables_takes_no_sample() {
     as_alone timer ./stacks dangling
 }
 
+test_a_program_may_wait_for_the_timers_signal() {
+    "$GCC" -xc - -o urgent <<'END'
+#include <signal.h>
+int main(void)
+{
+    sigset_t urgent;
+    sigemptyset(&urgent);
+    sigaddset(&urgent, SIGURG);
+    sigprocmask(SIG_BLOCK, &urgent, 0);
+    raise(SIGURG);
+    return sigtimedwait(&urgent, 0, &(struct timespec){0}) != SIGURG;
+}
+END
+    as_alone timer ./urgent
+}
+
 test_a_weak_reference_finds_no_wrapper() {
     build weak_mpi_and_openmp -O1
     assert_equal "$(record ./weak_mpi_and_openmp)" "serial serial"
