@@ -22,7 +22,7 @@ static char *guarded(size_t size)
 
 __attribute__((noinline)) static void work(void)
 {
-    WORK(0.06); /* works */
+    WORK(0.06);
 }
 
 __attribute__((noinline)) static void *work_at_the_bottom(void *low)
@@ -30,7 +30,7 @@ __attribute__((noinline)) static void *work_at_the_bottom(void *low)
     volatile char *filler = __builtin_alloca((char *)__builtin_frame_address(0) - (char *)low - SPARE);
     filler[0] = 1;
     work();
-    return (void *)filler;
+    return filler[0] ? low : NULL;
 }
 
 static void run_thread(pthread_attr_t *attributes, void *(*routine)(void *), void *argument)
