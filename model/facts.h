@@ -261,6 +261,7 @@ struct function {
     const char *scope;  /* "std::mutex", without template arguments; "" if there is none */
     const char *title;  /* what a finding calls it: "Grid::step"; a lambda has its host's */
     const char *symbol; /* for the linker; may be null for a function from a system header */
+    const char *header; /* the system header that declares it; null if it is built in */
     struct place place;
     int last_line;
     const struct type *result;
@@ -292,7 +293,6 @@ struct function {
     struct effects *effects;                /* cache for effects.h */
     const struct library_function *library; /* cache for library.h */
     bool library_searched;
-    int role_plus_one; /* cache for thread_calls.h */
 };
 
 struct late_call {

@@ -151,6 +151,8 @@ facts::function *describe_function(tree declaration)
     described->artificial = DECL_ARTIFICIAL(declaration) && !described->is_lambda;
     if (!described->system)
         described->place = place_of(DECL_SOURCE_LOCATION(declaration));
+    else if (where.line && !fndecl_built_in_p(declaration))
+        described->header = where.file;
     /* Mangling is slow, and naming a nested function would number it and so change the object. */
     if (DECL_ASSEMBLER_NAME_SET_P(declaration) ||
         (TREE_PUBLIC(declaration) && !DECL_ABSTRACT_P(declaration) &&

@@ -1,178 +1,190 @@
-#include "analysis/library/library.h"
+/* The one matcher: which row a name has, and whether the name is the library's. */
+#include "analysis/library/table.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
-#define MATH(cost)                                                                                 \
-    {                                                                                              \
-        LIBRARY_MATH, "", cost, false, false                                                       \
-    }
-#define MATH_ERRNO(cost)                                                                           \
-    {                                                                                              \
-        LIBRARY_MATH, "", cost, true, false                                                        \
-    }
-#define INSTRUCTION                                                                                \
-    {                                                                                              \
-        LIBRARY_MATH, "", 1, false, true                                                           \
-    }
-#define MEMORY(arguments, cost)                                                                    \
-    {                                                                                              \
-        LIBRARY_MEMORY, arguments, cost, false, false                                              \
-    }
-#define KIND(kind, cost)                                                                           \
-    {                                                                                              \
-        kind, "", cost, false, false                                                               \
-    }
+enum { LONGEST_WORD = 256 };
 
-/* Names are separated by spaces and may hold `*`. A name in `floating` also covers its forms with
-   the suffixes f and l. */
-struct row {
-    const char *scope, *names;
-    struct library_function function;
-};
+enum match { MATCH_NONE, MATCH_PATTERN, MATCH_EXACT };
 
-static const struct row floating[] = {
-    {"", "sqrt", {LIBRARY_MATH, "", 12, true, true}},
-    {"", "fabs copysign fma", INSTRUCTION},
-    {"",
-     "fmin fmax floor ceil trunc round rint nearbyint ifloor iceil iround lround lrint llround "
-     "lfloor lceil "
-     "isnan isinf isfinite isinf_sign signbit creal cimag conj",
-     MATH(2)},
-    {"",
-     "exp exp2 exp10 expm1 log log2 log10 log1p sin cos tan asin acos atan2 sinh cosh asinh acosh "
-     "atanh hypot fmod remainder erfc tgamma ldexp scalbn fdim j0 j1 y0 y1",
-     MATH_ERRNO(30)},
-    {"", "pow", MATH_ERRNO(60)},
-    {"",
-     "atan tanh cbrt erf logb ilogb nextafter powi cabs carg cexp cexpi clog csqrt cpow csin ccos",
-     MATH(30)},
-    {"", "frexp modf", MEMORY("-w", 10)},
-    {"", "sincos", MEMORY("-ww", 40)},
-};
-
-static const struct row others[] = {
-    {"", "abs labs llabs", INSTRUCTION},
-    {"",
-     "popcount* clz* ctz* ffs* bswap* parity* toupper tolower __ctype_b_loc __ctype_to*_loc "
-     "_gfortran_pow_* _gfortran_erfc_scaled_* _gfortran_ishftc*",
-     MATH(2)},
-    {"", "memcpy memmove mempcpy __memcpy_chk __memmove_chk", MEMORY("wrn", 50)},
-    {"", "memset __memset_chk", MEMORY("w-n", 50)},
-    {"", "memcmp strncmp", MEMORY("rrn", 30)},
-    {"", "strlen strnlen atoi atol atof", MEMORY("r", 30)},
-    {"", "strcmp strcasecmp strspn strcspn", MEMORY("rr", 30)},
-    {"", "strcpy", MEMORY("wr", 30)},
-    {"", "rand_r erand48 nrand48 jrand48", MEMORY("m", 10)},
-    {"", "malloc calloc aligned_alloc memalign valloc alloca alloca_with_align",
-     KIND(LIBRARY_ALLOCATE, 50)},
-    {"", "free", KIND(LIBRARY_FREE, 50)},
-    {"",
-     "printf fprintf vprintf vfprintf __printf_chk __fprintf_chk puts fputs putchar putc fputc "
-     "fwrite "
-     "fread fgets fgetc getc getchar scanf fscanf __isoc99_*scanf fflush fopen fclose perror read "
-     "write "
-     "_gfortran_st_* _gfortran_transfer_*",
-     KIND(LIBRARY_IO, 500)},
-    {"std::basic_ostream", "*", KIND(LIBRARY_IO, 500)},
-    {"std::basic_istream", "*", KIND(LIBRARY_IO, 500)},
-    {"std", "__ostream_insert endl flush", KIND(LIBRARY_IO, 500)},
-    {"",
-     "rand random drand48 lrand48 mrand48 srand srandom strtok localtime gmtime time clock "
-     "__errno_location "
-     "_gfortran_random_* _gfortran_arandom_* _gfortran_rand",
-     KIND(LIBRARY_STATE, 30)},
-    {"", "pthread_* thrd_* mtx_* cnd_* sem_* omp_* GOMP_* sched_* __atomic_* __sync_*",
-     KIND(LIBRARY_SYNCHRONIZE, 20)},
-    {"std::thread", "*", KIND(LIBRARY_SYNCHRONIZE, 20)},
-    {"std::jthread", "*", KIND(LIBRARY_SYNCHRONIZE, 20)},
-    {"std", "async", KIND(LIBRARY_SYNCHRONIZE, 20)},
-    {"std::future", "*", KIND(LIBRARY_SYNCHRONIZE, 20)},
-    {"std::__basic_future", "wait", KIND(LIBRARY_SYNCHRONIZE, 20)},
-};
-
-static bool lists(const char *names, const char *name, size_t length)
+static enum match lists(const char *names, const char *name)
 {
-    while (*names) {
-        size_t size = strcspn(names, " ");
-        if (memchr(names, '*', size)) {
-            char pattern[32] = "";
-            memcpy(pattern, names, size);
-            if (fnmatch(pattern, name, 0) == 0)
-                return true;
-        } else if (size == length && memcmp(names, name, size) == 0) {
-            return true;
+    for (const char *word = names; word; word = strchr(word, ' '), word = word ? word + 1 : NULL) {
+        size_t same = 0;
+        while (name[same] && name[same] != ' ' && word[same] == name[same])
+            same++;
+        char next = word[same];
+        if (!name[same] && (!next || next == ' '))
+            return MATCH_EXACT;
+        if (next == '*' || next == '?' || next == '@' || next == '[') {
+            char pattern[LONGEST_WORD];
+            snprintf(pattern, sizeof pattern, "%.*s", (int)strcspn(word, " "), word);
+            if (fnmatch(pattern, name, FNM_EXTMATCH) == 0)
+                return strchr(pattern, '*') ? MATCH_PATTERN : MATCH_EXACT;
         }
-        names += size + (names[size] == ' ');
     }
-    return false;
+    return MATCH_NONE;
 }
 
-static const struct library_function *search(const struct function *function)
+struct found {
+    const struct library_function *row;
+    enum match match;
+    bool is_wide; /* by a suffix, for a type that is wider than a double */
+};
+
+static struct found search_rows(const char *scope, const char *name, unsigned trait)
 {
-    static const struct library_function allocate = KIND(LIBRARY_ALLOCATE, 50),
-                                         release = KIND(LIBRARY_FREE, 50);
-    const char *name = function->name;
-    size_t length = strlen(name);
-    /* Old code declares library functions itself, and gfortran declares its own. */
-    bool is_libraries = function->system || !function->blocks.count;
-    if (!is_libraries || !length)
-        return NULL;
-    if (!*function->scope && !function->blocks.count && strncmp(name, "operator new", 12) == 0)
-        return &allocate;
-    if (!*function->scope && !function->blocks.count && strncmp(name, "operator delete", 15) == 0)
-        return &release;
-    for (const struct row *row = floating; row < floating + COUNT_OF(floating); row++)
-        if (!*function->scope && function->system &&
-            (lists(row->names, name, length) ||
-             (strchr("fl", name[length - 1]) && lists(row->names, name, length - 1))))
-            return &row->function;
-    for (const struct row *row = others; row < others + COUNT_OF(others); row++)
-        if (strcmp(row->scope, function->scope) == 0 && lists(row->names, name, length) &&
-            (function->system || row->function.kind >= LIBRARY_IO || *name == '_'))
-            return &row->function;
-    return NULL;
+    for (const struct library_function *row = library_table; row->names; row++) {
+        if ((row->traits & trait) != trait ||
+            (row->scope ? strcmp(row->scope, scope) != 0 : *scope != '\0'))
+            continue;
+        enum match match = lists(row->names, name);
+        if (match != MATCH_NONE)
+            return (struct found){row, match, false};
+    }
+    return (struct found){0};
 }
 
-const struct library_function *library_find(const struct function *function)
+static struct found search(const char *scope, const char *name)
+{
+    static const char *const suffixes[] = {"f", "l", "q", "f128"};
+    struct found found = search_rows(scope, name, 0);
+    for (int i = 0; !found.row && !*scope && i < COUNT_OF(suffixes); i++) {
+        int length = (int)strlen(name) - (int)strlen(suffixes[i]);
+        if (length <= 0 || strcmp(name + length, suffixes[i]) != 0)
+            continue;
+        char stem[LONGEST_WORD];
+        snprintf(stem, sizeof stem, "%.*s", length, name);
+        found = search_rows(scope, stem, TRAIT_FLOATING);
+        found.is_wide = i > 0;
+    }
+    return found;
+}
+
+const struct library_function *library_named(const char *scope, const char *name)
+{
+    return search(scope, name).row;
+}
+
+enum vector_form library_vector_form(const char *name)
+{
+    struct found found = search("", name);
+    return found.row && !found.is_wide ? found.row->vector : VECTOR_NONE;
+}
+
+/* Any folder can be a system one, so the headers of the C library and of GCC go by their names. */
+static bool is_standard_header(const char *path)
+{
+    static const char names[] =
+        "assert.h complex.h ctype.h err.h errno.h error.h fenv.h inttypes.h libintl.h locale.h "
+        "malloc.h math.h netdb.h new omp.h poll.h pthread.h quadmath.h sched.h semaphore.h "
+        "setjmp.h signal.h stdio.h stdlib.h string.h strings.h syslog.h threads.h time.h "
+        "ucontext.h unistd.h wchar.h";
+    const char *slash = strrchr(path, '/');
+    return lists(names, slash ? slash + 1 : path) != MATCH_NONE ||
+           fnmatch("*/@(bits|sys)/+([!/])", path, FNM_EXTMATCH) == 0;
+}
+
+static bool is_users(const struct function *function)
+{
+    return !function->system && (function->blocks.count || function->too_large);
+}
+
+/* Whether its declaration, or else a name that programs must leave alone, shows whose it is. */
+static bool is_standard(const struct function *function)
+{
+    if (*function->scope)
+        return function->system;
+    if (function->system && (!function->header || is_standard_header(function->header)))
+        return true;
+    return !function->blocks.count && !function->too_large &&
+           lists("_gfortran_* __[!_]*", function->name) != MATCH_NONE;
+}
+
+/* Old code declares these itself, Fortran has them from modules, and mpi.h may be anywhere. */
+static bool has_reserved_name(const struct function *function)
+{
+    return !*function->scope && !function->blocks.count && !function->too_large &&
+           lists("pthread_* omp_* MPI_*", function->name) != MATCH_NONE &&
+           !(function->symbol && lists("_Z* *_MOD_*", function->symbol) != MATCH_NONE);
+}
+
+/* The table has MPI by its names in C, and Fortran's intrinsic modules by their symbols. */
+static const struct library_function *search_fortran(const char *symbol)
+{
+    if (lists("__ieee_@(arithmetic|exceptions)_MOD_* _gfortran_*", symbol) != MATCH_NONE)
+        return library_named("", symbol);
+    if (lists("mpi_*_", symbol) == MATCH_NONE)
+        return NULL;
+    const char *end = strstr(symbol, "_f08") ? strstr(symbol, "_f08") : strrchr(symbol, '_');
+    char name[LONGEST_WORD];
+    snprintf(name, sizeof name, "MPI_%c%.*s", toupper((unsigned char)symbol[4]),
+             (int)(end - symbol) - 5, symbol + 5);
+    return library_named("", name);
+}
+
+static const struct library_function *identify(const struct function *function)
+{
+    if (is_users(function) || !*function->name)
+        return NULL;
+    if (!*function->scope && strncmp(function->name, "operator ", strlen("operator ")) == 0) {
+        /* The table's words hold no spaces. Placement forms have bodies, or are the user's. */
+        const char *word = lists("operator?new*", function->name)      ? "operator-new"
+                           : lists("operator?delete*", function->name) ? "operator-delete"
+                                                                       : "";
+        return is_standard(function) && !function->blocks.count ? library_named("", word) : NULL;
+    }
+    struct found found = search(function->scope, function->name);
+    if (found.row && (is_standard(function) || found.row->traits & TRAIT_NO_HEADER ||
+                      (found.match == MATCH_EXACT && has_reserved_name(function))))
+        return found.row;
+    return function->symbol ? search_fortran(function->symbol) : NULL;
+}
+
+const struct library_function *library_row(const struct function *function)
 {
     if (function && !function->library_searched) {
         struct function *cache = (struct function *)function;
-        cache->library = search(function);
+        cache->library = identify(function);
         cache->library_searched = true;
     }
     return function ? function->library : NULL;
 }
 
-static const char *without_prefix(const char *name, const char *prefix)
+const struct library_function *library_find(const struct function *function)
 {
-    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
+    const struct library_function *row = library_row(function);
+    return row && row->kind != LIBRARY_OTHER ? row : NULL;
+}
+
+bool library_is(const struct function *function, const char *name)
+{
+    return function_is(function, "", name) &&
+           (is_standard(function) || has_reserved_name(function));
+}
+
+bool library_has(const struct function *function, unsigned traits)
+{
+    const struct library_function *row = library_row(function);
+    return row && row->traits & traits;
+}
+
+int library_argument(const struct library_function *row, char letter)
+{
+    const char *at = strchr(row->arguments, letter);
+    return at ? (int)(at - row->arguments) : -1;
 }
 
 enum bulk library_bulk(const struct function *function)
 {
-    if (!function)
-        return BULK_NONE;
-    if (lists("*sort *Sort qsort_r", function->name, strlen(function->name)))
-        return BULK_SORT;
-    if (lists("*svd *SVD *cholesky *Cholesky", function->name, strlen(function->name)))
-        return BULK_CUBIC;
-    const char *name = without_prefix(without_prefix(function->name, "cblas_"), "LAPACKE_");
-    size_t length = strcspn(name, "_");
-    if (length < 4 || !strchr("sdcz", *name) ||
-        !lists("ge gb sy sb sp he hb hp po pb pp tr tb tp or un", name + 1, 2))
-        return BULK_NONE;
-    if (lists("mm sm rk r2k trf tri trd qrf lqf gqr mqr sdd ev evd evr evx gv gvd ls", name + 3,
-              length - 3))
-        return BULK_CUBIC;
-    return lists("mv sv r r2 ru rc trs", name + 3, length - 3) ? BULK_QUADRATIC : BULK_NONE;
+    const struct library_function *row = library_row(function);
+    return row ? row->bulk : BULK_NONE;
 }
 
 bool library_reports_failure(const struct function *function)
 {
-    static const char names[] = "abort trap unreachable __*assert*fail* _gfortran_runtime_error* "
-                                "_gfortran_os_error* _gfortran_error_stop* __throw_bad_alloc "
-                                "*_throw_bad_array_new_length __throw_length_error";
-    return function && lists(names, function->name, strlen(function->name));
+    return library_has(function, TRAIT_FAILS) && function->is_noreturn;
 }

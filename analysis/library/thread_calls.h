@@ -1,9 +1,9 @@
-/* What part a call plays between threads: a table of the locks, atomics and waits of POSIX, C11,
-   libstdc++ and OpenMP, as they look once the wrappers of the system headers are inlined. */
+/* What part a call plays between threads, as it looks once the wrappers of the system headers are
+   inlined. */
 #ifndef PARADVISE_THREAD_CALLS_H
 #define PARADVISE_THREAD_CALLS_H
 
-#include "model/facts.h"
+#include "analysis/library/library.h"
 
 /* For locks and atomics, the first operand is the address. */
 enum call_role {

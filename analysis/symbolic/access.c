@@ -201,31 +201,64 @@ static struct access *add_access(struct nest *nest, struct value *value, struct 
     return access;
 }
 
+/* The bytes behind an argument with that letter; null if they may be any of its object. */
+static const struct poly *bytes_touched(struct nest *nest, const struct value *call,
+                                        const struct library_function *known, char letter)
+{
+    int64_t fixed = letter == 'i'           ? (int64_t)sizeof(int)
+                    : letter == 'x'         ? call->operands[0]->type->size
+                    : strchr("ae", letter)  ? (int64_t)sizeof(void *)
+                    : strchr("rwm", letter) ? known->bytes
+                                            : 0;
+    if (fixed || !strchr("rwm", letter))
+        return fixed ? poly_constant(nest->arena, fixed) : NULL;
+    const struct poly *size = poly_constant(nest->arena, 1);
+    for (int i = 0; known->arguments[i]; i++)
+        if (known->arguments[i] == 'n')
+            size = poly_mul(nest->arena, size, nest_poly_at(nest, call->operands[i], call->block));
+    return size;
+}
+
+/* A comparison for qsort may read the elements that it is given, and nothing else. */
+static bool only_compares(struct nest *nest, struct value *callback)
+{
+    callback = value_unconverted(callback);
+    const struct effects *effects =
+        callback->op == OP_FUNCTION ? effects_of(nest->unit, callback->function) : NULL;
+    return effects && !effects->unknown && !effects->writes && !effects->globals.count;
+}
+
 static bool add_library_call(struct nest *nest, struct value *call,
                              const struct library_function *known)
 {
-    const char *length = strchr(known->arguments, 'n');
     int count = (int)strlen(known->arguments);
-    if (count > call->operand_count)
+    bool complete = known->kind < LIBRARY_IO;
+    if (count > call->operand_count && known->kind != LIBRARY_ALLOCATE)
         return false;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count && i < call->operand_count; i++) {
         char use = known->arguments[i];
-        const struct type *target = call->operands[i]->type->target;
-        const struct poly *size =
-            length ? nest_poly_at(nest, call->operands[length - known->arguments], call->block)
-            : target && target->size > 1 ? poly_constant(nest->arena, target->size)
-                                         : NULL;
+        struct value *pointer = call->operands[i];
+        if (strchr("-nks", use) || (use != 'f' && value_unconverted(pointer)->op == OP_CONSTANT &&
+                                    !value_unconverted(pointer)->number))
+            continue;
+        if (pointer->type->kind != TYPE_POINTER || strchr("dD", use)) {
+            complete = false;
+            continue;
+        }
+        if (use == 'c') {
+            complete &= only_compares(nest, pointer);
+            continue;
+        }
+        const struct poly *size = bytes_touched(nest, call, known, use);
         int64_t bytes;
         if (poly_is_constant(size, &bytes) && bytes == 0)
             continue;
-        if (use == 'r' || use == 'm')
-            add_access(nest, call, call->operands[i], size, false);
-        if (use == 'w' || use == 'm')
-            add_access(nest, call, call->operands[i], size, true);
+        if (strchr("rRmMa", use))
+            add_access(nest, call, pointer, size, false);
+        if (!strchr("rR", use))
+            add_access(nest, call, pointer, size, true);
     }
-    if (known->kind == LIBRARY_FREE && call->operand_count)
-        add_access(nest, call, call->operands[0], NULL, true);
-    return known->kind < LIBRARY_IO;
+    return complete;
 }
 
 /* False if the call may do more than was added. */

@@ -135,8 +135,8 @@ static double trips_of(struct unit *unit, struct loop *loop, const struct bound 
     for (int i = 0; bound && i < bound->test->operand_count; i++) {
         const struct value *limit = value_unconverted(bound->test->operands[i]);
         if (limit->op == OP_CALL && limit->function &&
-            (function_is(limit->function, "", "omp_get_num_threads") ||
-             function_is(limit->function, "", "omp_get_max_threads")))
+            (library_is(limit->function, "omp_get_num_threads") ||
+             library_is(limit->function, "omp_get_max_threads")))
             return ASSUMED_TEAM;
     }
     return bound ? loop_trips(unit, loop, NULL) : ASSUMED_TRIPS;

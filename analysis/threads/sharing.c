@@ -3,6 +3,7 @@
    the threads write that memory too. */
 #include "analysis/threads/sharing.h"
 
+#include "analysis/library/library.h"
 #include "analysis/library/thread_calls.h"
 #include "analysis/threads/sharing_memory.h"
 
@@ -121,37 +122,33 @@ static bool calls_only(const struct loop *loop, const struct value *call)
 {
     for_each_value (other, loop->blocks)
         if (other->op == OP_CALL && other != call &&
-            !(other->function && function_is(other->function, "", "memset")))
+            !(other->function && library_is(other->function, "memset")))
             return false;
     return true;
 }
 
-/* Which operands of an allocator are which, or -1. */
-static const struct allocator {
-    const char *name;
-    int size, count, align;
-} allocators[] = {{"malloc", 0, -1, -1},      {"calloc", 1, 0, -1},
-                  {"realloc", 1, -1, -1},     {"aligned_alloc", 1, -1, 0},
-                  {"memalign", 1, -1, 0},     {"posix_memalign", 2, -1, 1},
-                  {"operator new", 0, -1, 1}, {"operator new []", 0, -1, 1}};
-
-static const struct allocator *allocator_of(const struct value *call)
+/* Null unless its arguments give the size. */
+static const struct library_function *allocator_of(const struct value *call)
 {
-    for (int i = 0; call->function && i < COUNT_OF(allocators); i++)
-        if (function_is(call->function, "", allocators[i].name))
-            return &allocators[i];
-    return NULL;
+    const struct library_function *row = library_row(call->function);
+    return row && library_argument(row, 'k') >= 0 ? row : NULL;
 }
 
 static struct datum of_allocation(struct scope scope, struct value *call)
 {
-    const struct allocator *allocator = allocator_of(call);
+    const struct library_function *allocator = allocator_of(call);
     struct origin origin = {.kind = ORIGIN_HEAP, .value = call};
     if (allocator) {
-        bool aligned = allocator->align >= 0 && allocator->align < call->operand_count;
-        origin.align = aligned ? (int)constant_operand(scope, call, allocator->align) : HEAP_ALIGN;
-        origin.size = constant_operand(scope, call, allocator->size) *
-                      (allocator->count < 0 ? 1 : constant_operand(scope, call, allocator->count));
+        origin.align = HEAP_ALIGN;
+        origin.size = 1;
+        for (int i = 0; allocator->arguments[i] && i < call->operand_count; i++) {
+            if (allocator->arguments[i] == 's')
+                origin.align = (int)constant_operand(scope, call, i);
+            else if (allocator->arguments[i] == 'k' &&
+                     __builtin_mul_overflow(origin.size, constant_operand(scope, call, i),
+                                            &origin.size))
+                origin.size = 0;
+        }
     }
     /* glibc lays blocks end to end, unless something in between allocates: a thread's start does.
      */
@@ -202,7 +199,7 @@ static struct datum of_call(struct scope scope, struct value *call)
     if (role == ROLE_ATOMIC_UPDATE && strstr(callee->name, "add") && happens_once(scope, call) &&
         scope.frame->start->many && constant_operand(scope, call, 1) == 1)
         return (struct datum){.stride = 1, .loose = LOOSE_SHIFT};
-    if (callee && function_is(callee, "", "omp_get_num_threads"))
+    if (callee && library_is(callee, "omp_get_num_threads"))
         return common(scope, call, call, 0);
     if (callee && (callee->is_allocator || allocator_of(call)) && call->type->kind == TYPE_POINTER)
         return of_allocation(scope, call);
@@ -459,12 +456,12 @@ static struct datum evaluate(struct scope scope, struct value *value)
 /* A call may set any scalar variable whose address it gets. */
 static void note_call(struct scope scope, struct value *call, struct cell cell)
 {
-    const struct allocator *allocator = allocator_of(call);
+    const struct library_function *allocator = allocator_of(call);
     enum call_role role = call_role(call);
     for (int i = 0; i < call->operand_count; i++) {
         struct value *operand = value_unconverted(call->operands[i]);
         const struct type *type = operand->op == OP_ADDRESS ? operand->variable->type : NULL;
-        if (i == 0 && allocator && allocator->size == 2) {
+        if (i == 0 && allocator && *allocator->arguments == 'a') {
             cell.content = of_allocation(scope, call);
             cell.size = sizeof(void *);
         } else if (i == 0 && role_is_atomic(role) && role != ROLE_ATOMIC_LOAD) {

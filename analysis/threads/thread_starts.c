@@ -2,6 +2,7 @@
 #include "analysis/threads/thread_starts.h"
 
 #include "analysis/cost/work.h"
+#include "analysis/library/library.h"
 
 #include <string.h>
 
@@ -132,11 +133,11 @@ static bool read_call(struct unit *unit, struct thread_start *start)
 {
     struct value *call = start->call;
     struct function *callee = call->function;
-    if (function_is(callee, "", "pthread_create") && call->operand_count == 4) {
+    if (library_is(callee, "pthread_create") && call->operand_count == 4) {
         start->kind = START_POSIX;
         start->attributes = call->operands[1];
         read_c_call(unit, start, 2);
-    } else if (function_is(callee, "", "thrd_create") && call->operand_count == 3) {
+    } else if (library_is(callee, "thrd_create") && call->operand_count == 3) {
         start->kind = START_C11;
         read_c_call(unit, start, 1);
     } else if (function_is(callee, "std", "async")) {

@@ -119,8 +119,9 @@ static bool find_call(struct kernel *kernel)
         const struct function *callee = value->op == OP_CALL ? value->function : NULL;
         const struct library_function *library = library_find(callee);
         if (library && library->kind == LIBRARY_MATH && callee->name[0] != '_' &&
-            !strstr(callee->name, "toupper") && !strstr(callee->name, "tolower")) {
-            kernel->uses_libm |= !library->is_instruction;
+            !(library->state & USE_READS_CTYPE)) {
+            kernel->uses_libm |=
+                library->vector != VECTOR_INSTRUCTION && library->vector != VECTOR_FUSED;
             continue;
         }
         struct arrays *arrays = &kernel->arrays;

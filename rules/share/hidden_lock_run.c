@@ -1,6 +1,6 @@
 /* share-hidden-lock, as a run sees it. libc's own locks pass no wrapper, so the signs are several
    threads sampled inside a call that is known to lock, and samples in the lock's slow path. */
-#include "analysis/library/locking_calls.h"
+#include "analysis/library/library.h"
 #include "analysis/profile/join.h"
 
 #include <math.h>
@@ -13,8 +13,9 @@ static const double MOST_STALL = 3;         /* for each second sampled in the ca
 
 static const struct locking_call *call_of(const struct run_sample *sample)
 {
-    return sample->caller && sample->caller->callee ? locking_call_find("", sample->caller->callee)
-                                                    : NULL;
+    const char *callee = sample->caller ? sample->caller->callee : NULL;
+    const struct library_function *row = callee ? library_named("", callee) : NULL;
+    return row ? row->locking : NULL;
 }
 
 static bool waits_in_libc(const struct run_sample *sample)
@@ -56,7 +57,7 @@ static void advise(struct report *report, const struct sample_group *group, int 
         return;
 
     samples_explain(&group->samples);
-    const char *title = locking_call_title(call, first->caller->callee);
+    const char *title = call->title ? call->title : first->caller->callee;
     struct finding *finding = finding_confirm(report, RULE, first->caller, result);
     bool known = finding != NULL;
     if (!known)

@@ -19,9 +19,7 @@ static int64_t generator_state(const struct value *value)
 {
     const struct library_function *known =
         value->op == OP_CALL ? library_find(value->function) : NULL;
-    if (!known || strcmp(known->arguments, "m") != 0 || !value->operand_count)
-        return 0;
-    return function_is(value->function, "", "rand_r") ? sizeof(unsigned) : sizeof(short[3]);
+    return known && *known->arguments == 'm' && value->operand_count ? known->bytes : 0;
 }
 
 /* The bytes that a store, an atomic operation or a generator writes at its first operand; or 0. */

@@ -1,5 +1,5 @@
-/* Threads queue inside a library call that their hot loop makes. locking_calls.h has the table. */
-#include "analysis/library/locking_calls.h"
+/* Threads queue inside a library call that their hot loop makes. */
+#include "analysis/library/library.h"
 #include "analysis/library/thread_calls.h"
 #include "rules/share/site.h"
 
@@ -10,6 +10,11 @@ enum { LOST = 400 };
 
 static const struct share_rule hidden_lock;
 
+static const struct locking_call *locking_of(const struct library_function *row)
+{
+    return row ? row->locking : NULL;
+}
+
 /* `std::cout << a << b` passes the result of each call to the next. */
 static struct value *first_of_chain(struct value *stream)
 {
@@ -17,7 +22,7 @@ static struct value *first_of_chain(struct value *stream)
         stream = value_unconverted(stream);
         if (stream->op == OP_PHI || stream->op == OP_FIELD ||
             (stream->op == OP_CALL && stream->function && stream->operand_count &&
-             locking_call_find(stream->function->scope, stream->function->name)))
+             locking_of(library_row(stream->function))))
             stream = stream->operands[0];
         else
             break;
@@ -51,9 +56,7 @@ static bool find_lock(struct site *site, const struct locking_call *locking)
 static bool match(struct site *site)
 {
     const struct function *callee = site->value->op == OP_CALL ? site->value->function : NULL;
-    if (!callee || (callee->blocks.count && !callee->system))
-        return false;
-    const struct locking_call *locking = locking_call_find(callee->scope, callee->name);
+    const struct locking_call *locking = locking_of(library_row(callee));
     /* Output behind any condition is likely to be a report of something unusual. */
     if (!locking ||
         !site_is_hot(site, &hidden_lock,
@@ -69,11 +72,12 @@ static bool word(struct arena *arena, struct finding *finding)
 {
     const char *name = detail_get(&finding->details, "call"),
                *scope = detail_get(&finding->details, "scope");
-    const struct locking_call *locking = name ? locking_call_find(scope ? scope : "", name) : NULL;
+    const struct locking_call *locking =
+        name ? locking_of(library_named(scope ? scope : "", name)) : NULL;
     if (!locking)
         return false;
     finding->message = arena_format(arena, "threads queue in '%s', which %s",
-                                    locking_call_title(locking, name), locking->problem);
+                                    locking->title ? locking->title : name, locking->problem);
     finding_note(arena, finding, finding->place, "%s", locking->remedy);
     finding->speedup =
         contention_speedup(finding, locking->kind == LOCKING_GENERATOR ? LOST : LOST / 8.0);

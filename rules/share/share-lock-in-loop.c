@@ -29,19 +29,12 @@ static bool is_used_outside(const struct section *section, const struct value *v
     return false;
 }
 
-static bool signals(const struct value *value)
-{
-    const char *name = value->op == OP_CALL && value->function ? value->function->name : "";
-    return strstr(name, "_signal") || strstr(name, "_broadcast") ||
-           strncmp(name, "notify_", 7) == 0 || strcmp(name, "sem_post") == 0;
-}
-
 /* Whether the thread takes something away with it that others must not get, or is polling. */
 static bool hands_out(struct site *site, const struct section *section)
 {
     const struct loop *loop = site_loop(site) ? site_loop(site) : site->frame->function->root;
     for_each_value (value, loop->blocks)
-        if (signals(value))
+        if (value->op == OP_CALL && library_has(value->function, TRAIT_WAKES))
             return true;
     bool writes = false, takes = false;
     list_each (slot, section->values) {

@@ -150,8 +150,8 @@ bool write_clears(const struct event *write)
     int64_t number;
     if (write->kind != EVENT_WRITE)
         return false;
-    if (value->op == OP_CALL && !function_is(value->function, "", "memset") &&
-        !function_is(value->function, "", "__memset_chk"))
+    if (value->op == OP_CALL && !library_is(value->function, "memset") &&
+        !library_is(value->function, "__memset_chk"))
         return false;
     return value->op == OP_CLEAR || (event_argument(write, 1, &number) && number == 0);
 }

@@ -2,7 +2,7 @@
 #ifndef PARADVISE_PTHREAD_CALLS_H
 #define PARADVISE_PTHREAD_CALLS_H
 
-#include "model/facts.h"
+#include "analysis/library/library.h"
 
 enum event_kind {
     /* Memory. */
@@ -35,28 +35,9 @@ enum event_kind {
     EVENT_LOOP     /* an iteration begins */
 };
 
-enum attribute {
-    ATTRIBUTE_NONE,
-    ATTRIBUTE_DETACH,
-    ATTRIBUTE_INHERIT,
-    ATTRIBUTE_POLICY,
-    ATTRIBUTE_PRIORITY,
-    ATTRIBUTE_SCOPE,
-    ATTRIBUTE_STACK,
-    ATTRIBUTE_GUARD,
-    ATTRIBUTE_AFFINITY,
-    ATTRIBUTE_SIGNALS
-};
-
-struct thread_call {
-    const char *scope, *name;
-    enum event_kind kind;
-    enum attribute attribute;
-    bool may_fail; /* in a correct program too; the others return 0 */
-};
-
-/* Null for any other call. */
-const struct thread_call *thread_call_find(const struct value *call);
+/* The row of a call that has an action; null for any other. */
+const struct library_function *thread_call_find(const struct value *call);
+enum event_kind thread_call_event(const struct library_function *row);
 
 /* "stack size", "scheduling policy". */
 const char *attribute_name(enum attribute attribute);

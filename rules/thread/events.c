@@ -66,7 +66,7 @@ static bool is_kept(const struct value *value, int depth)
             if (depth == MAX_COPY_DEPTH || is_kept(user, depth + 1))
                 return true;
         } else if (!op_is_comparison(user->op) && !thread_call_find(user) &&
-                   !(callee && callee->system && strstr(callee->name, "printf"))) {
+                   !library_has(callee, TRAIT_FORMATS)) {
             return true;
         }
     }
@@ -96,9 +96,11 @@ static void add_start(struct flow *flow, struct value *call, struct thread_start
     add_at(flow, EVENT_START, call, future ? future : start->handle, 1)->start = start;
 }
 
-static void add_thread_call(struct flow *flow, struct value *call, const struct thread_call *known)
+static void add_thread_call(struct flow *flow, struct value *call,
+                            const struct library_function *known)
 {
-    if (known->kind == EVENT_SELF) {
+    enum event_kind kind = thread_call_event(known);
+    if (kind == EVENT_SELF) {
         add_at(flow, EVENT_SELF, call, NULL, 0)->kept = is_kept(call, 0);
         return;
     }
@@ -107,9 +109,8 @@ static void add_thread_call(struct flow *flow, struct value *call, const struct 
         subject = value_unconverted(subject);
         subject = subject->op == OP_LOAD ? subject->operands[0] : NULL;
     }
-    add_at(flow, known->kind, call, subject, 1)->attribute = known->attribute;
-    bool reads =
-        known->kind == EVENT_SET || known->kind == EVENT_PIN || known->kind == EVENT_SCHEDULE;
+    add_at(flow, kind, call, subject, 1)->attribute = known->attribute;
+    bool reads = kind == EVENT_SET || kind == EVENT_PIN || kind == EVENT_SCHEDULE;
     for (int i = 1; i < call->operand_count; i++) {
         struct value *argument = call->operands[i];
         if (is_address(argument))
@@ -126,37 +127,26 @@ static bool is_contained(const struct value *call)
     for (int i = 0; i < call->operand_count; i++)
         if (value_unconverted(call->operands[i])->op == OP_FUNCTION)
             return false;
-    return strcmp(callee->name, "pthread_setspecific") != 0 &&
+    return !library_is(callee, "pthread_setspecific") &&
            (library_find(callee) || *callee->scope == 0);
-}
-
-/* In the letters of library.h. An argument without one may be both read and written. */
-static const char *argument_uses(const struct function *callee)
-{
-    static const char *const fill_buffer[] = {"sprintf",        "snprintf", "__sprintf_chk",
-                                              "__snprintf_chk", "strncpy",  "fgets"};
-    const struct library_function *library = library_find(callee);
-    for (int i = 0; i < COUNT_OF(fill_buffer); i++)
-        if (strcmp(callee->name, fill_buffer[i]) == 0)
-            return "w";
-    return library && library->arguments ? library->arguments : "";
 }
 
 static void add_contained_call(struct flow *flow, struct value *call)
 {
-    const struct library_function *library = library_find(call->function);
-    const char *uses = argument_uses(call->function);
+    const struct library_function *library = library_row(call->function);
+    /* An argument without a letter may be both read and written. */
+    const char *uses = library ? library->arguments : "";
     const char *counted = strchr(uses, 'n');
     bool waits = call_synchronizes(call);
     int64_t bytes = 0;
-    if (counted && counted - uses < call->operand_count)
+    if (counted && counted == strrchr(uses, 'n') && counted - uses < call->operand_count)
         value_is_constant(call->operands[counted - uses], &bytes);
     for (int i = 0; i < call->operand_count; i++) {
         struct value *argument = call->operands[i];
         if (!is_address(argument) || (library && library->kind == LIBRARY_FREE))
             continue;
-        bool reads = call->function->is_pure || ((size_t)i < strlen(uses) && uses[i] == 'r');
-        bool writes = (size_t)i < strlen(uses) && uses[i] == 'w';
+        bool reads = call->function->is_pure || ((size_t)i < strlen(uses) && strchr("rR", uses[i]));
+        bool writes = (size_t)i < strlen(uses) && strchr("wWix", uses[i]);
         const struct type *target = value_unconverted(argument)->type->target;
         int64_t size = bytes > 0 ? bytes : extent_of(argument);
         if (waits && !size && target)
@@ -172,7 +162,7 @@ static void add_contained_call(struct flow *flow, struct value *call)
 static void add_call(struct flow *flow, struct value *call)
 {
     struct thread_start *start = thread_start_at(flow->flows->threads, call);
-    const struct thread_call *known = thread_call_find(call);
+    const struct library_function *known = thread_call_find(call);
     const struct function *callee = call->function;
     if (callee && callee->system && strstr(callee->name, "object_size"))
         return; /* asked by _FORTIFY_SOURCE, and answered by the compiler */

@@ -43,15 +43,7 @@ bool event_is_fixed_in(const struct event *event, struct loop *loop)
 /* Messages and housekeeping, which are no work that a thread could overlap with. */
 static bool is_chore(const struct value *call)
 {
-    static const char *const parts[] = {
-        "printf",     "puts",  "putc",           "perror", "fflush",
-        "strerror",   "errno", "free",           "delete", "expect",
-        "operator<<", "endl",  "ostream_insert", "clock",  "timeofday",
-    };
-    for (int i = 0; i < COUNT_OF(parts); i++)
-        if (call->function && call->function->system && strstr(call->function->name, parts[i]))
-            return true;
-    return false;
+    return library_has(call->function, TRAIT_CHORE);
 }
 
 struct fresh_thread {
@@ -75,8 +67,8 @@ static enum verdict judge_next_step(const struct event *event, const void *conte
         return is_chore(event->value) || event->value->place.line == place.line ? WALK_ON
                                                                                 : WALK_STOP;
     case EVENT_ASK:
-        return function_is(event->value->function, "", "pthread_cancel") ||
-                       function_is(event->value->function, "", "pthread_kill")
+        return library_is(event->value->function, "pthread_cancel") ||
+                       library_is(event->value->function, "pthread_kill")
                    ? WALK_STOP
                    : WALK_ON;
     case EVENT_START:
@@ -199,10 +191,9 @@ bool event_targets_self(const struct event *event)
     if (value_is_constant(target, &number))
         return number == 0;
     return target->op == OP_CALL && target->function &&
-           (function_is(target->function, "", "pthread_self") ||
-            function_is(target->function, "", "thrd_current") ||
-            function_is(target->function, "", "getpid") ||
-            function_is(target->function, "", "gettid"));
+           (library_is(target->function, "pthread_self") ||
+            library_is(target->function, "thrd_current") ||
+            library_is(target->function, "getpid") || library_is(target->function, "gettid"));
 }
 
 const char *routine_name(const struct event *start)

@@ -58,7 +58,7 @@ static bool merge(const struct success *success, const struct value *phi, int64_
 
 static bool call_result(const struct success *success, const struct value *call, int64_t *result)
 {
-    const struct thread_call *known = thread_call_find(call);
+    const struct library_function *known = thread_call_find(call);
     const struct thread_start *start = thread_start_at(success->threads, call);
     const struct function *callee = call->function;
     int64_t first;
@@ -67,13 +67,13 @@ static bool call_result(const struct success *success, const struct value *call,
         return known ? !known->may_fail : start->kind == START_POSIX || start->kind == START_C11;
     if (!callee || !call->operand_count || !success_number(success, call->operands[0], &first))
         return false;
-    if (function_is(callee, "", "expect"))
+    if (library_is(callee, "expect"))
         *result = first;
-    else if (function_is(callee, "", "sched_get_priority_min"))
+    else if (library_is(callee, "sched_get_priority_min"))
         *result = policy_is_real_time(first) ? LOWEST_REAL_TIME : 0;
-    else if (function_is(callee, "", "sched_get_priority_max"))
+    else if (library_is(callee, "sched_get_priority_max"))
         *result = policy_is_real_time(first) ? HIGHEST_REAL_TIME : 0;
-    else if (function_is(callee, "", "__sysconf") && first == SC_THREAD_STACK_MIN)
+    else if (library_is(callee, "__sysconf") && first == SC_THREAD_STACK_MIN)
         *result = SMALLEST_STACK;
     else
         return false;

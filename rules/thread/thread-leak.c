@@ -69,8 +69,8 @@ static bool can_end(const struct function *routine)
 {
     for_each_value (value, routine->blocks)
         if (value->op == OP_RETURN || (value->op == OP_CALL && value->function &&
-                                       (function_is(value->function, "", "pthread_exit") ||
-                                        function_is(value->function, "", "thrd_exit"))))
+                                       (library_is(value->function, "pthread_exit") ||
+                                        library_is(value->function, "thrd_exit"))))
             return true;
     return false;
 }

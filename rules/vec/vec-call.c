@@ -3,21 +3,21 @@
 #include "analysis/library/library.h"
 #include "rules/vec/scalar_loop.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
-#define ROUNDINGS "@(floor|ceil|trunc|round|nearbyint)?(f)"
-
-/* The calls that a flag replaces, by extended patterns. */
+/* The calls that a flag replaces. */
 static const struct cure {
-    const char *names, *flag, *price;
+    const char *flag, *price;
 } cures[] = {
-    {"__@(mul|div)[sdx]c3", "-fcx-fortran-rules", "an infinite result may then come out as a NaN"},
-    {ROUNDINGS, "-fno-trapping-math", "results do not change, and on x86 it takes SSE4.1"},
-    {"@(fmin|fmax)?(f)", "-ffast-math",
-     "or write a conditional expression, which treats a NaN differently"},
-    {"@(?(a)@(sin|cos|tan)?(h)|atan2|exp?(2|10|m1)|log?(2|10|1p)|pow|cbrt|hypot|erf?(c))?(f)",
-     "-ffast-math", "glibc then offers a vector version, whose last digits may differ"},
+    [VECTOR_COMPLEX] = {"-fcx-fortran-rules", "an infinite result may then come out as a NaN"},
+    [VECTOR_QUIET_ROUNDING] = {"-fno-trapping-math",
+                               "results do not change, and on x86 it takes SSE4.1"},
+    [VECTOR_EXTREME] = {"-ffast-math",
+                        "or write a conditional expression, which treats a NaN differently"},
+    [VECTOR_LIBMVEC] = {"-ffast-math",
+                        "glibc then offers a vector version, whose last digits may differ"},
+    [VECTOR_NEWER_LIBMVEC] = {"-ffast-math",
+                              "glibc then offers a vector version, whose last digits may differ"},
 };
 
 /* A call as the user would know it. */
@@ -28,19 +28,32 @@ struct call {
     struct place place;
 };
 
+/* GCC makes up calls of its own, which the facts do not have. */
+static enum vector_form form_of(const struct call *call)
+{
+    return !call->name || (call->callee && !library_row(call->callee))
+               ? VECTOR_NONE
+               : library_vector_form(call->name);
+}
+
+static bool is_instruction(enum vector_form form)
+{
+    return form == VECTOR_INSTRUCTION || form == VECTOR_FUSED;
+}
+
 static bool is_errno_only(const struct scalar_loop *loop, const struct value *call)
 {
     const struct library_function *known = library_find(call->function);
-    return known && known->is_instruction && (!known->sets_errno || loop->flags->errno_math);
+    return known && is_instruction(library_vector_form(call->function->name)) &&
+           (!(known->state & USE_SETS_ERRNO) || loop->flags->errno_math);
 }
 
 /* In a loop that seems rare, GCC keeps as calls what it would otherwise make instructions. */
 static bool is_call_for_size(const struct scalar_loop *loop, const struct call *call)
 {
-    const struct library_function *known = library_find(call->callee);
-    return loop->copy->seems_rare && known &&
-           (known->is_instruction ||
-            (!loop->flags->trapping_math && fnmatch(ROUNDINGS, call->name, FNM_EXTMATCH) == 0));
+    return loop->copy->seems_rare &&
+           (is_instruction(form_of(call)) ||
+            (!loop->flags->trapping_math && form_of(call) == VECTOR_QUIET_ROUNDING));
 }
 
 /* What a library does inside goes by the name that the user called. */
@@ -83,7 +96,7 @@ static bool computes_from_values(const struct value *call)
 /* GCC joins the sine and the cosine of one angle into a call that has no vector version. */
 static bool report_sine_with_cosine(struct scalar_loop *loop, const struct call *call)
 {
-    if (fnmatch("@(sincos|cexpi)?(f)", call->name, FNM_EXTMATCH) != 0)
+    if (form_of(call) != VECTOR_SINE_COSINE)
         return false;
     finding_note(loop->arena,
                  add_blocker(loop, "vec-call", WEIGHT_CALL, REMEDY_KNOWN,
@@ -100,12 +113,10 @@ static bool report_library_call(struct scalar_loop *loop, const struct call *cal
     const struct library_function *known = library_find(call->callee);
     if (call->callee && !call->callee->system && !known)
         return false;
-    for (const struct cure *cure = cures; cure < cures + COUNT_OF(cures); cure++) {
-        if (fnmatch(cure->names, call->name, FNM_EXTMATCH) != 0 ||
-            (loop->flags->associative_math && strcmp(cure->flag, "-ffast-math") == 0))
-            continue;
+    const struct cure *cure = &cures[form_of(call)];
+    if (cure->flag && !(loop->flags->associative_math && strcmp(cure->flag, "-ffast-math") == 0)) {
         struct finding *finding =
-            *call->name == '_'
+            form_of(call) == VECTOR_COMPLEX
                 ? add_blocker(loop, "vec-call", WEIGHT_CALL, REMEDY_KNOWN,
                               "complex arithmetic calls the library to treat infinities and NaNs")
                 : add_blocker(loop, "vec-call", WEIGHT_CALL, REMEDY_KNOWN,

@@ -10,8 +10,8 @@ static void check(struct scalar_loop *loop)
     for_each_value (value, loop->loop->blocks) {
         const struct library_function *known =
             value->op == OP_CALL ? library_find(value->function) : NULL;
-        if (!known || !known->is_instruction || !known->sets_errno ||
-            !poly_varies(nest_poly(loop->nest, value)))
+        if (!known || library_vector_form(value->function->name) != VECTOR_INSTRUCTION ||
+            !(known->state & USE_SETS_ERRNO) || !poly_varies(nest_poly(loop->nest, value)))
             continue;
         struct finding *finding = add_blocker(
             loop, "vec-math-errno", WEIGHT_ERRNO, REMEDY_KNOWN,

@@ -1,6 +1,8 @@
 /* Patches that leave a loop's statements alone, and tell GCC more in a declaration. */
 #include "tool/fix/remedies/remedies.h"
 
+#include "analysis/library/library.h"
+
 #include <glib.h>
 #include <string.h>
 
@@ -104,17 +106,6 @@ void offer_wider_index(struct site *site)
     patch_offer(site, patch);
 }
 
-/* Functions of the C library, without the `f` of their float forms. */
-static const char *const with_vector_forms[] = {
-    "acos",  "acosh", "asin", "asinh", "atan",  "atan2", "atanh", "cbrt",  "cos",
-    "cosh",  "erf",   "erfc", "exp",   "exp10", "exp2",  "expm1", "hypot", "log",
-    "log10", "log1p", "log2", "pow",   "sin",   "sinh",  "tan",   "tanh"};
-
-static bool is_math(const char *name, const char *stem)
-{
-    return g_str_has_prefix(name, stem) && strstr("f", name + strlen(stem));
-}
-
 static const char *prototype(struct arena *arena, const struct declared *function)
 {
     text_list parameters = {0};
@@ -128,10 +119,10 @@ static const char *prototype(struct arena *arena, const struct declared *functio
 static bool redeclare(struct site *site, struct patch *patch, const struct declared *callee)
 {
     struct arena *arena = site->arena;
-    bool has_vector_form = false;
-    for (int i = 0; i < COUNT_OF(with_vector_forms); i++)
-        has_vector_form |= is_math(callee->name, with_vector_forms[i]);
-    if (!has_vector_form && !is_math(callee->name, "sqrt"))
+    const struct library_function *row = library_named("", callee->name);
+    enum vector_form form = library_vector_form(callee->name);
+    bool has_vector_form = form == VECTOR_LIBMVEC || form == VECTOR_NEWER_LIBMVEC;
+    if (!has_vector_form && !(form == VECTOR_INSTRUCTION && row->state & USE_SETS_ERRNO))
         return false;
     patch_insert_lines(site, patch, patch->comment_at,
                        arena_format(arena, "%s __attribute__((const%s));", prototype(arena, callee),
