@@ -68,6 +68,7 @@ struct variable {
     bool escapes;        /* from body.h: a local's address is stored, or passed to a call */
     bool promoted;       /* from body.h: it lives in SSA values, not in memory */
     bool captured;       /* from body.h: a nested procedure names it too */
+    int number;          /* cache for origin.h */
     text_list targets;   /* the variables, by name, that its static initializer points into */
 };
 
@@ -376,6 +377,8 @@ struct value *value_plain(struct value *value);
 /* The same, also behind conversions that keep an integer or a pointer intact. */
 struct value *value_unconverted(struct value *value);
 bool value_is_constant(struct value *value, int64_t *number);
+/* Whether the two are the same expression. Loads of one address count as the same. */
+bool values_match(struct value *a, struct value *b);
 /* Whether it is the "stride", "offset" or "span" of a Fortran array: a variable of gfortran's, or a
    member of a descriptor. */
 bool value_has_role(const struct value *value, const char *role);

@@ -28,6 +28,24 @@ void finding_note(struct arena *arena, struct finding *finding, struct place pla
     list_push(arena, finding->notes, note);
 }
 
+text_list finding_assumptions(struct arena *arena, const struct finding *finding)
+{
+    text_list texts = obligations_texts(arena, &finding->obligations);
+    list_append(arena, texts, finding->premises);
+    return texts;
+}
+
+note_list finding_assumption_notes(struct arena *arena, const struct finding *finding)
+{
+    text_list texts = finding_assumptions(arena, finding);
+    note_list notes = {0};
+    list_each (text, texts)
+        list_push(
+            arena, notes,
+            (struct note){finding->place, arena_format(arena, "this assumes that %s", *text)});
+    return notes;
+}
+
 void detail_add(struct arena *arena, detail_list *details, const char *key, const char *format, ...)
 {
     va_list arguments;

@@ -2,13 +2,13 @@
 #ifndef PARADVISE_FINDING_H
 #define PARADVISE_FINDING_H
 
-#include "base/arena.h"
-#include "model/place.h"
+#include "model/obligation.h"
 
 struct note {
     struct place place;
     const char *message;
 };
+typedef LIST(struct note) note_list;
 
 /* Text to insert, as whole lines, above the line of `place`. */
 struct fixit {
@@ -28,8 +28,10 @@ struct finding {
     const char *rule;
     struct place place;
     const char *function, *message;
-    LIST(struct note) notes; /* the evidence, then the remedy */
-    text_list assumes;
+    note_list notes; /* the evidence, then the remedy */
+    obligation_list obligations;
+    text_list premises;
+    int licences; /* enum licence */
     LIST(struct fixit) fixits;
     detail_list details;
 
@@ -53,6 +55,11 @@ struct finding *finding_add(struct arena *arena, finding_list *list, const char 
                             struct place place, const char *function, const char *message);
 void finding_note(struct arena *arena, struct finding *finding, struct place place,
                   const char *format, ...) __attribute__((format(printf, 4, 5)));
+
+/* The obligations, then the premises, as sentences that complete "this assumes that". */
+text_list finding_assumptions(struct arena *arena, const struct finding *finding);
+/* The same as notes. */
+note_list finding_assumption_notes(struct arena *arena, const struct finding *finding);
 
 void detail_add(struct arena *arena, detail_list *details, const char *key, const char *format, ...)
     __attribute__((format(printf, 4, 5)));

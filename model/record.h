@@ -7,7 +7,7 @@
 #include "model/finding.h"
 
 #define RECORD_SECTION ".paradvise"
-enum { RECORD_FORMAT = 1 };
+enum { RECORD_FORMAT = 2 };
 
 enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_FORTRAN };
 
@@ -41,7 +41,7 @@ struct loop_entry {
     enum parallelism parallel;
     const char *clauses; /* or null */
     const char *reason;  /* why it is "no" or "unknown", or null */
-    text_list assumes;
+    obligation_list obligations;
     double work; /* estimated operations per call of the function */
     detail_list details;
 };

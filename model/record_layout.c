@@ -17,8 +17,31 @@ static const char *const fates[] = {
     "scalar", "vector", "mixed", "unrolled", "library-call", "removed", "pending", NULL};
 static const char *const parallelisms[] = {"unknown", "yes", "assuming", "no", "already", NULL};
 
-static const struct element assume = {"assume", sizeof(const char *),
+static const char *const obligation_kinds[] = {
+#define OBLIGATION(name, stored, wording) stored,
+#include "model/obligations.def"
+#undef OBLIGATION
+    NULL};
+
+static const struct element premise = {"premise", sizeof(const char *),
     FIELDS({"text", FIELD_TEXT, 0, NULL}), nothing};
+
+#define OWNER struct operand
+static const struct element operand = {"operand", sizeof(OWNER),
+    FIELDS(FIELD("path", PATH, path), FIELD("name", TEXT, name), FIELD("rows", FLAG, rows)),
+    nothing};
+#undef OWNER
+
+#define OWNER struct obligation
+static const struct element obligation = {"obligation", sizeof(OWNER),
+    FIELDS(CHOICE("kind", kind, obligation_kinds),
+           FIELD("id", DIGEST, id),
+           FIELD("function", OPTIONAL, function),
+           FIELD("condition", QUANTITY, condition), PLACE,
+           FIELD("guard", OPTIONAL, guard),
+           FIELD("text", OPTIONAL, text)),
+    HOLDS(CHILDREN(operand, operands))};
+#undef OWNER
 
 #define OWNER struct detail
 static const struct element detail = {"detail", sizeof(OWNER),
@@ -47,10 +70,11 @@ static const struct element finding = {"finding", sizeof(OWNER),
            FIELD("scales", FLAG, scales),
            FIELD("defect", FLAG, defect),
            FIELD("worthwhile", FLAG, worthwhile),
+           FIELD("licences", INTEGER, licences),
            FIELD("order", INTEGER, order),
            FIELD("pending", FLAG, pending)),
-    HOLDS(CHILDREN(note, notes), CHILDREN(assume, assumes), CHILDREN(fixit, fixits),
-          CHILDREN(detail, details))};
+    HOLDS(CHILDREN(note, notes), CHILDREN(obligation, obligations), CHILDREN(premise, premises),
+          CHILDREN(fixit, fixits), CHILDREN(detail, details))};
 #undef OWNER
 
 #define OWNER struct loop_entry
@@ -66,7 +90,7 @@ static const struct element loop = {"loop", sizeof(OWNER),
            FIELD("clauses", OPTIONAL, clauses),
            FIELD("reason", OPTIONAL, reason),
            FIELD("work", REAL, work)),
-    HOLDS(CHILDREN(assume, assumes), CHILDREN(detail, details))};
+    HOLDS(CHILDREN(obligation, obligations), CHILDREN(detail, details))};
 #undef OWNER
 
 #define OWNER struct summary_item

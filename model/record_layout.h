@@ -13,7 +13,9 @@ enum field_type {
     FIELD_REAL,
     FIELD_FLAG,
     FIELD_DIGEST,
-    FIELD_CHOICE /* an enum, written by name */
+    FIELD_PATH,
+    FIELD_QUANTITY, /* a pointer, null if absent */
+    FIELD_CHOICE    /* an enum, written by name */
 };
 
 /* An attribute. It is left out when its value is zero. */

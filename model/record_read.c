@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST = 4, LONGEST_NUMBER = 32 };
+enum { DEEPEST = 6, LONGEST_NUMBER = 32 };
 
 /* libxml2 passes five pointers per attribute. */
 struct attribute {
@@ -97,6 +97,11 @@ static bool read_field(struct reader *reader, const struct field *field,
     case FIELD_REAL:
     case FIELD_DIGEST:
         return read_wide_number(attribute, field->type, value);
+    case FIELD_PATH:
+        return path_read(text_of(reader->arena, attribute), value);
+    case FIELD_QUANTITY:
+        return (*(const struct quantity **)value =
+                    quantity_read(reader->arena, text_of(reader->arena, attribute)));
     case FIELD_FLAG:
         *(bool *)value = value_is(attribute, "1");
         return *(bool *)value || value_is(attribute, "0");
@@ -152,6 +157,9 @@ static struct open_element open_record(struct reader *reader, const char *name,
 static struct open_element open_child(struct arena *arena, struct open_element parent,
                                       const char *name)
 {
+    /* Format 1 has a sentence where later ones have an obligation or a premise. */
+    if (strcmp(name, "assume") == 0)
+        name = "obligation";
     const struct children *children = parent.element->children;
     while (children->element && strcmp(children->element->name, name) != 0)
         children++;

@@ -60,6 +60,7 @@ static void write_field(struct writer *writer, const struct field *field, const 
     const int *integer = value;
     const double *real = value;
     const uint64_t *digest = value;
+    const struct quantity *const *quantity = value;
 
     switch (field->type) {
     case FIELD_TEXT:
@@ -87,6 +88,14 @@ static void write_field(struct writer *writer, const struct field *field, const 
     case FIELD_DIGEST:
         if (*digest)
             xmlTextWriterWriteFormatAttribute(xml, name, "%016" PRIx64, *digest);
+        break;
+    case FIELD_PATH:
+        if (((const struct path *)value)->root != ROOT_UNKNOWN)
+            write_text(xml, name, path_write(writer->arena, value));
+        break;
+    case FIELD_QUANTITY:
+        if (*quantity)
+            write_text(xml, name, quantity_write(writer->arena, *quantity));
         break;
     case FIELD_CHOICE:
         if (*integer)

@@ -28,9 +28,6 @@ template <typename Channel> void transfer(Channel &channel, facts::finding *&fin
     channel.text(finding->rule);
     channel.text(finding->message);
     transfer(channel, finding->place);
-    channel.size(finding->assumes);
-    list_each (assumption, finding->assumes)
-        channel.text(*assumption);
     channel.size(finding->notes);
     list_each (note, finding->notes) {
         transfer(channel, note->place);

@@ -68,8 +68,6 @@ void print_finding(const facts::finding &finding)
     }
     if (!warn(&where, std::string(finding.message) + " [paradvise:" + finding.rule + "]"))
         return;
-    list_each (assumption, finding.assumes)
-        inform(location_of(finding.place), "this assumes that %s", *assumption);
     list_each (note, finding.notes)
         inform(location_of(note->place), "%s", note->message);
 }

@@ -1,4 +1,5 @@
 #include "analysis/dependence/overlap.h"
+#include "analysis/symbolic/oblige.h"
 #include "analysis/symbolic/spelling.h"
 
 #include <stdlib.h>
@@ -70,83 +71,42 @@ static struct dependence between(struct access *source, struct access *sink,
         .source = source, .sink = sink, .kind = kind, .certainty = certainty, .carried = true};
 }
 
-static const char *inequality_text(struct unit *unit, const struct poly *condition, bool nonzero)
-{
-    struct arena *arena = unit->arena;
-    const struct poly *large = poly_constant(arena, 0);
-    if (nonzero)
-        return arena_format(arena, "'%s' is not 0", spell_poly(unit, condition));
-    for (int i = 0; i < condition->count; i++)
-        if (condition->terms[i].factors[0] && condition->terms[i].coefficient > 0)
-            large = poly_add(arena, large, poly_term(arena, &condition->terms[i]));
-    if (!large->count)
-        return arena_format(arena, "'%s' is at most %lld",
-                            spell_poly(unit, poly_offset(arena, poly_scale(arena, condition, -1),
-                                                         poly_constant_term(condition))),
-                            (long long)poly_constant_term(condition));
-    return arena_format(arena, "'%s' is at least '%s'", spell_poly(unit, large),
-                        spell_poly(unit, poly_sub(arena, large, condition)));
-}
-
-/* A variable in memory that is read twice is two symbols with one name. The text then assumes that
-   they are equal, and says what else must hold. */
-static const char *condition_text(struct unit *unit, const struct assumption *assumption)
-{
-    struct arena *arena = unit->arena;
-    const struct poly *condition = assumption->condition;
-    text_list parts = {0};
-    for_each_symbol (first, assumption->condition) {
-        for_each_symbol (second, assumption->condition) {
-            if (!first->value || !second->value || first->value->op != OP_LOAD ||
-                second->value->op != OP_LOAD || first->value->id >= second->value->id)
-                continue;
-            const char *name = spell_value(unit, first->value);
-            if (strcmp(name, spell_value(unit, second->value)) != 0)
-                continue;
-            condition = poly_substitute(arena, condition, second, poly_symbol(arena, first));
-            text_list_add(arena, &parts,
-                          arena_format(arena, "'%s' keeps its value from line %d", name,
-                                       value_outer_place(first->value).line));
-        }
-    }
-    int64_t number;
-    if (!condition ||
-        (poly_is_constant(condition, &number) && (assumption->nonzero ? number == 0 : number < 0)))
-        return inequality_text(unit, assumption->condition, assumption->nonzero);
-    if (!parts.count || !poly_is_constant(condition, NULL))
-        list_push(arena, parts, inequality_text(unit, condition, assumption->nonzero));
-    return text_list_join(arena, &parts, ", and ");
-}
-
-/* "'a'", or "the rows of 'a'" for a pointer that changes from one iteration to the next. */
-static const char *memory_text(struct unit *unit, const struct object *object)
-{
-    const struct object *rows = object;
-    while (rows->holder && rows->base->varies)
-        rows = rows->holder;
-    return arena_format(unit->arena, rows == object ? "'%s'" : "the rows of '%s'",
-                        spell_object(unit, rows));
-}
-
-static const char *rows_text(struct unit *unit, const struct object *object)
+/* The array of pointers that must lead to separate memory. */
+static const struct object *holder_of_rows(const struct object *object)
 {
     while (object->holder->holder && poly_is_constant(object->holder_offset, NULL))
         object = object->holder;
     while (object->holder->holder && object->holder->base->varies)
         object = object->holder;
-    return arena_format(unit->arena, "the rows of '%s' are distinct",
-                        spell_object(unit, object->holder));
+    return object->holder;
+}
+
+void dependence_oblige(struct nest *nest, const struct dependence *dependence,
+                       obligation_list *list)
+{
+    const struct assumption *assumption = &dependence->assumption;
+    const struct object *object = dependence->source->object;
+    if (assumption->kind == ASSUME_NO_OVERLAP)
+        oblige_apart(nest, list, object, dependence->sink->object);
+    else if (assumption->kind == ASSUME_DISTINCT_ROWS)
+        oblige(nest, list, OBLIGATION_DISTINCT_ROWS,
+               OPERANDS(operand_of_object(nest, holder_of_rows(object))));
+    else
+        oblige_inequality(nest, list, assumption->condition, assumption->nonzero);
+}
+
+static bool assumptions_equal(const struct assumption *a, const struct assumption *b)
+{
+    return a->kind == b->kind && a->nonzero == b->nonzero &&
+           (!a->condition || poly_equal(a->condition, b->condition));
 }
 
 static void add_assumed(struct analysis *analysis, struct access *a, struct access *b,
                         struct assumption assumption)
 {
-    struct unit *unit = analysis->nest->unit;
-    assumption.text = assumption.kind == ASSUME_STRIDE ? condition_text(unit, &assumption)
-                                                       : rows_text(unit, a->object);
     list_each (known, analysis->result->list)
-        if (known->assumption.text && strcmp(known->assumption.text, assumption.text) == 0 &&
-            known->source->object == a->object)
+        if (known->certainty == DEPENDENCE_ASSUMED && known->source->object == a->object &&
+            assumptions_equal(&known->assumption, &assumption))
             return;
     struct dependence dependence = between(a, b, DEPENDENCE_ASSUMED);
     dependence.assumption = assumption;
@@ -307,18 +267,13 @@ static void test_different_objects(struct analysis *analysis, struct access *a, 
     *map_at_bytes(analysis->arena, &analysis->seen, key, sizeof key) = a;
     struct dependence dependence =
         between(a->writes ? a : b, a->writes ? b : a, DEPENDENCE_ASSUMED);
-    const char *written = spell_object(unit, dependence.source->object),
-               *other = spell_object(unit, dependence.sink->object);
     bool is_merge = (a->object->kind == OBJECT_UNKNOWN && a->object->base->varies) ||
                     (b->object->kind == OBJECT_UNKNOWN && b->object->base->varies);
-    if (is_merge || strcmp(written, other) == 0 || strstr(written, "...") || strstr(other, "...")) {
+    if (is_merge || values_match(a->object->pointer, b->object->pointer)) {
         dependence.certainty = DEPENDENCE_POSSIBLE;
-        dependence.doubt =
-            arena_format(analysis->arena, "'%s' and '%s' may be the same memory", written, other);
-    } else {
-        dependence.assumption.text = arena_format(analysis->arena, "%s and %s do not overlap",
-                                                  memory_text(unit, dependence.source->object),
-                                                  memory_text(unit, dependence.sink->object));
+        dependence.doubt = arena_format(analysis->arena, "'%s' and '%s' may be the same memory",
+                                        spell_object(unit, dependence.source->object),
+                                        spell_object(unit, dependence.sink->object));
     }
     list_push(analysis->arena, analysis->result->list, dependence);
 }

@@ -22,7 +22,6 @@ enum assumption_kind {
 
 struct assumption {
     enum assumption_kind kind;
-    const char *text; /* "'out' and 'in' do not overlap" */
     const struct poly *condition;
     bool nonzero;
 };
@@ -48,6 +47,10 @@ struct dependences {
 
 /* The dependences that the nest's loop carries, leaving out fresh objects and `nest->opaque`. */
 const struct dependences *nest_dependences(struct nest *nest);
+
+/* Adds what an assumed dependence rests on. */
+void dependence_oblige(struct nest *nest, const struct dependence *dependence,
+                       obligation_list *list);
 
 /* Whether both accesses are to the same bytes in every iteration, as they are for a scalar. */
 bool dependence_is_at_one_place(const struct dependence *dependence);

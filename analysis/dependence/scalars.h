@@ -38,8 +38,6 @@ const struct scalars *nest_scalars(struct nest *nest);
 /* Whether a function object that the loop's function was given combines the terms. Other callers,
    or other instances of a template, may pass another operation. */
 bool scalar_uses_functor(const struct scalar *scalar);
-#define FUNCTOR_ASSUMPTION                                                                         \
-    "every function object that is passed here combines the terms in this way"
 
 /* If the store is `*p = *p OP term`, or keeps an extreme there, returns the load of `*p` and sets
  *op. The old value has no other use, and the term does not depend on it. Otherwise null. */

@@ -12,12 +12,6 @@
 
 enum { STEP_BUDGET = 4000, NEAR_BYTES = 64 };
 
-struct pointer {
-    struct value *base;
-    int64_t offset;
-    bool exact; /* the offset is all that lies between the base and the pointer */
-};
-
 struct search {
     struct unit_check *check;
     struct arena *scratch; /* for one question, with those that it leads to */
@@ -28,58 +22,9 @@ struct search {
 
 static const struct ruling HOLDS = {STANDING_HOLDS, {0}}, OPEN = {STANDING_OPEN, {0}};
 
-/* The pointer that results if `value` takes the place of the base of `from`. */
-static struct pointer follow(struct pointer from, struct value *value)
-{
-    for (;; value = value->operands[0]) {
-        int64_t index, size = 1;
-        if (value->op == OP_FIELD) {
-            from.offset += value->number;
-        } else if (value->op == OP_ELEMENT ||
-                   (value->op == OP_ADD && value->type->kind == TYPE_POINTER)) {
-            int64_t bytes;
-            from.exact = from.exact && value_is_constant(value->operands[1], &index) &&
-                         (value->op == OP_ADD || value_is_constant(value->operands[2], &size)) &&
-                         !__builtin_mul_overflow(index, size, &bytes) &&
-                         !__builtin_add_overflow(from.offset, bytes, &from.offset);
-        } else if (value->op != OP_ASSIGN &&
-                   (value->op != OP_CONVERT || value->operands[0]->type->kind != TYPE_POINTER)) {
-            from.base = value;
-            return from;
-        }
-    }
-}
-
-static struct pointer pointer_of(struct value *value)
-{
-    return follow((struct pointer){.exact = true}, value);
-}
-
 static bool is_whole_object(const struct value *base)
 {
     return base->op == OP_ADDRESS || value_is_allocation(base);
-}
-
-static bool is_null(const struct value *base)
-{
-    return base->op == OP_UNDEFINED || (base->op == OP_CONSTANT && base->number == 0);
-}
-
-static bool same_expression(struct value *a, struct value *b, int depth)
-{
-    a = value_unconverted(a);
-    b = value_unconverted(b);
-    if (a == b)
-        return true;
-    bool comparable =
-        a->op == OP_CONSTANT || a->op == OP_ADDRESS || a->op == OP_LOAD || op_is_pure(a->op);
-    if (!comparable || depth == 0 || a->op != b->op || a->number != b->number ||
-        a->variable != b->variable || a->operand_count != b->operand_count)
-        return false;
-    for (int i = 0; i < a->operand_count; i++)
-        if (!same_expression(a->operands[i], b->operands[i], depth - 1))
-            return false;
-    return true;
 }
 
 /* Whether the store is one step of exchanging pointers, which makes no two of them equal. */
@@ -92,7 +37,7 @@ static bool exchanges(struct value *store)
             continue;
         struct value *moved = value_unconverted((*other)->operands[1]);
         if (moved->op == OP_LOAD && moved->id < store->id &&
-            same_expression(moved->operands[0], store->operands[0], 8))
+            values_match(moved->operands[0], store->operands[0]))
             return true;
     }
     return false;
@@ -126,7 +71,7 @@ static void *index_pointer_stores(struct unit_check *check)
             continue;
         for_each_value (value, (*function)->blocks) {
             if (value->op != OP_STORE || value->type->kind != TYPE_POINTER ||
-                is_null(pointer_of(value->operands[1]).base))
+                pointer_is_null(pointer_of(value->operands[1]).base))
                 continue;
             const char *slot = slot_of(check->arena, value);
             if (strncmp(slot, "_M_", 3) == 0 || exchanges(value))
@@ -209,10 +154,9 @@ static struct ruling relate_loaded(struct search *search, struct pointer a, stru
     if (b.base->op == OP_LOAD && strcmp(slot_of(arena, a.base), slot_of(arena, b.base)) == 0) {
         struct value *from = a.base->operands[0], *other = b.base->operands[0];
         struct pointer first = pointer_of(from), second = pointer_of(other);
-        struct ruling holders = first.base != second.base ? relate_afresh(search, from, other)
-                                : same_expression(from, other, 8)
-                                    ? (struct ruling){STANDING_DOUBTED, {0}}
-                                    : OPEN;
+        struct ruling holders = first.base != second.base   ? relate_afresh(search, from, other)
+                                : values_match(from, other) ? (struct ruling){STANDING_DOUBTED, {0}}
+                                                            : OPEN;
         if (holders.standing > STANDING_OPEN)
             return doubted(holders, a.base);
     }
@@ -226,7 +170,7 @@ static struct ruling relate_loaded(struct search *search, struct pointer a, stru
         if (ruling.standing == STANDING_DOUBTED)
             break;
         search->through = *store;
-        struct ruling found = relate(search, follow(a, (*store)->operands[1]), b);
+        struct ruling found = relate(search, pointer_rebased(a, (*store)->operands[1]), b);
         ruling = ruling_worse(ruling, doubted(found, *store));
     }
     search->through = before;
@@ -237,13 +181,14 @@ static struct ruling relate_merged(struct search *search, struct pointer a, stru
 {
     struct value *merge = a.base, *other = b.base;
     bool selects = merge->op == OP_SELECT;
-    bool together = other->op == merge->op &&
-                    (selects ? same_expression(merge->operands[0], other->operands[0], 4)
-                             : other->block == merge->block);
+    bool together =
+        other->op == merge->op && (selects ? values_match(merge->operands[0], other->operands[0])
+                                           : other->block == merge->block);
     struct ruling ruling = HOLDS;
     for (int i = selects; i < merge->operand_count; i++) {
-        struct pointer second = together ? follow(b, other->operands[i]) : b;
-        ruling = ruling_worse(ruling, relate(search, follow(a, merge->operands[i]), second));
+        struct pointer second = together ? pointer_rebased(b, other->operands[i]) : b;
+        ruling =
+            ruling_worse(ruling, relate(search, pointer_rebased(a, merge->operands[i]), second));
     }
     return doubted(ruling, merge);
 }
@@ -260,8 +205,9 @@ static struct ruling relate_passed(struct search *search, struct pointer a, stru
         if (a.base->number >= call->operand_count ||
             (together && b.base->number >= call->operand_count))
             return OPEN;
-        struct ruling found = relate(search, follow(a, call->operands[a.base->number]),
-                                     together ? follow(b, call->operands[b.base->number]) : b);
+        struct ruling found =
+            relate(search, pointer_rebased(a, call->operands[a.base->number]),
+                   together ? pointer_rebased(b, call->operands[b.base->number]) : b);
         if (!found.witness.file)
             found.witness = value_outer_place(call);
         ruling = ruling_worse(ruling, found);
@@ -285,7 +231,7 @@ static int urgency(const struct value *base)
 
 static struct ruling relate(struct search *search, struct pointer a, struct pointer b)
 {
-    if (is_null(a.base) || is_null(b.base))
+    if (pointer_is_null(a.base) || pointer_is_null(b.base))
         return HOLDS;
     if (a.base == b.base || (a.base->op == OP_ADDRESS && b.base->op == OP_ADDRESS &&
                              a.base->variable == b.base->variable)) {
@@ -379,7 +325,7 @@ static bool may_repeat_row(struct search *search, const value_list *stores, stru
         return true;
     list_each (other, *stores) {
         struct pointer second = pointer_of((*other)->operands[1]);
-        bool same_base = same_expression(row.base, second.base, 1);
+        bool same_base = values_match(row.base, second.base);
         if (*other != store && same_base && callers_host(*other) == callers_host(store) &&
             row.exact && (!second.exact || llabs(row.offset - second.offset) <= NEAR_BYTES))
             return true;

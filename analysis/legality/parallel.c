@@ -120,7 +120,7 @@ static void classify(struct unit_check *check, struct parallel_loop *loop)
     if (!blockers_allow_effects(loop) || !scoping_allows_scalars(loop) || !is_counted(loop) ||
         !data_allows(check, loop))
         return;
-    loop->verdict = loop->assumes.count ? PARALLEL_ASSUMING : PARALLEL_YES;
+    loop->verdict = loop->obligations.count ? PARALLEL_ASSUMING : PARALLEL_YES;
     loop->schedule =
         keeps_last_assigned(loop) ? NULL : balance_schedule(loop->nest, loop_balance(loop->nest));
     const char *obstacle = loop_text_obstacle(check->unit, loop->source);
@@ -142,10 +142,9 @@ static void reconcile(struct parallel_loop *first, const struct parallel_loop *o
         parallel_refuse(first, PARALLEL_UNKNOWN, "its instantiations need different clauses");
         return;
     }
-    list_each (text, other->assumes) {
-        text_list_add(first->unit->arena, &first->assumes, *text);
+    obligations_add(first->unit->arena, &first->obligations, &other->obligations);
+    if (first->obligations.count)
         first->verdict = PARALLEL_ASSUMING;
-    }
     first->rewrite = first->rewrite ? first->rewrite : other->rewrite;
 }
 
@@ -193,7 +192,7 @@ void parallel_classify(struct unit_check *check)
         entry->reason = loop->reason;
         if (parallel_is_legal(loop)) {
             entry->clauses = directive_clauses(loop);
-            entry->assumes = loop->assumes;
+            entry->obligations = loop->obligations;
         }
     }
 }

@@ -5,6 +5,7 @@
 
 #include "analysis/dependence/dependence.h"
 #include "analysis/ir/context.h"
+#include "analysis/symbolic/oblige.h"
 
 enum scope {
     SCOPE_PRIVATE,
@@ -34,7 +35,7 @@ struct parallel_loop {
     const char *reason; /* for "no" and "unknown" */
 
     /* For "yes" and "assuming". */
-    text_list assumes;
+    obligation_list obligations;
     struct variable *counter; /* the variable that the directive would share out, or null */
     LIST(struct scoped) scoped;
     const char *schedule; /* "dynamic, 8" where iterations differ in work; else null */
@@ -43,7 +44,8 @@ struct parallel_loop {
     const char *rewrite;
 };
 
-/* Fills in `parallel`, `clauses`, `reason` and `assumes` in the entry of each of check->loops. */
+/* Fills in `parallel`, `clauses`, `reason` and `obligations` in the entry of each of check->loops.
+ */
 void parallel_classify(struct unit_check *check);
 
 /* The result for one of check->loops; null for any other. */

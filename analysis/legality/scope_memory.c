@@ -355,19 +355,17 @@ static bool reduce_section(const struct piece *piece, struct scoped reduction, c
     const char *length = name_poly(loop, elements);
     if (!length)
         return false;
+    struct operand section[] = {operand_of_object(loop->nest, piece->object),
+                                operand_named(length)};
+    section[0].name = name;
     /* GCC's code for an empty section crashes. */
     if (!poly_is_constant(elements, NULL))
-        text_list_add(
-            arena, &loop->assumes,
-            arena_format(arena,
-                         "'%s' is positive, and that many elements of '%s' fit on a thread's stack",
-                         length, name));
+        oblige(loop->nest, &loop->obligations, OBLIGATION_SECTION_FITS,
+               OPERANDS(section[0], section[1]));
     list_each (access, piece->accesses)
         if (access_irregular_symbol(*access))
-            text_list_add(arena, &loop->assumes,
-                          arena_format(arena,
-                                       "'%s' is the start of an array of at least '%s' elements",
-                                       name, length));
+            oblige(loop->nest, &loop->obligations, OBLIGATION_ARRAY_START,
+                   OPERANDS(section[0], section[1]));
     return add(piece, reduction, arena_format(arena, "%s[:%s]", name, length));
 }
 

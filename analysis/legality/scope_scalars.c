@@ -202,7 +202,7 @@ static bool scope_reduction(struct parallel_loop *loop, const struct scalar *sca
         return parallel_refuse(loop, PARALLEL_NO, "OpenMP has no reduction for the update of '%s'",
                                name);
     if (scalar_uses_functor(scalar))
-        text_list_add(loop->unit->arena, &loop->assumes, FUNCTOR_ASSUMPTION);
+        oblige(loop->nest, &loop->obligations, OBLIGATION_FUNCTOR, NO_OPERANDS);
     add(loop, SCOPE_REDUCTION, name, word);
     list_last(loop->scoped).rounds =
         type_is_floating(type) && (scalar->op == OP_ADD || scalar->op == OP_MUL);

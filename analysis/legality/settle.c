@@ -86,16 +86,20 @@ static struct ruling judge(struct unit_check *check, const struct nest *nest,
     }
 }
 
-static bool refuse_contradicted(struct parallel_loop *loop, const struct dependence *dependence,
-                                struct ruling ruling)
+static bool refuse_contradicted(struct parallel_loop *loop, struct nest *nest,
+                                const struct dependence *dependence, struct ruling ruling)
 {
+    obligation_list contradicted = {0};
+    dependence_oblige(nest, dependence, &contradicted);
+    text_list texts = obligations_texts(nest->arena, &contradicted);
     const char *culprit = ruling.witness.line
                               ? arena_format(loop->nest->arena, "line %d", ruling.witness.line)
                               : "other code";
     bool broken = ruling.standing == STANDING_BROKEN;
     return parallel_refuse(loop, broken ? PARALLEL_NO : PARALLEL_UNKNOWN,
-                           "it is parallel only if %s, which %s %s", dependence->assumption.text,
-                           culprit, broken ? "contradicts" : "may contradict");
+                           "it is parallel only if %s, which %s %s",
+                           text_list_join(nest->arena, &texts, ", and "), culprit,
+                           broken ? "contradicts" : "may contradict");
 }
 
 static bool is_scoped(const struct parallel_loop *loop, const struct object *object)
@@ -155,7 +159,7 @@ static bool judge_copy(struct unit_check *check, struct parallel_loop *loop, str
         if (dependence->certainty == DEPENDENCE_ASSUMED) {
             struct ruling ruling = judge(check, nest, dependence);
             if (ruling.standing > STANDING_OPEN)
-                return refuse_contradicted(loop, dependence, ruling);
+                return refuse_contradicted(loop, nest, dependence, ruling);
             *open |= ruling.standing == STANDING_OPEN;
             continue;
         }
@@ -213,16 +217,16 @@ bool settle_by_sizes(struct unit_check *check, const struct parallel_loop *loop)
 
 bool settle_assumptions(struct unit_check *check, struct parallel_loop *loop)
 {
-    text_list all = {0}, open = {0};
+    obligation_list all = {0}, open = {0};
     list_each (dependence, nest_dependences(loop->nest)->list) {
         if (!dependence->carried || dependence->certainty != DEPENDENCE_ASSUMED)
             continue;
         struct ruling ruling = judge(check, loop->nest, dependence);
         if (ruling.standing > STANDING_OPEN)
-            return refuse_contradicted(loop, dependence, ruling);
-        text_list_add(check->arena, &all, dependence->assumption.text);
+            return refuse_contradicted(loop, loop->nest, dependence, ruling);
+        dependence_oblige(loop->nest, dependence, &all);
         if (ruling.standing == STANDING_OPEN)
-            text_list_add(check->arena, &open, dependence->assumption.text);
+            dependence_oblige(loop->nest, dependence, &open);
     }
     bool open_in_copy = false;
     list_each (copy, *callers_copies(check, loop->source))
@@ -230,7 +234,6 @@ bool settle_assumptions(struct unit_check *check, struct parallel_loop *loop)
             (all.count > 0 || breaks_a_promise(loop, *copy)) &&
             !judge_copy(check, loop, *copy, &open_in_copy))
             return false;
-    list_each (text, *(open_in_copy ? &all : &open))
-        text_list_add(check->arena, &loop->assumes, *text);
+    obligations_add(check->arena, &loop->obligations, open_in_copy ? &all : &open);
     return true;
 }

@@ -4,7 +4,7 @@
 
 #include "analysis/legality/parallel.h"
 
-/* Adds those that stay open to `assumes`. Refuses the loop if some code contradicts one. */
+/* Adds those that stay open to `obligations`. Refuses the loop if some code contradicts one. */
 bool settle_assumptions(struct unit_check *check, struct parallel_loop *loop);
 
 /* Whether a loop that has dependences in general has none with the sizes that its callers pass. */

@@ -15,30 +15,6 @@ bool call_is_opaque(const struct value *value)
                        call_role(value) == ROLE_NONE);
 }
 
-static bool match_within(struct value *a, struct value *b, int *budget)
-{
-    a = value_unconverted(a);
-    b = value_unconverted(b);
-    if (a == b)
-        return true;
-    if (a->op != b->op || a->operand_count != b->operand_count || --*budget < 0)
-        return false;
-    if (a->op == OP_ADDRESS)
-        return a->variable == b->variable;
-    if (a->op != OP_CONSTANT && a->op != OP_LOAD && !op_is_pure(a->op))
-        return false;
-    for (int i = 0; i < a->operand_count; i++)
-        if (!match_within(a->operands[i], b->operands[i], budget))
-            return false;
-    return a->number == b->number;
-}
-
-bool values_match(struct value *a, struct value *b)
-{
-    int budget = 40;
-    return match_within(a, b, &budget);
-}
-
 bool store_updates_in_place(struct value *store)
 {
     struct value *result = value_unconverted(store->operands[1]);

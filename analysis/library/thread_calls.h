@@ -44,9 +44,6 @@ bool call_is_opaque(const struct value *value);
 /* Whether it was inlined from a system header. */
 bool value_is_from_library(const struct value *value);
 
-/* Whether the two are the same expression. Loads of one address count as the same. */
-bool values_match(struct value *a, struct value *b);
-
 /* Whether the store is `*p = *p OP something`. */
 bool store_updates_in_place(struct value *store);
 

@@ -5,62 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_MERGES = 32, MOST_WRITES_COMPARED = 64 };
-
-static struct value *without_arithmetic(struct value *pointer)
-{
-    while ((pointer->op == OP_ADD || pointer->op == OP_FIELD || pointer->op == OP_ELEMENT ||
-            pointer->op == OP_ASSIGN || pointer->op == OP_CONVERT) &&
-           pointer->operands[0]->type->kind == TYPE_POINTER)
-        pointer = pointer->operands[0];
-    return pointer;
-}
-
-struct search {
-    struct origins origins;
-    struct value *merges[MOST_MERGES];
-    int merge_count;
-    bool lost;
-};
-
-static bool add_once(struct value **values, int *count, int capacity, struct value *value,
-                     bool *full)
-{
-    for (int i = 0; i < *count; i++)
-        if (values[i] == value || (value->op == OP_ADDRESS && values[i]->op == OP_ADDRESS &&
-                                   values[i]->variable == value->variable))
-            return false;
-    *full |= *count == capacity;
-    if (!*full)
-        values[(*count)++] = value;
-    return !*full;
-}
-
-static void search_origins(struct search *search, struct value *pointer)
-{
-    pointer = without_arithmetic(pointer);
-    if (pointer->op == OP_UNDEFINED || (pointer->op == OP_CONSTANT && !pointer->number))
-        return;
-    if (pointer->op != OP_PHI && pointer->op != OP_SELECT)
-        add_once(search->origins.items, &search->origins.count, COUNT_OF(search->origins.items),
-                 pointer, &search->lost);
-    else if (add_once(search->merges, &search->merge_count, MOST_MERGES, pointer, &search->lost))
-        for (int i = pointer->op == OP_SELECT; i < pointer->operand_count; i++)
-            search_origins(search, pointer->operands[i]);
-}
-
-struct origins origins_of(struct value *pointer)
-{
-    struct search search = {0};
-    search_origins(&search, pointer);
-    /* What a loop makes and carries round is another object in each iteration. */
-    for (int i = 0; i < search.merge_count && search.origins.count == 1; i++) {
-        const struct block *block = search.merges[i]->block;
-        search.lost |=
-            block == block->loop->header && loop_defines(block->loop, search.origins.items[0]);
-    }
-    return search.lost ? (struct origins){0} : search.origins;
-}
+enum { MOST_WRITES_COMPARED = 64 };
 
 /* The one origin; or else the pointer at which the walk of a loop starts, or a merge. */
 static struct value *base_of(struct nest *nest, struct value *pointer)
@@ -68,23 +13,15 @@ static struct value *base_of(struct nest *nest, struct value *pointer)
     struct origins origins = origins_of(pointer);
     if (origins.count == 1)
         return origins.items[0];
-    for (pointer = without_arithmetic(pointer);
+    for (pointer = pointer_of(pointer).base;
          pointer->op == OP_PHI && pointer->block == pointer->block->loop->header;) {
         const struct symbol *symbol = poly_as_symbol(nest_poly(nest, pointer));
         struct value *start = loop_initial_value(pointer->block->loop, pointer);
         if (!start || (symbol && symbol->value == pointer))
             break;
-        pointer = without_arithmetic(start);
+        pointer = pointer_of(start).base;
     }
     return pointer;
-}
-
-bool value_is_allocation(const struct value *value)
-{
-    const struct library_function *known =
-        value->op == OP_CALL ? library_find(value->function) : NULL;
-    return known ? known->kind == LIBRARY_ALLOCATE
-                 : value->op == OP_CALL && value->function && value->function->is_allocator;
 }
 
 /* Whether the pointer is only ever named through a `restrict` variable. */

@@ -3,6 +3,7 @@
 #define PARADVISE_ACCESS_H
 
 #include "analysis/symbolic/nest.h"
+#include "analysis/symbolic/origin.h"
 
 enum object_kind {
     OBJECT_VARIABLE,
@@ -25,17 +26,6 @@ struct object {
     bool fresh; /* declared or allocated inside the nest's loop, so each iteration has its own */
     LIST(struct access *) writes;
 };
-
-/* The pointers that a pointer may be derived from, through arithmetic and merges. */
-struct origins {
-    int count; /* 0 if there are too many to tell */
-    struct value *items[8];
-};
-
-struct origins origins_of(struct value *pointer);
-
-/* Whether it is a call that returns new memory. */
-bool value_is_allocation(const struct value *value);
 
 struct address {
     struct object *object;

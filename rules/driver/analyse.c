@@ -6,6 +6,16 @@
 
 enum { MOST_BY_DEFAULT = 10 };
 
+/* The plugin prints only notes, so what a finding assumes is worded here. */
+static struct finding *worded(struct arena *arena, const struct finding *finding)
+{
+    struct finding *copy = arena_new(arena, struct finding);
+    *copy = *finding;
+    copy->notes = finding_assumption_notes(arena, finding);
+    list_append(arena, copy->notes, finding->notes);
+    return copy;
+}
+
 static void choose_findings(const struct analysis_request *request, const finding_list *findings,
                             struct analysis_result *result)
 {
@@ -14,7 +24,8 @@ static void choose_findings(const struct analysis_request *request, const findin
         if (request->quiet || finding->pending)
             continue;
         if (request->all || (finding->worthwhile && result->findings.count < MOST_BY_DEFAULT))
-            list_push(request->unit->arena, result->findings, finding);
+            list_push(request->unit->arena, result->findings,
+                      worded(request->unit->arena, finding));
         else
             result->hidden++;
     }

@@ -113,12 +113,15 @@ static bool note_assumptions(struct exporter *exporter, struct dependences depen
     bool only = true;
     list_each (dependence, dependences.list) {
         only &= dependence->certainty == DEPENDENCE_ASSUMED;
+        obligation_list obligations = {0};
         if (dependence->certainty == DEPENDENCE_ASSUMED)
+            dependence_oblige(nest, dependence, &obligations);
+        list_each (obligation, obligations)
             text_list_add(nest->arena, &exporter->assumptions,
                           arena_format(nest->arena, "%d %d %s",
                                        object_number(nest, dependence->source->object),
                                        object_number(nest, dependence->sink->object),
-                                       dependence->assumption.text));
+                                       obligation_text(nest->arena, obligation)));
     }
     return only;
 }

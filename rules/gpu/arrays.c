@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* The way from a name to an access. */
-struct path {
+struct route {
     struct value *root;
     const char *name;
     struct value *selectors[2]; /* the members or elements nearest to the root, nearest first */
@@ -50,28 +50,28 @@ static const char *name_above(const struct nest *nest, struct value *pointer)
                : NULL;
 }
 
-static struct path path_of(struct nest *nest, const struct access *access)
+static struct route route_of(struct nest *nest, const struct access *access)
 {
-    struct path path = {.root = access->pointer};
-    for (; !(path.name = name_above(nest, path.root)); path.root = path.root->operands[0]) {
-        enum op op = path.root->op;
+    struct route route = {.root = access->pointer};
+    for (; !(route.name = name_above(nest, route.root)); route.root = route.root->operands[0]) {
+        enum op op = route.root->op;
         if (op == OP_FIELD || op == OP_ELEMENT) {
-            path.selectors[1] = path.selectors[0];
-            path.selectors[0] = path.root;
-        } else if (op != OP_ADD && op != OP_ASSIGN && op != OP_CONVERT) {
+            route.selectors[1] = route.selectors[0];
+            route.selectors[0] = route.root;
+        } else if (!pointer_previous(route.root)) {
             break;
         }
     }
-    return path;
+    return route;
 }
 
 /* The declared array that the name is, or null if it is a pointer or a structure. */
-static const struct type *declared_array(const struct nest *nest, const struct path *path)
+static const struct type *declared_array(const struct nest *nest, const struct route *route)
 {
-    const struct value *nearest = path->selectors[0];
-    if (path->root->op == OP_ADDRESS)
-        return path->root->variable->type->kind == TYPE_ARRAY ? path->root->variable->type : NULL;
-    bool is_array = nest->unit->language == LANGUAGE_FORTRAN || path->root->op == OP_CALL;
+    const struct value *nearest = route->selectors[0];
+    if (route->root->op == OP_ADDRESS)
+        return route->root->variable->type->kind == TYPE_ARRAY ? route->root->variable->type : NULL;
+    bool is_array = nest->unit->language == LANGUAGE_FORTRAN || route->root->op == OP_CALL;
     return is_array && nearest && nearest->op == OP_ELEMENT ? nearest->array : NULL;
 }
 
@@ -88,15 +88,15 @@ static const struct poly *divide(struct arena *arena, const struct poly *poly,
 }
 
 static const struct poly *c_subscript(struct nest *nest, struct array *array,
-                                      const struct access *access, const struct path *path)
+                                      const struct access *access, const struct route *route)
 {
     struct arena *arena = nest->arena;
     const struct block *block = access->value->block;
-    struct value *within = path->selectors[0];
+    struct value *within = route->selectors[0];
     if (array->type && within && within->op == OP_ELEMENT &&
-        value_unconverted(within->operands[0]) == path->root)
-        within = path->selectors[1];
-    const struct type *element = (array->type ? array->type : path->root->type)->target;
+        value_unconverted(within->operands[0]) == route->root)
+        within = route->selectors[1];
+    const struct type *element = (array->type ? array->type : route->root->type)->target;
     if (element && element->size)
         array->slice = poly_constant(arena, element->size);
     else if (element && element->kind == TYPE_ARRAY && within && within->operand_count == 4)
@@ -108,7 +108,7 @@ static const struct poly *c_subscript(struct nest *nest, struct array *array,
         return NULL;
     const struct poly *start =
         nest_poly_at(nest, within ? within->operands[0] : access->pointer, block);
-    return divide(arena, poly_sub(arena, start, nest_poly_at(nest, path->root, block)),
+    return divide(arena, poly_sub(arena, start, nest_poly_at(nest, route->root, block)),
                   array->slice);
 }
 
@@ -127,11 +127,11 @@ static struct value *bounds_offset(struct value *index)
 }
 
 static const struct poly *fortran_subscript(struct nest *nest, struct array *array,
-                                            const struct access *access, const struct path *path)
+                                            const struct access *access, const struct route *route)
 {
     struct arena *arena = nest->arena;
     const struct shape *shape = array->type ? array->type->shape : NULL;
-    const struct value *element = path->selectors[0];
+    const struct value *element = route->selectors[0];
     if (!shape || !element || element->op != OP_ELEMENT)
         return NULL;
     struct value *added = bounds_offset(element->operands[1]);
@@ -212,10 +212,10 @@ static const struct access *find_section(struct arrays *arrays, struct array *ar
         list_each (access, array->accesses) {
             if (is_guarded(nest, *access) != guarded)
                 continue;
-            struct path path = path_of(nest, *access);
+            struct route route = route_of(nest, *access);
             struct range known = array->section;
             struct range own = range_of(
-                ranging, (fortran ? fortran_subscript : c_subscript)(nest, array, *access, &path));
+                ranging, (fortran ? fortran_subscript : c_subscript)(nest, array, *access, &route));
             array->section = known.first ? range_join(ranging, known, own) : own;
             if (!array->section.first ||
                 (guarded && !(poly_equal(known.first, array->section.first) &&
@@ -279,26 +279,27 @@ static const char *described_name(struct nest *nest, const struct access *access
 }
 
 /* A device gets its own copy of such a variable without a clause. */
-static bool is_read_scalar(struct nest *nest, const struct access *access, const struct path *path)
+static bool is_read_scalar(struct nest *nest, const struct access *access,
+                           const struct route *route)
 {
-    if (access->writes || !path->name || access->value->op != OP_LOAD)
+    if (access->writes || !route->name || access->value->op != OP_LOAD)
         return false;
-    if (path->root->op == OP_ADDRESS)
-        return path->root->variable->type->kind < TYPE_ARRAY;
-    return !path->selectors[0] &&
-           value_unconverted(access->pointer) == value_unconverted(path->root) &&
-           (nest->unit->language == LANGUAGE_FORTRAN || path->root->type->is_reference);
+    if (route->root->op == OP_ADDRESS)
+        return route->root->variable->type->kind < TYPE_ARRAY;
+    return !route->selectors[0] &&
+           value_unconverted(access->pointer) == value_unconverted(route->root) &&
+           (nest->unit->language == LANGUAGE_FORTRAN || route->root->type->is_reference);
 }
 
-static bool is_descriptor(const struct nest *nest, const struct path *path)
+static bool is_descriptor(const struct nest *nest, const struct route *route)
 {
     static const char *const members[] = {"data", "offset", "dim", "span"};
-    const struct value *field = path->selectors[0];
+    const struct value *field = route->selectors[0];
     for (int i = 0; field && field->op == OP_FIELD && field->name && i < COUNT_OF(members); i++)
         if (nest->unit->language == LANGUAGE_FORTRAN && strcmp(field->name, members[i]) == 0)
             list_each (access, nest->accesses)
                 if ((*access)->object->holder &&
-                    (*access)->object->holder->pointer == origins_of(path->root).items[0])
+                    (*access)->object->holder->pointer == origins_of(route->root).items[0])
                     return true;
     return false;
 }
@@ -321,17 +322,17 @@ static bool add_access(struct arrays *arrays, struct access *access)
     struct nest *nest = arrays->ranging.nest;
     if (!access->pointer)
         return refuse_unnamed(arrays, access);
-    struct path path = path_of(nest, access);
-    if (access->value->inlined && path.root->op == OP_ADDRESS &&
-        path.root->variable->storage != STORAGE_LOCAL)
+    struct route route = route_of(nest, access);
+    if (access->value->inlined && route.root->op == OP_ADDRESS &&
+        route.root->variable->storage != STORAGE_LOCAL)
         return obstruct(arrays, access, "is used inside a function that the loop calls",
                         "pass it as an argument");
-    if (is_read_scalar(nest, access, &path) || is_descriptor(nest, &path))
+    if (is_read_scalar(nest, access, &route) || is_descriptor(nest, &route))
         return true;
-    const char *name = path.name ? path.name : described_name(nest, access);
+    const char *name = route.name ? route.name : described_name(nest, access);
     if (!name || strcmp(name, "this") == 0 ||
-        (path.root->type->is_reference && nest->unit->language == LANGUAGE_CXX &&
-         path.root->op != OP_ADDRESS))
+        (route.root->type->is_reference && nest->unit->language == LANGUAGE_CXX &&
+         route.root->op != OP_ADDRESS))
         return refuse_unnamed(arrays, access);
     list_each (array, arrays->list) {
         bool same_name = strcmp((*array)->name, name) == 0;
@@ -345,7 +346,7 @@ static bool add_access(struct arrays *arrays, struct access *access)
     }
     struct array *array = arena_new(nest->arena, struct array);
     *array =
-        (struct array){name, path.root, .type = path.name ? declared_array(nest, &path) : NULL};
+        (struct array){name, route.root, .type = route.name ? declared_array(nest, &route) : NULL};
     list_push(nest->arena, array->accesses, access);
     list_push(nest->arena, arrays->list, array);
     return true;
@@ -357,7 +358,7 @@ struct arrays arrays_find(struct nest *nest, const access_list *accesses)
     /* The pointers that lead to an array come before it, and would get the blame. */
     list_each (access, *accesses)
         if (nest->unit->language != LANGUAGE_FORTRAN && (*access)->object->holder &&
-            (*access)->pointer && !path_of(nest, *access).name)
+            (*access)->pointer && !route_of(nest, *access).name)
             refuse_unnamed(&arrays, *access);
     list_each (access, *accesses)
         if (!arrays.obstacle)

@@ -85,7 +85,7 @@ static struct finding *report_kernel(const struct survey *survey, const struct k
                           demand.work / (demand.bytes + 1) + 0.5);
     finding->worthwhile = survey->has_gpu;
     finding->speedup = survey->has_gpu ? HOST_CORES * payoff_of(unit, demand) : 1;
-    finding->assumes = kernel->assumes;
+    finding->obligations = kernel->obligations;
     if (kernel->uncoalesced)
         note_uncoalesced(unit, finding, kernel);
     return finding;
@@ -122,8 +122,7 @@ static void prescribe(struct unit *unit, struct finding *finding, const struct k
 {
     if (!detail_get(&finding->details, "pragma"))
         detail_add(unit->arena, &finding->details, "pragma", "%s", directive);
-    list_each (text, kernel->assumes)
-        text_list_add(unit->arena, &finding->assumes, *text);
+    obligations_add(unit->arena, &finding->obligations, &kernel->obligations);
     directive_insert(unit, finding, kernel->loop->source->place, directive);
 }
 

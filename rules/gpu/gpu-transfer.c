@@ -256,7 +256,7 @@ static struct finding *report_repeats(const struct copy *copy, const text_list *
     finding_note(arena, finding, loop->place, "map once, in a '%s' region around this loop",
                  construct_is_openacc(copy->region) ? "acc data" : "target data");
     if (loop->function->external && strcmp(loop->function->name, "main") != 0)
-        text_list_add(arena, &finding->assumes, "no caller has mapped the data already");
+        text_list_add(arena, &finding->premises, "no caller has mapped the data already");
     return finding;
 }
 

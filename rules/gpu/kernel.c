@@ -210,20 +210,16 @@ static const struct access *find_uncoalesced(const struct kernel *kernel)
     return NULL;
 }
 
-static void add_assumptions(struct arena *arena, struct kernel *kernel,
-                            const struct parallel_loop *loop)
-{
-    list_each (text, loop->assumes)
-        text_list_add(arena, &kernel->assumes, *text);
-}
-
 /* gfortran maps such an array as one block, whatever its strides are. */
-static void assume_contiguous(struct arena *arena, struct kernel *kernel)
+static void assume_contiguous(struct kernel *kernel)
 {
     list_each (array, kernel->arrays.list)
-        if (has_any_strides(kernel->parallel->nest, (*array)->accesses.items[0]))
-            text_list_add(arena, &kernel->assumes,
-                          arena_format(arena, "'%s' is contiguous", (*array)->name));
+        if (has_any_strides(kernel->parallel->nest, (*array)->accesses.items[0])) {
+            struct nest *nest = kernel->parallel->nest;
+            struct operand operand = operand_of_object(nest, (*array)->accesses.items[0]->object);
+            operand.name = (*array)->name;
+            oblige(nest, &kernel->obligations, OBLIGATION_CONTIGUOUS, OPERANDS(operand));
+        }
 }
 
 /* GCC's OpenACC multiplies the lengths of collapsed loops, so two that fall short of empty, as
@@ -261,17 +257,18 @@ bool kernel_plan(struct unit_check *check, struct kernel *kernel)
         return is_otherwise_independent(nest) && find_call(kernel);
     if (!suits_device(kernel))
         return false;
-    add_assumptions(check->arena, kernel, kernel->parallel);
+    obligations_add(check->arena, &kernel->obligations, &kernel->parallel->obligations);
     for (struct loop *inner; (inner = collapsible_child(check, kernel));) {
         kernel->innermost = inner;
-        add_assumptions(check->arena, kernel, parallel_of(check, inner->source));
+        obligations_add(check->arena, &kernel->obligations,
+                        &parallel_of(check, inner->source)->obligations);
     }
     kernel->demand.device_work =
         payoff_launch(check->unit, kernel->loop, kernel->innermost).device_work;
     kernel->arrays = arrays_find(nest, &kernel->accesses);
     if (find_call(kernel) || kernel->arrays.obstacle)
         return true;
-    assume_contiguous(check->arena, kernel);
+    assume_contiguous(kernel);
     kernel->uncoalesced = find_uncoalesced(kernel);
     return write_clauses(check->unit, kernel);
 }

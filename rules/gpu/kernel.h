@@ -16,7 +16,7 @@ struct kernel {
 
     /* From kernel_plan(). */
     struct arrays arrays; /* its obstacle may also be a call */
-    text_list assumes;
+    obligation_list obligations;
     const char *clauses, *condition;  /* null if there is an obstacle */
     const struct access *uncoalesced; /* null if neighbouring iterations touch neighbours */
     bool uses_libm;

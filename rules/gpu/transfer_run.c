@@ -96,7 +96,7 @@ static void report_copies(struct report *report, const struct line *line, double
                      duration_text(arena, kernels_s));
     finding_note(arena, finding, finding->place,
                  "keep the data on the device between steps, and copy only what has changed");
-    text_list_add(arena, &finding->assumes, "the data need not cross in every step");
+    text_list_add(arena, &finding->premises, "the data need not cross in every step");
 }
 
 static void report_waits(struct report *report, const struct line *line, double saved_s)
@@ -111,7 +111,7 @@ static void report_waits(struct report *report, const struct line *line, double 
         line->count, line->name, duration_text(arena, line->seconds));
     finding_note(arena, finding, finding->place,
                  "the device idles for most of that time; queue many steps, and wait once");
-    text_list_add(arena, &finding->assumes, "the host does not need each step's result at once");
+    text_list_add(arena, &finding->premises, "the host does not need each step's result at once");
 }
 
 void transfers_check_run(struct report *report)

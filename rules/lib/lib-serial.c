@@ -107,7 +107,7 @@ static void advise(struct report *report, const struct run_frame *caller,
     if (inside->place.file && inside->module != caller->module)
         finding_note(arena, finding, inside->place, "much of that time is spent here");
     add_remedy(arena, hottest, finding);
-    text_list_add(arena, &finding->assumes, "the library's work scales with the CPUs");
+    text_list_add(arena, &finding->premises, "the library's work scales with the CPUs");
 }
 
 static void check_run(struct report *report)

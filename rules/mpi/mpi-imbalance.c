@@ -17,7 +17,7 @@ static void check_run(struct report *report)
         finding_note(arena, finding, finding->place,
                      "divide the work by its cost and not by its count, or deal it out in smaller "
                      "pieces");
-        text_list_add(arena, &finding->assumes, "the work can be divided evenly among the ranks");
+        text_list_add(arena, &finding->premises, "the work can be divided evenly among the ranks");
     }
 }
 

@@ -20,7 +20,7 @@ static void check_run(struct report *report)
         finding_note(arena, finding, finding->place,
                      "send as soon as the data is ready, or move some of the work before it to the "
                      "ranks that wait");
-        text_list_add(arena, &finding->assumes,
+        text_list_add(arena, &finding->premises,
                       "the work before the send can be put off, or shared with those who wait");
     }
 }

@@ -26,7 +26,7 @@ static void advise(struct report *report, const struct run_call *line, const str
                  "each costs %.2g microseconds whatever its size: collect the values for each rank "
                  "in a buffer, and move them at once",
                  1e6 * gain.path_s / (double)line->count);
-    text_list_add(arena, &finding->assumes, "no message depends on the answer to the one before");
+    text_list_add(arena, &finding->premises, "no message depends on the answer to the one before");
 }
 
 static void check_run(struct report *report)

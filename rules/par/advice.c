@@ -213,6 +213,7 @@ static void note_rounding(struct arena *arena, struct finding *finding,
         if (scoped->rounds)
             text_list_add(arena, &rounded, scoped->item);
     detail_add(arena, &finding->details, "rounding", "%s", rounded.count ? "yes" : "no");
+    finding->licences |= rounded.count ? LICENCE_REORDER : 0;
     if (rounded.count)
         finding_note(arena, finding, loop->source->place,
                      "the terms of '%s' are then combined in another order, which changes rounding",
@@ -224,7 +225,7 @@ void advice_prescribe(struct unit_check *check, struct finding *finding,
 {
     struct arena *arena = check->arena;
     struct place place = loop->source->place;
-    finding->assumes = loop->assumes;
+    finding->obligations = loop->obligations;
     finding->scales = true;
     finding->speedup = fmin(loop_trips(check->unit, loop->source->loop, NULL), NOMINAL_SPEEDUP);
     note_rounding(arena, finding, loop);

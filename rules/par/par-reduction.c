@@ -16,7 +16,7 @@ static void check_loops(struct unit_check *check)
             check, "par-reduction", advice->loop->source,
             "loop runs on one core, but its iterations share only the reduction of '%s'%s",
             text_list_join(check->arena, &results, "', '"),
-            advice->loop->assumes.count ? " if the stated assumptions hold" : "");
+            advice->loop->obligations.count ? " if the stated assumptions hold" : "");
         finding->worthwhile = advice->worthwhile;
         advice_prescribe(check, finding, advice->loop);
     }

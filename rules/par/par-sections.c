@@ -20,8 +20,6 @@
 
 enum { MOST_SECTIONS = 8, MOST_ACCESSES = 256 };
 static const double LEAST_GAIN = 1.25;
-static const char APART[] = "'%s' and '%s' do not overlap";
-
 struct piece {
     struct place place;
     int first_line, last_line; /* of its section */
@@ -38,7 +36,8 @@ struct group {
     struct loop *around;
     const line_entries *code; /* of `around` */
     piece_list pieces;
-    text_list assumes, private;
+    obligation_list obligations;
+    text_list private;
 };
 
 static bool in_section(const struct piece *piece, const struct value *value)
@@ -207,12 +206,9 @@ static bool accesses_allow(struct group *group, struct nest *nest, struct access
     struct ruling ruling = objects_are_apart(group->check, a->object, b->object);
     if (ruling.standing > STANDING_OPEN || callers_inline(group->check, function))
         return false;
-    const char *first = spell_object(nest->unit, a->object);
-    const char *second = spell_object(nest->unit, b->object);
-    if (ruling.standing == STANDING_OPEN &&
-        !text_list_has(&group->assumes, arena_format(nest->arena, APART, second, first)))
-        text_list_add(nest->arena, &group->assumes,
-                      arena_format(nest->arena, APART, first, second));
+    if (ruling.standing == STANDING_OPEN)
+        oblige_apart(nest, &group->obligations, a->writes ? a->object : b->object,
+                     a->writes ? b->object : a->object);
     return true;
 }
 
@@ -279,7 +275,7 @@ static void report(const struct group *group)
     finding->speedup = total / most;
     finding->scales = true;
     finding->worthwhile = second >= WORTHWHILE_WORK;
-    finding->assumes = group->assumes;
+    finding->obligations = group->obligations;
     list_each (piece, group->pieces)
         finding_note(arena, finding, piece->place, "this %s is one section: lines %d to %d",
                      piece->is_call ? "call" : "loop", piece->first_line, piece->last_line);

@@ -103,7 +103,7 @@ static void advise(struct report *report, const struct run_blame *lock)
                      ? "collect results in each thread and take it once for many, or give each "
                        "part of the data its own lock"
                      : "do the work before or after, and hold it only to touch the shared data");
-    text_list_add(arena, &finding->assumes, "the work can be done without waiting for this lock");
+    text_list_add(arena, &finding->premises, "the work can be done without waiting for this lock");
 }
 
 static void check_run(struct report *report)

@@ -70,7 +70,7 @@ static void advise(struct report *report, const struct sample_group *function)
                  frame.module && frame.module->has_records
                      ? ""
                      : "; a build with the plugin would say which of its loops can be split");
-    text_list_add(arena, &finding->assumes, "its work can be split among threads");
+    text_list_add(arena, &finding->premises, "its work can be split among threads");
 }
 
 static void check_run(struct report *report)

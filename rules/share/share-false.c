@@ -291,7 +291,7 @@ static bool word_slots(struct arena *arena, struct finding *finding, const char 
                                      : arena_format(arena, "; '%s' is aligned to only %d bytes",
                                                     slots.name, slots.align));
     if (detail_get(&finding->details, "blocks"))
-        text_list_add(arena, &finding->assumes,
+        text_list_add(arena, &finding->premises,
                       "blocks allocated in a row lie side by side, as in glibc");
     return true;
 }
@@ -306,7 +306,7 @@ static void word_neighbours(struct arena *arena, struct finding *finding, const 
     finding_note(arena, finding, finding->place, "the two are %d bytes apart, in a line of %d",
                  (int)detail_number(&finding->details, "distance"), line);
     if (detail_get(&finding->details, "variables"))
-        text_list_add(arena, &finding->assumes,
+        text_list_add(arena, &finding->premises,
                       arena_format(arena,
                                    "'%s' and '%s' are linked side by side, as they are defined",
                                    lvalue, neighbour));

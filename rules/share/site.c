@@ -183,10 +183,10 @@ static void report_site(const struct share_rule *rule, struct site *site, struct
     if (pace->loop && rule->max_period)
         finding->work = loop_total_work(check->unit, pace->loop);
     if (pace->opaque && pace->opaque->function)
-        text_list_add(arena, &finding->assumes,
+        text_list_add(arena, &finding->premises,
                       arena_format(arena, "'%s' takes little time", pace->opaque->function->title));
     if (pace->chance < CHANCE_OFTEN)
-        text_list_add(arena, &finding->assumes, "the condition around it often holds");
+        text_list_add(arena, &finding->premises, "the condition around it often holds");
 }
 
 /* Inlining and templates repeat code, and one line may make several calls: each line speaks once.

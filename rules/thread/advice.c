@@ -55,8 +55,7 @@ struct finding *advice_add(const struct event *event, const char *rule, const ch
 
 void advice_assume(struct finding *finding, const struct event *event, const char *assumption)
 {
-    text_list_add(event->flow->flows->arena, &finding->assumes, assumption);
-    advice_note(finding, event, "this assumes that %s", assumption);
+    text_list_add(event->flow->flows->arena, &finding->premises, assumption);
 }
 
 void advice_about_speed(struct finding *finding, const struct event *event, struct loop *loop,

@@ -43,7 +43,7 @@ static const struct scalar *follower_of(struct scalar_loop *loop, const struct s
 
 /* The pragma also promises that no iteration needs another, so it is offered only where that is so.
    Returns its clauses, or null. */
-static const char *simd_clauses(struct scalar_loop *loop, text_list *assumes)
+static const char *simd_clauses(struct scalar_loop *loop, obligation_list *obligations)
 {
     const struct dependences *dependences = nest_dependences(loop->nest);
     if (dependences->incomplete || loop->nest->opaque.count || loop->loop->exits.count > 1 ||
@@ -66,7 +66,7 @@ static const char *simd_clauses(struct scalar_loop *loop, text_list *assumes)
     list_each (dependence, dependences->list) {
         if (dependence->certainty != DEPENDENCE_ASSUMED)
             return NULL;
-        text_list_add(loop->arena, assumes, dependence->assumption.text);
+        dependence_oblige(loop->nest, dependence, obligations);
     }
     const struct parallel_loop *parallel =
         counters > 1 ? parallel_of(loop->check, loop->source) : NULL;
@@ -138,9 +138,9 @@ static void add_remedy(struct scalar_loop *loop, struct finding *finding,
                            : "a NaN or the sign of a zero may then come out differently";
     const char *flag = flags_wanted(loop, finding);
     const char *sentinel = loop->unit->language == LANGUAGE_FORTRAN ? "!$omp" : "#pragma omp";
-    text_list assumes = {0};
+    obligation_list obligations = {0};
     const char *clauses =
-        reduction->is_variable && !loop->source->implicit ? simd_clauses(loop, &assumes) : NULL;
+        reduction->is_variable && !loop->source->implicit ? simd_clauses(loop, &obligations) : NULL;
     if (follower) {
         finding_note(arena, finding, reduction->place,
                      "'%s' follows it, so use two loops: a 'simd' reduction for the %s, then a "
@@ -156,7 +156,8 @@ static void add_remedy(struct scalar_loop *loop, struct finding *finding,
                      "add 'simd' to this directive%s; %s", flag, cost);
     } else if (clauses) {
         const char *pragma = arena_format(arena, "%s simd %s", sentinel, clauses);
-        finding->assumes = assumes;
+        finding->obligations = obligations;
+        finding->licences |= LICENCE_REORDER;
         finding_note(arena, finding, finding->place, "%sallow another order with '%s'%s; %s",
                      takes_directive(loop) ? ""
                      : loop->source->place.handle
@@ -212,7 +213,7 @@ static void report(struct scalar_loop *loop, const struct reduction *reduction)
     add_remedy(loop, finding, reduction);
     note_gathers(loop, finding);
     if (reduction->scalar && scalar_uses_functor(reduction->scalar)) {
-        text_list_add(loop->arena, &finding->assumes, FUNCTOR_ASSUMPTION);
+        oblige(loop->nest, &finding->obligations, OBLIGATION_FUNCTOR, NO_OPERANDS);
         loop->may_not_pay = true;
     }
 }

@@ -130,11 +130,11 @@ static void advise_interchange(struct scalar_loop *loop, struct finding *finding
     } else {
         list_each (dependence, nest_dependences(outer)->list)
             if (dependence->certainty == DEPENDENCE_ASSUMED)
-                text_list_add(loop->arena, &finding->assumes, dependence->assumption.text);
+                dependence_oblige(outer, dependence, &finding->obligations);
         finding_note(loop->arena, finding, place,
                      "interchange it with this loop, which walks memory in order; the interchange "
                      "is legal%s",
-                     finding->assumes.count ? " under the stated assumptions" : "");
+                     finding->obligations.count ? " under the stated assumptions" : "");
     }
 }
 

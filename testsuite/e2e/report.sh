@@ -62,7 +62,6 @@ test_every_rule_has_its_page_and_test() {
 }
 
 test_record_of_format_1_opens() {
-    xmllint --noout --schema "$BUILD/share/paradvise/record.xsd" "$DATA/record-format-1.xml"
     with_record a.o <"$DATA/record-format-1.xml"
     "$PARADVISE" report --all --format=json -o r.json a.o
     assert_json r.json '[.findings[] | [.rule, .file, .line, .function, .status]] ==
@@ -125,8 +124,8 @@ test_bad_files_are_named() {
     refuses "damaged" report a.o
     sed 's/file="2"/file="3"/' "$sample" | with_record a.o
     refuses "bad 'file' in <finding>" report a.o
-    sed 's/format="1"/format="2"/' "$sample" | with_record a.o
-    refuses "newer format 2" report a.o
+    sed 's/format="1"/format="3"/' "$sample" | with_record a.o
+    refuses "newer format 3" report a.o
 }
 
 test_a_record_loads_no_entity() {

@@ -54,6 +54,48 @@ static void any_bytes_come_back(void **state)
     }
 }
 
+static struct path random_path(struct arena *arena, unsigned *seed)
+{
+    struct path path = {.root = rand_r(seed) % (ROOT_VALUE + 1), .number = rand_r(seed) % 3 * 500};
+    if (path.root >= ROOT_GLOBAL && path.root <= ROOT_FUNCTION)
+        path.symbol = arena_format(arena, "caf\u00e9.%d", rand_r(seed));
+    do
+        path = path_shifted(path, rand_r(seed) % 4 ? rand_r(seed) % 5 * 8 - 16 : ANY_OFFSET);
+    while (rand_r(seed) % 4 && path_load(&path));
+    return path;
+}
+
+static void obligations_come_back_typed(void **state)
+{
+    struct arena *arena = *state;
+    for (unsigned seed = 0, round = 0; round < 300; seed = ++round) {
+        struct quantity condition = {0};
+        struct quantity_term term = {.coefficient = -8};
+        list_push(arena, term.factors, random_path(arena, &seed));
+        list_push(arena, condition.terms, term);
+        struct obligation made = {
+            .kind = OBLIGATION_NONZERO, .function = "f", .condition = &condition};
+        list_push(arena, made.operands,
+                  (struct operand){.path = random_path(arena, &seed), .name = "n"});
+        if (made.operands.items[0].path.root == ROOT_UNKNOWN)
+            continue;
+        struct record record = {.source = "a.c"};
+        list_push(arena, record.loops, (struct loop_entry){.depth = 1});
+        obligation_add(arena, &record.loops.items[0].obligations, made);
+
+        struct obligation read = through_xml(arena, &record)->loops.items[0].obligations.items[0];
+        assert_string_equal(obligation_text(arena, &read), "'n' is not 0");
+        assert_true(paths_equal(&read.operands.items[0].path, &made.operands.items[0].path));
+        assert_int_equal(read.condition->terms.items[0].coefficient, -8);
+        /* The id follows from what was stored, and not from the name. */
+        obligation_list again = record.loops.items[0].obligations;
+        read.id = 0;
+        read.operands.items[0].name = "renamed";
+        obligation_add(arena, &again, read);
+        assert_int_equal(again.count, 1);
+    }
+}
+
 static void every_cut_is_refused(void **state)
 {
     struct record record = {.source = "a.c"};
@@ -127,5 +169,5 @@ static void a_record_past_the_limit_is_refused(void **state)
 }
 
 RUN_TESTS(TEST(a_record_past_the_limit_is_refused), TEST(any_bytes_come_back),
-          TEST(every_cut_is_refused), TEST(a_header_counts_once_under_any_name),
-          TEST(files_of_one_name_stay_apart))
+          TEST(obligations_come_back_typed), TEST(every_cut_is_refused),
+          TEST(a_header_counts_once_under_any_name), TEST(files_of_one_name_stay_apart))

@@ -48,6 +48,17 @@ static void put_code(json_t *object, struct report *report, const char *file, in
         put(object, "code", json_string_nocheck(text));
 }
 
+static json_t *json_of_assumptions(const struct finding *finding)
+{
+    if (!finding->obligations.count)
+        return json_of_texts(&finding->premises);
+    struct arena *scratch = arena_create();
+    text_list texts = finding_assumptions(scratch, finding);
+    json_t *array = json_of_texts(&texts);
+    arena_destroy(scratch);
+    return array;
+}
+
 json_t *json_of_finding(struct report *report, const struct finding *finding)
 {
     json_t *object = json_object();
@@ -56,7 +67,7 @@ json_t *json_of_finding(struct report *report, const struct finding *finding)
     put(object, "function", json_text(finding->function));
     put(object, "message", json_text(finding->message));
     put(object, "notes", json_of_notes(finding));
-    put(object, "assumes", json_of_texts(&finding->assumes));
+    put(object, "assumes", json_of_assumptions(finding));
     put(object, "status", json_string(finding_status_name(finding->status)));
     if (finding->gain > 0)
         put(object, "gain", json_real(finding->gain));
@@ -82,8 +93,9 @@ json_t *json_of_loop(struct report *report, const struct loop_entry *loop)
     put(object, "clauses", json_text(loop->clauses));
     if (loop->reason)
         put(object, "reason", json_text(loop->reason));
-    if (loop->assumes.count)
-        put(object, "assumes", json_of_texts(&loop->assumes));
+    if (loop->obligations.count)
+        put(object, "assumes",
+            json_of_assumptions(&(struct finding){.obligations = loop->obligations}));
     put_code(object, report, loop->place.file, loop->place.line, loop->last_line);
     return object;
 }

@@ -35,15 +35,8 @@ note_list notes_to_show(struct arena *arena, const struct finding *finding)
 {
     note_list notes = {0};
     list_append(arena, notes, finding->notes);
-    list_each (assumption, finding->assumes) {
-        bool stated = false;
-        list_each (note, finding->notes)
-            stated |= strstr(note->message, *assumption) != NULL;
-        if (!stated)
-            list_push(arena, notes,
-                      (struct note){finding->place,
-                                    arena_format(arena, "this assumes that %s", *assumption)});
-    }
+    note_list assumed = finding_assumption_notes(arena, finding);
+    list_append(arena, notes, assumed);
     if (finding->status != STATUS_STATIC)
         list_push(arena, notes, (struct note){finding->place, verdict_of_run(arena, finding)});
     return notes;

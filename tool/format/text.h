@@ -9,7 +9,6 @@
 void print_place(const struct console *console, struct place place);
 
 /* The finding's notes, then any assumption that they do not state, then what a run made of it. */
-typedef LIST(struct note) note_list;
 note_list notes_to_show(struct arena *arena, const struct finding *finding);
 
 /* How many loops there are, and what became of them. */

@@ -24,7 +24,8 @@ static void add_caveats(struct site *site, struct patch *patch, const char *line
 {
     const struct finding *finding = site->finding;
     const char *rounding = detail_get(&finding->details, "rounding");
-    list_each (text, finding->assumes)
+    text_list assumes = finding_assumptions(site->arena, finding);
+    list_each (text, assumes)
         text_list_add(site->arena, &patch->assumes, *text);
     if (rounding ? strcmp(rounding, "no") != 0 : strstr(lines, "reduction(") != NULL)
         list_push(site->arena, patch->cautions,
