@@ -10,6 +10,25 @@ const char *thread_state_name(enum thread_state state)
     return names[state];
 }
 
+enum site_kind site_kind_named(const char *name)
+{
+    static const struct {
+        const char *start;
+        enum site_kind kind;
+    } kinds[] = {{"pthread_create", SITE_THREAD_START},
+                 {"thrd_create", SITE_THREAD_START},
+                 {"omp parallel", SITE_REGION},
+                 {"end of omp parallel", SITE_REGION_END},
+                 {"omp single", SITE_SINGLE},
+                 {"omp task", SITE_TASK},
+                 {"omp", SITE_OPENMP},
+                 {"end of omp", SITE_OPENMP}};
+    for (int i = 0; i < COUNT_OF(kinds); i++)
+        if (strncmp(name, kinds[i].start, strlen(kinds[i].start)) == 0)
+            return kinds[i].kind;
+    return SITE_OTHER;
+}
+
 const char *run_module_name(const struct run_module *module)
 {
     const char *slash = strrchr(module->path, '/');

@@ -1,6 +1,6 @@
 /* The measurements of one run, as the rules and the report formats see them. Addresses have become
    source places, and every time is in seconds; moments count from the start of the run. The reader
-   of profiles fills in what was recorded, and run_join() the fields marked "derived". */
+   of profiles fills in what was recorded, and run_analyse() the fields marked "derived". */
 #ifndef PARADVISE_RUN_H
 #define PARADVISE_RUN_H
 
@@ -106,10 +106,25 @@ struct run_thread {
 
 double thread_wait_s(const struct run_thread *thread);
 
+/* What the call of a site is to the threads around it. */
+enum site_kind {
+    SITE_OTHER,
+    SITE_THREAD_START,
+    SITE_REGION, /* the OpenMP ones from here on */
+    SITE_REGION_END,
+    SITE_SINGLE,
+    SITE_TASK,
+    SITE_OPENMP /* any other construct */
+};
+
+/* By the name under which the runtime records the call. */
+enum site_kind site_kind_named(const char *name);
+
 /* The calls of one function from one place. */
 struct run_site {
     struct run_process *process;
-    const char *name;        /* "pthread_mutex_lock", "MPI_Send" */
+    const char *name; /* "pthread_mutex_lock", "MPI_Send" */
+    enum site_kind kind;
     enum thread_state cause; /* of its waits; STATE_RUNNING if it never waits */
     bool listed;             /* it belongs in the report's table of calls */
     run_stack stack;

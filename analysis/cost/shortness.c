@@ -1,13 +1,12 @@
 #include "analysis/cost/shortness.h"
 
+#include "analysis/library/thread_calls.h"
 #include "analysis/symbolic/range.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A name shorter than TELLING_NAME, such as `n`, means something else in each function. */
-enum { MOST_SHORT_TRIPS = 15, TELLING_NAME = 4, MOST_MERGES = 32, LARGEST_CASE = 4 };
+enum { MOST_SHORT_TRIPS = 15, MOST_MERGES = 32, LARGEST_CASE = 4, DEEPEST_PASSING = 3 };
 
 bool loop_is_proved_short(struct nest *nest, const struct bound *bound)
 {
@@ -17,25 +16,43 @@ bool loop_is_proved_short(struct nest *nest, const struct bound *bound)
                         header);
 }
 
-/* The variable or member that the value is read from or put into; or null. */
-static const char *name_of(const struct value *value)
+/* Stands for the variable or the member that the value is read from or put into; or 0. The copies
+   that inlining makes of a variable have one declaration. */
+static uint64_t holder_of(const struct value *value)
 {
     const struct value *holder = value->op == OP_LOAD ? value->operands[0] : value;
+    if (holder->op == OP_FIELD) {
+        /* A record with a qualifier is another type, of the same tag. */
+        const struct type *record = holder->operands[0]->type->target;
+        if (!record)
+            return 0;
+        const uint64_t key[] = {record->name ? hash_bytes(record->name, strlen(record->name))
+                                             : (uintptr_t)record,
+                                holder->number};
+        return hash_bytes(key, sizeof key);
+    }
     bool has_variable = holder->op == OP_ASSIGN || holder->op == OP_PHI ||
                         holder->op == OP_PARAMETER || holder->op == OP_ADDRESS;
-    if (holder->op == OP_FIELD || (has_variable && holder->name))
-        return holder->name;
-    return has_variable && holder->variable && !holder->variable->artificial
-               ? holder->variable->name
-               : NULL;
+    const struct variable *variable = has_variable ? holder->variable : NULL;
+    if (!variable || variable->artificial || !variable->name)
+        return 0;
+    const uint64_t key[] = {(uintptr_t)variable->name, variable->place.line, variable->place.column,
+                            variable->type->kind == TYPE_RECORD ? holder->number : 0};
+    return hash_bytes(key, sizeof key);
 }
 
-/* For each name, the numbers that it is tested for, as bits. */
-static void **cases_of(struct unit *unit, const struct function *function, const char *name)
+/* The numbers that the value's holder is tested for, as bits. */
+static uintptr_t cases_of(const struct unit *unit, const struct value *value)
 {
-    const uint64_t key[] = {hash_bytes(name, strlen(name)),
-                            strlen(name) < TELLING_NAME ? (uintptr_t)function : 0};
-    return map_at_bytes(unit->arena, unit->small_cases, key, sizeof key);
+    uint64_t holder = holder_of(value);
+    return holder ? (uintptr_t)map_get(unit->small_cases, holder) : 0;
+}
+
+static void add_cases(struct unit *unit, const struct value *value, uintptr_t cases)
+{
+    uint64_t holder = cases ? holder_of(value) : 0;
+    if (holder)
+        *(uintptr_t *)map_at(unit->arena, unit->small_cases, holder) |= cases;
 }
 
 static uintptr_t cases_tested(struct value *test)
@@ -52,44 +69,62 @@ static uintptr_t cases_tested(struct value *test)
 static void gather_cases(struct unit *unit, const struct function *function)
 {
     for_each_value (test, function->blocks) {
-        uintptr_t tested = test->inlined ? 0 : cases_tested(test);
+        uintptr_t tested = cases_tested(test);
+        tested = tested && value_is_from_library(test) ? 0 : tested;
         for (const struct value *at = tested ? test->operands[0] : NULL; at;
              at = value_renamed(at)) {
             /* A loop's counter is tested for its first or last values, however long the loop. */
             if (at->op == OP_PHI && at->block == at->block->loop->header)
                 break;
-            if (name_of(at)) {
-                void **cases = cases_of(unit, function, name_of(at));
-                *cases = (void *)((uintptr_t)*cases | tested);
-            }
+            add_cases(unit, at, tested);
         }
     }
 }
 
+static uintptr_t cases_behind(const struct unit *unit, const struct value *value)
+{
+    uintptr_t cases = 0;
+    for (; value; value = value_renamed(value))
+        cases |= cases_of(unit, value);
+    return cases;
+}
+
+/* A parameter is tested for what its arguments are. */
+static void pass_cases(struct unit *unit, const struct function *function)
+{
+    for_each_value (value, function->blocks) {
+        const struct function *callee = value->op == OP_CALL ? value->function : NULL;
+        if (value->op == OP_ASSIGN && value->inlined && value->variable->is_parameter &&
+            type_is_integer(value->type) && !value_is_from_library(value))
+            add_cases(unit, value, cases_behind(unit, value->operands[0]));
+        if (!callee || callee->state != BODY_READY || callee->system || !callee->blocks.count)
+            continue;
+        list_each (parameter, callee->blocks.items[0]->values)
+            if ((*parameter)->op == OP_PARAMETER && (*parameter)->number < value->operand_count)
+                add_cases(unit, *parameter,
+                          cases_behind(unit, value->operands[(*parameter)->number]));
+    }
+}
+
+static void find_small_cases(struct unit *unit)
+{
+    unit->small_cases = arena_new(unit->arena, struct map);
+    for (int round = 0; round <= DEEPEST_PASSING && (!round || unit->small_cases->count); round++)
+        list_each (function, unit->functions)
+            if ((*function)->state == BODY_READY && !(*function)->system)
+                (round ? pass_cases : gather_cases)(unit, *function);
+}
+
 struct search {
     struct unit *unit;
-    const struct function *function;
-    bool within_element; /* the loop is innermost, and directly inside a flattened one */
     const struct value *merges[MOST_MERGES];
     int merge_count;
 };
 
-static bool names_parts(const char *name)
-{
-    static const char *const patterns[] = {"*channels", "*comp", "*comps", "*components"};
-    for (int i = 0; i < COUNT_OF(patterns); i++)
-        if (fnmatch(patterns[i], name, FNM_CASEFOLD) == 0)
-            return true;
-    return false;
-}
-
 static bool is_treated_as_small(const struct search *search, const struct value *value)
 {
-    const uintptr_t three = 1 << 3;
-    const char *name = name_of(value);
-    uintptr_t cases = name ? (uintptr_t)*cases_of(search->unit, search->function, name) : 0;
-    return ((cases & three) && cases != three) ||
-           (name && search->within_element && names_parts(name));
+    const uintptr_t three = 1 << 3, cases = cases_of(search->unit, value);
+    return (cases & three) && cases != three;
 }
 
 /* Whether every value that it can take is small. One that comes round a loop unchanged is. */
@@ -166,14 +201,9 @@ bool loop_is_flattened(struct nest *nest, struct loop *loop)
 bool loop_seems_short(struct nest *nest, const struct bound *bound)
 {
     struct unit *unit = nest->unit;
-    if (!unit->small_cases) {
-        unit->small_cases = arena_new(unit->arena, struct map);
-        list_each (function, unit->functions)
-            if ((*function)->state == BODY_READY && !(*function)->system)
-                gather_cases(unit, *function);
-    }
+    if (!unit->small_cases)
+        find_small_cases(unit);
     struct loop *loop = nest->loop;
-    bool within_element = !loop->children.count && loop_is_flattened(nest, loop->parent);
     for (int side = 0; side < 2; side++) {
         struct value *end = bound->test->operands[side];
         if (takes_over_counter(nest, bound->test->operands[!side]))
@@ -182,10 +212,7 @@ bool loop_seems_short(struct nest *nest, const struct bound *bound)
         bool starts_fixed =
             poly_is_constant(poly_without(nest->arena, counted, nest_counter(nest, loop)), NULL);
         if (starts_fixed && !value_is_constant(end, NULL) &&
-            seems_small(&(struct search){.unit = unit,
-                                         .function = loop->function,
-                                         .within_element = within_element},
-                        end, false))
+            seems_small(&(struct search){.unit = unit}, end, false))
             return true;
     }
     return false;

@@ -14,9 +14,8 @@ bool loop_is_proved_short(struct nest *nest, const struct bound *bound);
 bool loop_is_flattened(struct nest *nest, struct loop *loop);
 
 /* A guess. The loop goes on where one with longer steps stopped; or its bound is only ever set to
-   small numbers; or the unit treats a bound of that name as one of a few small numbers, in a
-   `switch` or by testing it for 3 and for 1, 2 or 4; or its bound is named for the channels or
-   components of what a flattened loop around it visits. */
+   small numbers; or the unit treats the variable or member that holds its bound as one of a few
+   small numbers, in a `switch` or by testing it for 3 and for 1, 2 or 4. */
 bool loop_seems_short(struct nest *nest, const struct bound *bound);
 
 #endif

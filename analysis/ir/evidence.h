@@ -1,24 +1,44 @@
-/* What GCC's vectorizer met in one loop, as text that a record can carry to the link of -flto. */
+/* What GCC's vectorizer met in one loop. A record carries it to the link of -flto as text, and one
+   table turns that text into the flags by which the rules decide. */
 #ifndef PARADVISE_EVIDENCE_H
 #define PARADVISE_EVIDENCE_H
 
 #include "model/facts.h"
 
-#define HAS_CALLS "[calls]"
-#define HAS_BRANCHES "[branches]"
-#define HAS_EXITS "[exits]"
-/* The vectorizer gave up before it looked at the statements, so its silence means nothing. */
-#define STOPPED_EARLY HAS_CALLS "|" HAS_BRANCHES "|" HAS_EXITS
-#define NOT_PROFITABLE                                                                             \
-    "not profitable|cost model|worthwhile|iteration count too small|iteration count smaller"
-#define HELD_BY_COST_MODEL                                                                         \
-    "would need to be peeled|would need a runtime|one iteration of the vector loop would be more"
+enum remark {
+    /* What the vectorizer was given. */
+    HAS_CALLS = 1 << 0,
+    HAS_BRANCHES = 1 << 1,
+    HAS_EXITS = 1 << 2,
+    /* It gave up before it looked at the statements, so its silence means nothing. */
+    STOPPED_EARLY = HAS_CALLS | HAS_BRANCHES | HAS_EXITS,
 
-/* The marks above that apply, then GCC's remarks, one to a line. */
+    /* What it said. */
+    NOT_PROFITABLE = 1 << 3,
+    HELD_BY_COST_MODEL = 1 << 4,
+    TOO_MANY_CHECKS = 1 << 5,
+    WANTS_ALIAS_CHECK = 1 << 6,
+    CANNOT_CHECK_ALIAS = 1 << 7,
+    MAY_ALIAS = 1 << 8,
+    MAY_DEPEND = 1 << 9,
+    OPAQUE_ACCESS = 1 << 10,
+    GROUPED_ACCESS = 1 << 11,
+    STRIDED_ACCESS = 1 << 12,
+    IRREGULAR_ACCESS = 1 << 13,
+    UNCOUNTED = 1 << 14,
+    BREAKS_EARLY = 1 << 15,
+    UNSUPPORTED_USE = 1 << 16
+};
+typedef unsigned remark_set;
+
+/* A mark for each of the first three that applies, then GCC's remarks, one to a line. */
 const char *copy_evidence(struct arena *arena, const struct loop_copy *copy);
 
-/* Whether it holds one of the texts, which `|` separates. */
-bool evidence_has(const char *evidence, const char *texts);
+remark_set evidence_remarks(const char *evidence);
+
+/* The stored form of a set, and the way back. */
+const char *remarks_write(struct arena *arena, remark_set remarks);
+remark_set remarks_read(const char *stored);
 
 /* A sentence with GCC's own words, but without the statements that it quotes in its internal form.
  */

@@ -19,9 +19,8 @@ const struct run_frame *sample_frame(const struct run_sample *sample)
 
 bool sample_in_team(const struct run_sample *sample)
 {
-    const char *after = sample->after ? sample->after->name : "";
-    return strstr(after, "omp") && strcmp(after, "end of omp parallel") != 0 &&
-           strcmp(after, "omp single") != 0;
+    enum site_kind after = sample->after ? sample->after->kind : SITE_OTHER;
+    return after >= SITE_REGION && after != SITE_REGION_END && after != SITE_SINGLE;
 }
 
 uint64_t frame_key(const struct run_frame *frame, enum grouping by)
@@ -226,6 +225,7 @@ void run_analyse(struct arena *arena, struct run *run)
     run_find_callers(arena, run);
     run_trace_path(arena, run);
     run_build_tables(arena, run);
+    run_add_probed_calls(arena, run);
     run->cores_used = run->wall_s > 0 ? run->work_s / run->wall_s : 0;
     run->model_s = run_model(run, 0);
     run->too_short = run->model_s < SHORTEST_RUN_S;

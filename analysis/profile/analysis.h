@@ -12,6 +12,7 @@ void run_analyse(struct arena *arena, struct run *run);
 void run_find_callers(struct arena *arena, struct run *run);
 void run_trace_path(struct arena *arena, struct run *run);
 void run_build_tables(struct arena *arena, struct run *run);
+void run_add_probed_calls(struct arena *arena, struct run *run);
 
 /* Whether it belongs to the language or to paradvise, as libc and libgomp do. */
 bool module_is_runtime(const struct run_module *module);

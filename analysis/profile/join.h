@@ -1,19 +1,9 @@
-/* Joins a run with the static findings, and what the rules of a run share. */
+/* How frames meet findings and loops, and what else the rules of a run share. */
 #ifndef PARADVISE_RUN_JOIN_H
 #define PARADVISE_RUN_JOIN_H
 
 #include "analysis/profile/analysis.h"
 #include "model/report.h"
-
-/* Analyses the run and gives each finding its status and gain. It comes before the rules'
-   check_run, which may still confirm a finding that it left cold. False if the run shows too
-   little. */
-bool run_join(struct report *report);
-
-/* The run's side of rules that also have a static one. */
-void join_imbalance(struct report *report);
-void join_false_sharing(struct report *report);
-void join_hidden_locks(struct report *report);
 
 /* Less than this is not worth a finding of its own. */
 #define WORTHWHILE_GAIN 1.03
@@ -23,6 +13,12 @@ static inline double least_gain_from_waits(const struct run *run)
 {
     return run->disturbed ? 1.15 : WORTHWHILE_GAIN;
 }
+
+/* Without its class or namespace. */
+const char *function_own_name(const char *name);
+
+/* Whether it is code with records, but built without -g. */
+bool frame_lacks_lines(const struct run_frame *frame);
 
 /* Whether the frame lies in those lines of the place's file. */
 bool frame_within(struct report *report, const struct run_frame *frame, struct place place,
@@ -45,6 +41,9 @@ struct finding *finding_confirm(struct report *report, const char *rule,
 struct finding *finding_measure(struct report *report, const char *rule,
                                 const struct run_frame *frame, double gain, const char *format, ...)
     __attribute__((format(printf, 5, 6)));
+
+/* Whether it calls a function of another module whose name holds that text. */
+bool frame_calls(const struct run_frame *frame, const char *part);
 
 /* Whether it is a call that takes or releases a lock. */
 bool frame_is_locking(const struct run_frame *frame);

@@ -100,7 +100,7 @@ static bool is_borne_out(const struct finding *finding, const struct outcome *ou
         return false;
     if (outcome->fate != FATE_SCALAR)
         return detail_get(&finding->details, "even_if_vectorized");
-    return !needs || evidence_has(outcome->evidence, needs);
+    return !needs || (evidence_remarks(outcome->evidence) & remarks_read(needs));
 }
 
 static void settle_record(struct settlement *settlement, struct record *record, bool linked)

@@ -451,3 +451,13 @@ const char *spell_poly(struct unit *unit, const struct poly *poly)
     }
     return poly ? add_text(unit->arena, text, poly_constant_term(poly), NULL) : UNSPELLED;
 }
+
+bool value_has_users_name(const struct value *value)
+{
+    return is_named(value);
+}
+
+bool spelling_is_whole(const char *text)
+{
+    return !strstr(text, UNSPELLED);
+}

@@ -14,4 +14,9 @@ const char *spell_object(struct unit *unit, const struct object *object);
 /* A polynomial whose symbols are values. */
 const char *spell_poly(struct unit *unit, const struct poly *poly);
 
+/* Whether the value is held in a variable that the user declared. */
+bool value_has_users_name(const struct value *value);
+/* For the choice of words only: whether no part of the text came out as "...". */
+bool spelling_is_whole(const char *text);
+
 #endif

@@ -1,25 +1,12 @@
 /* Walks outwards from a block, loop by loop and frame by frame, until the code is hot. */
 #include "analysis/threads/pace.h"
 
+#include "analysis/cost/speedup.h"
 #include "analysis/cost/work.h"
 #include "analysis/library/library.h"
 #include "analysis/library/thread_calls.h"
 #include "analysis/symbolic/nest.h"
 #include "analysis/threads/sharing.h"
-
-#include <string.h>
-
-enum { MAX_RETRY_BLOCKS = 12, FURTHER_OUTPUT = 50, ASSUMED_TEAM = 8 };
-
-struct value *loop_retried_exchange(const struct loop *loop)
-{
-    if (!loop->parent || loop->children.count || loop->blocks.count > MAX_RETRY_BLOCKS)
-        return NULL;
-    for_each_value (value, loop->blocks)
-        if (call_role(value) == ROLE_ATOMIC_COMPARE)
-            return value;
-    return NULL;
-}
 
 /* Whether the branch lets one thread through to `taken`, as in `if (id == 0)`. */
 static bool singles_out(struct frame *frame, const struct block *from, const struct block *taken)
@@ -56,67 +43,6 @@ static bool left_to_one_thread(struct frame *frame, const struct block *block)
     return false;
 }
 
-/* The library's slow paths, such as the growth of a vector, are seldom taken. */
-static bool is_slow_path(struct threads *threads, const struct block *block,
-                         const struct loop *loop)
-{
-    return block->values.count && value_is_from_library(list_last(block->values)) &&
-           block_chance(threads, block, loop) < CHANCE_OFTEN;
-}
-
-/* One iteration of a loop as it usually goes. */
-struct round {
-    double work;
-    bool waits, writes_output;
-    struct value *opaque;
-};
-
-/* A chain of output calls is one piece of output. */
-static double usual_work(struct threads *threads, struct round *round, const struct value *value)
-{
-    const struct function *callee = value->op == OP_CALL ? value->function : NULL;
-    if (callee && callee->system &&
-        (strncmp(callee->name, "ia32_", 5) == 0 ||
-         is_slow_path(threads, value->block, value->block->loop)))
-        return 0;
-    const struct library_function *known = library_find(callee);
-    if (known && known->kind == LIBRARY_IO) {
-        if (round->writes_output)
-            return FURTHER_OUTPUT;
-        round->writes_output = true;
-    }
-    return value_work(threads->check->unit, value);
-}
-
-static const struct round *round_of(struct threads *threads, struct loop *loop)
-{
-    struct unit *unit = threads->check->unit;
-    void **slot = map_at(unit->arena, &threads->rounds, (uintptr_t)loop);
-    if (*slot)
-        return *slot;
-    struct round *round = *slot = arena_new(unit->arena, struct round);
-    round->work = 1;
-    for_each_value (value, loop->blocks) {
-        if (value->block->loop != loop)
-            continue;
-        round->work += usual_work(threads, round, value);
-        round->waits |=
-            role_blocks(call_role(value)) ||
-            (value->op == OP_CONSTRUCT && value->block->construct->kind == CONSTRUCT_SINGLE);
-        if (!round->opaque && call_is_opaque(value))
-            round->opaque = value;
-    }
-    list_each (child, loop->children) {
-        const struct round *inner = round_of(threads, *child);
-        round->waits |= inner->waits;
-        round->opaque = round->opaque ? round->opaque : inner->opaque;
-        if (!is_slow_path(threads, (*child)->header, loop))
-            round->work +=
-                inner->work * (loop_retried_exchange(*child) ? 1 : loop_trips(unit, *child, NULL));
-    }
-    return round;
-}
-
 static void set_period(struct pace *pace, const struct round *round)
 {
     pace->period = round->work / pace->repeats;
@@ -137,15 +63,15 @@ static double trips_of(struct unit *unit, struct loop *loop, const struct bound 
         if (limit->op == OP_CALL && limit->function &&
             (library_is(limit->function, "omp_get_num_threads") ||
              library_is(limit->function, "omp_get_max_threads")))
-            return ASSUMED_TEAM;
+            return ASSUMED_CPUS;
     }
     return bound ? loop_trips(unit, loop, NULL) : ASSUMED_TRIPS;
 }
 
 struct pace pace_of(struct frame *frame, struct block *block)
 {
-    struct threads *threads = frame->start->threads;
-    struct unit *unit = threads->check->unit;
+    struct unit_check *check = frame->start->threads->check;
+    struct unit *unit = check->unit;
     struct pace pace = {.repeats = 1, .chance = !left_to_one_thread(frame, block)};
     for (;; block = frame->call->block, frame = frame->caller) {
         for (struct loop *loop = block->loop; frame_repeats(frame, loop); loop = loop->parent) {
@@ -159,18 +85,18 @@ struct pace pace_of(struct frame *frame, struct block *block)
             if (pace.repeats * trips >= HOT_REPEATS) {
                 pace.loop = loop;
                 pace.frame = frame;
-                pace.chance *= block_chance(threads, block, loop);
-                set_period(&pace, round_of(threads, loop));
+                pace.chance *= block_chance(check, block, loop);
+                set_period(&pace, loop_round(check, loop));
                 pace.repeats *= trips;
                 return pace;
             }
             pace.repeats *= trips > 1 ? trips : 1;
         }
-        pace.chance *= block_chance(threads, block, frame->function->root);
+        pace.chance *= block_chance(check, block, frame->function->root);
         if (!frame->caller)
             break;
     }
     if (frame->start->kind == START_ELSEWHERE)
-        set_period(&pace, round_of(threads, frame->function->root));
+        set_period(&pace, loop_round(check, frame->function->root));
     return pace;
 }

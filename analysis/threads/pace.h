@@ -2,7 +2,9 @@
 #ifndef PARADVISE_PACE_H
 #define PARADVISE_PACE_H
 
-#include "analysis/threads/chance.h"
+#include "analysis/cost/chance.h"
+#include "analysis/cost/round.h"
+#include "analysis/threads/threads.h"
 
 /* Code that a thread repeats this often is hot. */
 enum { HOT_REPEATS = 500 };
@@ -22,8 +24,5 @@ struct pace {
 };
 
 struct pace pace_of(struct frame *frame, struct block *block);
-
-/* The compare-and-swap whose success ends the loop, or null. Such a loop is no repetition. */
-struct value *loop_retried_exchange(const struct loop *loop);
 
 #endif

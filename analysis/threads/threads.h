@@ -65,7 +65,7 @@ struct threads {
 
     /* Private to threads.c and the analyses beside it. */
     struct unit_check *check;
-    struct map by_call, by_function, origins, chances, rounds, sections;
+    struct map by_call, by_function, origins, sections;
     long values;
 };
 

@@ -1,4 +1,5 @@
 /* OpenMP directives that the compile passed over. */
+#include "analysis/cost/speedup.h"
 #include "analysis/source/source.h"
 #include "rules/check.h"
 #include "rules/rule.h"
@@ -85,7 +86,7 @@ static void check(struct unit_check *check)
     finding_note(check->arena, finding, ignored.first, "compile %swith %s",
                  ignored.needs_threads ? "and link " : "", flag);
     detail_add(check->arena, &finding->details, "flag", "%s", flag);
-    finding->speedup = ignored.needs_threads ? 8 : 2;
+    finding->speedup = ignored.needs_threads ? ASSUMED_CPUS : lanes_speedup(2);
     finding->scales = ignored.needs_threads;
     finding->worthwhile = true;
     int next_line = source_after_directives(unit, ignored.first).line;

@@ -1,4 +1,5 @@
 /* One finding for all the loops of a unit that only the flags keep scalar. */
+#include "analysis/cost/speedup.h"
 #include "analysis/cost/work.h"
 #include "rules/check.h"
 #include "rules/rule.h"
@@ -74,7 +75,7 @@ static void check(struct unit_check *check)
     finding_note(check->arena, finding, finding->place, "compile with %s%s",
                  best->function->flags.vectorize ? "-O3, or add " : "", cause.flag);
     detail_add(check->arena, &finding->details, "flag", "%s", cause.flag);
-    finding->speedup = 2;
+    finding->speedup = lanes_speedup(2);
 }
 
 const struct rule rule_build_vectorizer_off = {.id = "build-vectorizer-off",

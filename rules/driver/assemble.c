@@ -1,9 +1,37 @@
 #include "rules/driver/assemble.h"
 
-#include "analysis/profile/join.h"
+#include "analysis/profile/weigh.h"
 #include "analysis/program/merge.h"
-#include "rules/call/probe_join.h"
 #include "rules/driver/registry.h"
+
+static void weigh_findings(struct report *report)
+{
+    struct arena *scratch = arena_create();
+    struct claims *claims = claims_begin(scratch, report);
+    list_each (finding, report->findings) {
+        const struct rule *rule = rule_find((*finding)->rule);
+        struct claim *claim = claim_open(claims, *finding);
+        if (rule && rule->weigh)
+            rule->weigh(claim);
+        else if (rule && rule->check_scalar_loop)
+            weigh_vectors(claim);
+        else
+            weigh_lines(claim);
+    }
+    arena_destroy(scratch);
+}
+
+static void join_run(struct report *report)
+{
+    run_analyse(report->arena, report->run);
+    weigh_findings(report);
+    for (const struct rule *const *rule = all_rules; *rule; rule++)
+        if ((*rule)->check_run)
+            (*rule)->check_run(report);
+    for (const struct rule *const *rule = all_rules; *rule; rule++)
+        if ((*rule)->check_unexplained)
+            (*rule)->check_unexplained(report);
+}
 
 void report_assemble(struct report *report)
 {
@@ -11,16 +39,7 @@ void report_assemble(struct report *report)
     for (const struct rule *const *rule = all_rules; *rule; rule++)
         if ((*rule)->check_program)
             (*rule)->check_program(report);
-    if (report->run) {
-        if (run_join(report)) {
-            join_false_sharing(report);
-            join_hidden_locks(report);
-            join_imbalance(report);
-        }
-        probes_join(report);
-    }
-    for (const struct rule *const *rule = all_rules; *rule && report->run; rule++)
-        if ((*rule)->check_run)
-            (*rule)->check_run(report);
+    if (report->run)
+        join_run(report);
     findings_rank(&report->findings);
 }

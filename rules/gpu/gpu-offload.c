@@ -4,6 +4,7 @@
 #include "analysis/cost/work.h"
 #include "analysis/legality/directive.h"
 #include "analysis/library/library.h"
+#include "analysis/profile/weigh.h"
 #include "analysis/source/loop_text.h"
 #include "analysis/symbolic/spelling.h"
 #include "analysis/threads/threads.h"
@@ -84,7 +85,7 @@ static struct finding *report_kernel(const struct survey *survey, const struct k
                           "that must cross",
                           demand.work / (demand.bytes + 1) + 0.5);
     finding->worthwhile = survey->has_gpu;
-    finding->speedup = survey->has_gpu ? HOST_CORES * payoff_of(unit, demand) : 1;
+    finding->speedup = survey->has_gpu ? ASSUMED_CPUS * payoff_of(unit, demand) : 1;
     finding->obligations = kernel->obligations;
     if (kernel->uncoalesced)
         note_uncoalesced(unit, finding, kernel);
@@ -382,9 +383,17 @@ static void check_loops(struct unit_check *check)
                 visit(&survey, *loop);
 }
 
+/* The CPU's advice is still wanted. */
+static void weigh(struct claim *claim)
+{
+    claim->alternative = true;
+    weigh_lines(claim);
+}
+
 const struct rule rule_gpu_offload = {
     .id = "gpu-offload",
     .summary = "a parallel nest has enough work for each byte to pay on a GPU",
     .check_unit = check_loops,
     .check_run = fallbacks_check_run,
+    .weigh = weigh,
 };

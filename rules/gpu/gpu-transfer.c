@@ -3,6 +3,7 @@
    accesses of its whole function. */
 #include "analysis/cost/work.h"
 #include "analysis/library/library.h"
+#include "analysis/profile/weigh.h"
 #include "analysis/symbolic/range.h"
 #include "analysis/symbolic/spelling.h"
 #include "rules/check.h"
@@ -300,4 +301,5 @@ const struct rule rule_gpu_transfer = {
     .summary = "copies or blocking calls keep a GPU waiting",
     .check_unit = check_regions,
     .check_run = transfers_check_run,
+    .weigh = weigh_nothing,
 };

@@ -3,9 +3,9 @@
 #ifndef PARADVISE_GPU_KERNEL_H
 #define PARADVISE_GPU_KERNEL_H
 
+#include "analysis/cost/payoff.h"
 #include "analysis/legality/parallel.h"
 #include "rules/gpu/arrays.h"
-#include "rules/gpu/payoff.h"
 
 struct kernel {
     struct loop *loop;

@@ -1,6 +1,7 @@
 #include "rules/gpu/transfer_run.h"
 
 #include "analysis/profile/join.h"
+#include "model/machine.h"
 #include "runtime/abi/device_table.h"
 
 #include <math.h>
@@ -9,7 +10,6 @@
 enum { REPEATED = 8, MANY_WAITS = 100 };
 
 static const double DOMINANT_SHARE = 0.2; /* of the time that the device works or is waited for */
-static const double ASSUMED_LINK = 12e9;  /* bytes a second, for copies that were not timed */
 static const double LONGEST_ROUND_TRIP_S = 100e-6;
 
 /* The sites of one kind on one line, in all processes. */
@@ -55,7 +55,9 @@ static line_list lines_of(struct report *report, bool (*wanted)(const struct run
         line->count += site->count;
         line->bytes += site->bytes;
         line->estimated |= site->total_s == 0;
-        line->seconds += site->total_s > 0 ? site->total_s : (double)site->bytes / ASSUMED_LINK;
+        line->seconds += site->total_s > 0
+                             ? site->total_s
+                             : (double)site->bytes / default_machine.device.link_bytes_per_s;
     }
     return lines;
 }

@@ -14,7 +14,6 @@
 #include <string.h>
 
 enum {
-    NOMINAL_SPEEDUP = 64,
     LONGEST_STEP = 60, /* characters, in a linear clause */
     ENOUGH_TRIPS = 8,  /* with fewer, a loop further in keeps more cores busy */
     COPY_WORK = 16     /* for each byte that every thread must clear or copy, and then combine */
@@ -227,7 +226,7 @@ void advice_prescribe(struct unit_check *check, struct finding *finding,
     struct place place = loop->source->place;
     finding->obligations = loop->obligations;
     finding->scales = true;
-    finding->speedup = fmin(loop_trips(check->unit, loop->source->loop, NULL), NOMINAL_SPEEDUP);
+    finding->speedup = fmin(loop_trips(check->unit, loop->source->loop, NULL), ASSUMED_CPUS);
     note_rounding(arena, finding, loop);
     list_each (scoped, loop->scoped)
         if (scoped->is_array && !copy_size(scoped) && name_is_plain(scoped->item) &&

@@ -3,11 +3,11 @@
 #ifndef PARADVISE_ADVICE_H
 #define PARADVISE_ADVICE_H
 
+#include "analysis/cost/speedup.h"
 #include "analysis/legality/parallel.h"
 
 /* In simple operations, for each time that a team is set to work. */
 enum {
-    TEAM_WORK = 20000,           /* below this, waking the team costs as much as it saves */
     WORTHWHILE_WORK = 100000,    /* from here on, the advice is shown without the option "all" */
     WORTHWHILE_MOVING = 10000000 /* the same for a loop that only fills or copies */
 };

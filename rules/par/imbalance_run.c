@@ -1,9 +1,10 @@
 /* par-imbalance, as a run sees it. At each barrier the runtime has summed how much longer the
    longest thread computed than the others. Threads that are only joined are compared here. */
-#include "analysis/profile/join.h"
+#include "rules/par/imbalance_run.h"
+
+#include "analysis/profile/claim.h"
 
 #include <math.h>
-#include <string.h>
 
 #define RULE "par-imbalance"
 
@@ -11,7 +12,7 @@
 static struct run_frame place_of(struct report *report, const struct sample_group *hottest,
                                  const struct run_site *site)
 {
-    bool region = site && strcmp(site->name, "omp parallel") == 0;
+    bool region = site && site->kind == SITE_REGION;
     struct run_frame frame = hottest && !region ? *hottest->frame : *stack_user_frame(&site->stack);
     const struct loop_entry *loop = NULL;
     for (int i = 0; hottest && i < hottest->samples.count && !loop; i++)
@@ -44,7 +45,7 @@ static void advise(struct report *report, const sample_list *samples, const stru
     group_list lines = samples_group(arena, samples, BY_LINE);
     const struct sample_group *hottest = lines.count ? lines.items[0] : NULL;
     struct run_frame frame = place_of(report, hottest, site);
-    bool openmp = site && strstr(site->name, "omp");
+    bool openmp = site && site->kind >= SITE_REGION;
 
     struct finding *finding = finding_confirm(report, RULE, &frame, result);
     bool known = finding != NULL;
@@ -81,8 +82,7 @@ static void check_barriers(struct report *report)
         const struct run_site *site = *entry;
         /* A thread that is late because it waited for a lock had no larger share. */
         double uneven_s = site->uneven_s - (site->cause == STATE_LOCK ? site->wait_s : 0);
-        if (uneven_s <= 0 || strcmp(site->name, "omp single") == 0 ||
-            strncmp(site->name, "omp task", strlen("omp task")) == 0)
+        if (uneven_s <= 0 || site->kind == SITE_SINGLE || site->kind == SITE_TASK)
             continue;
         void **slot = map_at(arena, &of_line, frame_key(stack_user_frame(&site->stack), BY_LINE));
         if (!*slot) {
@@ -158,11 +158,13 @@ static bool may_be_a_share(const struct run_sample *sample)
     if (sample->state != STATE_RUNNING || sample->after_unknown || !sample_frame(sample)->user ||
         sample_in_team(sample) || (after && after->cause == STATE_BARRIER))
         return false;
-    return sample->thread->created.count || (after && strcmp(after->name, "pthread_create") == 0);
+    return sample->thread->created.count || (after && after->kind == SITE_THREAD_START);
 }
 
-void join_imbalance(struct report *report)
+void imbalance_check_run(struct report *report)
 {
+    if (!run_can_judge(report->run))
+        return;
     check_barriers(report);
     sample_list rest = {0};
     list_each (sample, report->run->samples)

@@ -1,9 +1,11 @@
 /* A parallel loop that is cut into equal blocks although its iterations grow or shrink. */
 #include "analysis/cost/balance.h"
 #include "analysis/cost/entry.h"
+#include "analysis/profile/weigh.h"
 #include "analysis/source/loop_text.h"
 #include "rules/check.h"
 #include "rules/par/advice.h"
+#include "rules/par/imbalance_run.h"
 #include "rules/rule.h"
 
 #include <string.h>
@@ -96,4 +98,6 @@ const struct rule rule_par_imbalance = {
     .id = "par-imbalance",
     .summary = "the threads of a parallel loop get unequal work",
     .check_unit = check_loops,
+    .weigh = weigh_nothing,
+    .check_run = imbalance_check_run,
 };

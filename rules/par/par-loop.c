@@ -1,4 +1,5 @@
 /* A long loop that runs on one core although its iterations are independent. */
+#include "analysis/profile/weigh.h"
 #include "rules/check.h"
 #include "rules/par/advice.h"
 #include "rules/rule.h"
@@ -21,4 +22,5 @@ const struct rule rule_par_loop = {
     .id = "par-loop",
     .summary = "a loop with independent iterations runs on one core",
     .check_unit = check_loops,
+    .weigh = weigh_threads,
 };

@@ -1,4 +1,5 @@
 /* A long loop whose iterations share nothing but the results that they accumulate. */
+#include "analysis/profile/weigh.h"
 #include "rules/check.h"
 #include "rules/par/advice.h"
 #include "rules/rule.h"
@@ -26,4 +27,5 @@ const struct rule rule_par_reduction = {
     .id = "par-reduction",
     .summary = "a loop that only accumulates a result runs on one core",
     .check_unit = check_loops,
+    .weigh = weigh_threads,
 };

@@ -1,5 +1,5 @@
 /* Time on the critical path during which one thread worked alone, and which no other finding
-   explains. Rules run in the order of their ids, so this one comes after those that explain. */
+   explains. */
 #include "analysis/profile/join.h"
 #include "rules/rule.h"
 
@@ -90,5 +90,5 @@ static void check_run(struct report *report)
 const struct rule rule_run_serial = {
     .id = "run-serial",
     .summary = "one thread worked alone, and no other finding says why",
-    .check_run = check_run,
+    .check_unexplained = check_run,
 };

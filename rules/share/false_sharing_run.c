@@ -1,7 +1,9 @@
 /* share-false, as a run sees it: threads that stored to one cache line during the same time, each
    to bytes of its own. Where they stored to the same bytes the sharing is true, and padding would
    not help. */
-#include "analysis/profile/join.h"
+#include "rules/share/false_sharing_run.h"
+
+#include "analysis/profile/claim.h"
 
 #include <math.h>
 #include <string.h>
@@ -123,8 +125,10 @@ static void note_true_sharing(struct report *report, const struct run_frame *fra
         }
 }
 
-void join_false_sharing(struct report *report)
+void false_sharing_check_run(struct report *report)
 {
+    if (!run_can_judge(report->run))
+        return;
     struct arena *arena = report->arena;
     struct map of_line = {0};
     LIST(struct victim *) victims = {0};

@@ -1,7 +1,9 @@
 /* share-hidden-lock, as a run sees it. libc's own locks pass no wrapper, so the signs are several
    threads sampled inside a call that is known to lock, and samples in the lock's slow path. */
+#include "rules/share/hidden_lock_run.h"
+
 #include "analysis/library/library.h"
-#include "analysis/profile/join.h"
+#include "analysis/profile/claim.h"
 
 #include <math.h>
 #include <string.h>
@@ -70,8 +72,10 @@ static void advise(struct report *report, const struct sample_group *group, int 
         finding_note(arena, finding, finding->place, "%s", call->remedy);
 }
 
-void join_hidden_locks(struct report *report)
+void hidden_lock_check_run(struct report *report)
 {
+    if (!run_can_judge(report->run))
+        return;
     struct arena *arena = report->arena;
     struct map of_call = {0};
     sample_list locking = {0};

@@ -3,7 +3,9 @@
    variables. A store that the optimizer took out of its loop is left alone. */
 #include "analysis/library/library.h"
 #include "analysis/library/thread_calls.h"
+#include "analysis/profile/weigh.h"
 #include "analysis/source/source.h"
+#include "rules/share/false_sharing_run.h"
 #include "rules/share/site.h"
 #include "rules/share/slots.h"
 
@@ -106,8 +108,8 @@ static void describe_span(struct site *site)
     const struct loop *loop = site_loop(site);
     if (loop && !target.loose && (target.stride || target.origin->kind == ORIGIN_ARGUMENT)) {
         for_each_value (store, loop->blocks) {
-            if (!size_written(store) ||
-                block_chance(site->frame->start->threads, store->block, loop) < CHANCE_SOMETIMES)
+            if (!size_written(store) || block_chance(site->frame->start->threads->check,
+                                                     store->block, loop) < CHANCE_SOMETIMES)
                 continue;
             struct datum other = datum_of(site->frame, store->operands[0]);
             if (other.origin != target.origin || other.stride != target.stride || other.loose)
@@ -346,4 +348,5 @@ static bool word(struct arena *arena, struct finding *finding)
 static const struct share_rule false_sharing = {"share-false", 400, match, contended, word};
 
 SHARE_RULE(rule_share_false, false_sharing, "share-false",
-           "threads write different bytes of one cache line in their hot loops");
+           "threads write different bytes of one cache line in their hot loops",
+           .weigh = weigh_nothing, .check_run = false_sharing_check_run);

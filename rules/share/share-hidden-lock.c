@@ -1,6 +1,8 @@
 /* Threads queue inside a library call that their hot loop makes. */
 #include "analysis/library/library.h"
 #include "analysis/library/thread_calls.h"
+#include "analysis/profile/weigh.h"
+#include "rules/share/hidden_lock_run.h"
 #include "rules/share/site.h"
 
 #include <string.h>
@@ -87,4 +89,5 @@ static bool word(struct arena *arena, struct finding *finding)
 static const struct share_rule hidden_lock = {"share-hidden-lock", 2000, match, NULL, word};
 
 SHARE_RULE(rule_share_hidden_lock, hidden_lock, "share-hidden-lock",
-           "a library call in the threads' hot loop takes a lock that they all need");
+           "a library call in the threads' hot loop takes a lock that they all need",
+           .weigh = weigh_nothing, .check_run = hidden_lock_check_run);

@@ -1,12 +1,22 @@
 /* Every thread takes one lock in every iteration of a light loop. A lock that hands out work, or
    goes with a condition variable, is doing its job and is left alone. */
 #include "analysis/library/thread_calls.h"
+#include "analysis/profile/weigh.h"
 #include "rules/share/site.h"
 #include "rules/share/slots.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { LOST = 300, MAX_USE_DEPTH = 8 };
+
+static void weigh(struct claim *claim)
+{
+    list_each (hit, claim->hits)
+        if (hit->sample->state == STATE_RUNNING && frame_is_locking(hit->frame))
+            claim_faster(claim, hit->sample, HUGE_VAL);
+    claim_settle(claim);
+}
 
 static const struct share_rule lock_in_loop;
 
@@ -116,4 +126,4 @@ static bool word(struct arena *arena, struct finding *finding)
 static const struct share_rule lock_in_loop = {"share-lock-in-loop", 800, match, NULL, word};
 
 SHARE_RULE(rule_share_lock_in_loop, lock_in_loop, "share-lock-in-loop",
-           "every thread takes one lock in each iteration of a light loop");
+           "every thread takes one lock in each iteration of a light loop", .weigh = weigh);

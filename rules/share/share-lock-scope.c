@@ -3,6 +3,7 @@
 #include "analysis/cost/work.h"
 #include "analysis/library/library.h"
 #include "analysis/library/thread_calls.h"
+#include "analysis/profile/weigh.h"
 #include "analysis/symbolic/effects.h"
 #include "rules/share/site.h"
 #include "rules/share/slots.h"
@@ -194,8 +195,8 @@ static bool sleeps(struct site *site, const struct section *section, struct valu
     struct threads *threads = site->frame->start->threads;
     const struct loop *around = section->take->block->loop;
     if (call_role(value) != ROLE_SLEEP || !loop_contains(around, value->block) ||
-        block_chance(threads, value->block, around) <
-            CHANCE_ALWAYS * block_chance(threads, section->take->block, around))
+        block_chance(threads->check, value->block, around) <
+            CHANCE_ALWAYS * block_chance(threads->check, section->take->block, around))
         return false;
     describe(site, value->place, "a sleep", SLEEP_WORK);
     site_detail(site, "sleeps", "1");
@@ -288,4 +289,5 @@ static bool word(struct arena *arena, struct finding *finding)
 static const struct share_rule lock_scope = {"share-lock-scope", 0, match, contended, word};
 
 SHARE_RULE(rule_share_lock_scope, lock_scope, "share-lock-scope",
-           "a lock is held over long work, or a sleep, that does not need it");
+           "a lock is held over long work, or a sleep, that does not need it",
+           .weigh = weigh_nothing);

@@ -1,6 +1,7 @@
 /* A loop does nothing but ask, again and again, whether another thread has changed something. A
    pause, a yield or a bound on the tries shows that the author chose to spin, and silences it. */
 #include "analysis/library/thread_calls.h"
+#include "analysis/profile/claim.h"
 #include "analysis/threads/threads.h"
 #include "rules/check.h"
 #include "rules/rule.h"
@@ -159,7 +160,21 @@ static void check_loops(struct unit_check *check)
         check_loop(check, *loop);
 }
 
+/* Waiting in another way frees a CPU, but ends no sooner. */
+static void weigh(struct claim *claim)
+{
+    list_each (hit, claim->hits)
+        claim_faster(claim, hit->sample, 1);
+    claim->cost_s = claim->run_s;
+    if (claim_confirm(claim))
+        finding_note(claim->report->arena, claim->finding, claim->finding->place,
+                     "it kept a CPU busy for %d%% of the run",
+                     percent_of_run(claim->report->run, claim->cost_s));
+}
+
 const struct rule rule_share_spin_wait = {
     .id = "share-spin-wait",
     .summary = "a loop polls for another thread without pausing or sleeping",
-    .check_unit = check_loops};
+    .check_unit = check_loops,
+    .weigh = weigh,
+};

@@ -39,7 +39,7 @@ void share_check_unit(struct unit_check *check, const struct share_rule *rule);
 void share_check_program(struct report *report, const struct share_rule *rule);
 
 /* Defines the `struct rule` that runs a share_rule at both stages. */
-#define SHARE_RULE(name, share_rule, rule_id, text)                                                \
+#define SHARE_RULE(name, share_rule, rule_id, text, ...)                                           \
     static void check_one_unit(struct unit_check *check)                                           \
     {                                                                                              \
         share_check_unit(check, &(share_rule));                                                    \
@@ -51,7 +51,8 @@ void share_check_program(struct report *report, const struct share_rule *rule);
     const struct rule name = {.id = (rule_id),                                                     \
                               .summary = (text),                                                   \
                               .check_unit = check_one_unit,                                        \
-                              .check_program = check_program}
+                              .check_program = check_program,                                      \
+                              __VA_ARGS__}
 
 /* Whether the site is repeated often enough, or may be by another unit, with at least that chance
    and not under a lock. Sets its pace. */

@@ -1,13 +1,14 @@
 /* An object's place within a line is known only up to its alignment, so each place is tried. */
 #include "rules/share/slots.h"
 
+#include "analysis/cost/speedup.h"
 #include "analysis/symbolic/spelling.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { ASSUMED_THREADS = 8, MAX_THREADS_DRAWN = 64 };
+enum { MAX_THREADS_DRAWN = 64 };
 
 const char *slots_describe(const struct thread_start *start, struct datum address)
 {
@@ -31,8 +32,7 @@ bool slots_read(const char *text, struct slots *slots)
 /* The first line that two neighbours write if the object begins at `base`, or -1. */
 static int64_t first_shared_line(const struct slots *slots, int64_t base, int line)
 {
-    int threads =
-        slots->threads && slots->threads < ASSUMED_THREADS ? slots->threads : ASSUMED_THREADS;
+    int threads = slots->threads && slots->threads < ASSUMED_CPUS ? slots->threads : ASSUMED_CPUS;
     for (int64_t t = 1; t < threads; t++) {
         int64_t next = base + slots->offset + t * slots->stride;
         if ((next - slots->stride + slots->size - 1) / line == next / line)

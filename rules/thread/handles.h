@@ -2,10 +2,8 @@
 #ifndef PARADVISE_THREAD_HANDLES_H
 #define PARADVISE_THREAD_HANDLES_H
 
+#include "analysis/cost/speedup.h"
 #include "rules/thread/flow.h"
-
-/* Starting and joining a thread, in the simple operations of work.h. */
-enum { THREAD_COST = 30000 };
 
 /* A C++ thread or future, as opposed to a pthread_t or thrd_t. */
 bool start_is_object(const struct event *start);

@@ -1,6 +1,7 @@
 /* Threads that run at the same time but are all bound to one CPU: by their attributes, by their
    creator's own mask, by a call for each, or by their routine. Also a set that holds no CPU. */
 #include "analysis/cost/work.h"
+#include "analysis/profile/weigh.h"
 #include "rules/rule.h"
 #include "rules/thread/advice.h"
 #include "rules/thread/attributes.h"
@@ -8,8 +9,6 @@
 #include "rules/thread/routines.h"
 
 #define RULE "thread-affinity"
-
-enum { ASSUMED_TEAM = 4 };
 
 static bool is_pin(const struct event *event)
 {
@@ -21,7 +20,7 @@ static struct finding *report_crowd(const struct event *call, struct cpu_set set
 {
     struct unit *unit = call->flow->flows->check->unit;
     struct flow *routine = flow_of(call->flow->flows, start->start->routine);
-    int team = start->start->count > 1 ? start->start->count : ASSUMED_TEAM;
+    int team = start->start->count > 1 ? start->start->count : ASSUMED_CPUS;
     struct finding *finding =
         advice_add(call, RULE, "%s %s, so they take turns", how, cpu_name(set));
     double work = routine ? loop_iteration_work(unit, routine->function->root) : THREAD_COST;
@@ -215,4 +214,5 @@ const struct rule rule_thread_affinity = {
     .summary = "threads that are all bound to the same CPU",
     .check_unit = check,
     .check_program = check_program,
+    .weigh = weigh_nothing,
 };

@@ -2,18 +2,20 @@
    Either the work or the number of starts must be known: two guesses make no finding. */
 #include "analysis/cost/work.h"
 #include "analysis/library/library.h"
+#include "analysis/profile/claim.h"
 #include "rules/rule.h"
 #include "rules/thread/advice.h"
 #include "rules/thread/handles.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
     MANY_STEPS = 100,
     COSTLY_STARTS = 10000, /* a noticeable time, whatever the threads do */
-    LARGE_ARRAY = 1 << 20, /* bytes: a loop over this repays its thread */
-    SMALL_WORK = 2 * THREAD_COST
+    LARGE_ARRAY = 1 << 20  /* bytes: a loop over this repays its thread */
 };
+#define SMALL_WORK (2 * THREAD_COST)
 
 /* The innermost loop that holds the start and a join. */
 static struct loop *step_loop(const struct event *start, struct event **join)
@@ -113,8 +115,28 @@ static void check(struct unit_check *unit)
     check_events(unit, EVENT_START, check_start);
 }
 
+/* Much of what starting and ending a thread costs is in the kernel, or in waking up. */
+static void weigh(struct claim *claim)
+{
+    const double longest_start_s = 40e-6;
+    if (!claim->judged)
+        return;
+    list_each (hit, claim->hits)
+        if (frame_calls(hit->frame, "thread"))
+            claim_faster(claim, hit->sample, HUGE_VAL);
+    double stalled_s = 0, starts = 0;
+    list_each (thread, claim->report->run->threads) {
+        stalled_s += (*thread)->stalled_s;
+        starts += claim_frame(claim, &(*thread)->created) ? (*thread)->count : 0;
+    }
+    claim->gain.path_s += fmin(stalled_s, starts * longest_start_s);
+    claim->cost_s = claim->gain.path_s;
+    claim_settle(claim);
+}
+
 const struct rule rule_thread_churn = {
     .id = "thread-churn",
     .summary = "threads that are started again and again for very little work",
     .check_unit = check,
+    .weigh = weigh,
 };

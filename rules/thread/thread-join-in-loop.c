@@ -1,10 +1,9 @@
 /* A loop that waits for each thread as soon as it has started it. */
 #include "analysis/cost/work.h"
+#include "analysis/profile/claim.h"
 #include "rules/rule.h"
 #include "rules/thread/advice.h"
 #include "rules/thread/handles.h"
-
-enum { ASSUMED_TEAM = 8 };
 
 static enum verdict judge_running(const struct event *event, const void *context)
 {
@@ -60,7 +59,7 @@ static void check_start(struct event *start)
     double work = THREAD_COST + (routine ? loop_iteration_work(unit, routine->function->root) : 0);
     advice_about_speed(finding, hidden ? start : join, loop,
                        work * block_frequency(unit, start->block),
-                       known && trips < ASSUMED_TEAM ? trips : ASSUMED_TEAM);
+                       known && trips < ASSUMED_CPUS ? trips : ASSUMED_CPUS);
     finding->scales = true;
 }
 
@@ -69,8 +68,16 @@ static void check(struct unit_check *unit)
     check_events(unit, EVENT_START, check_start);
 }
 
+static void weigh(struct claim *claim)
+{
+    list_each (sample, claim->started)
+        claim_as_promised(claim, *sample);
+    claim_settle(claim);
+}
+
 const struct rule rule_thread_join_in_loop = {
     .id = "thread-join-in-loop",
     .summary = "threads that are joined as soon as they start, so only one ever runs",
     .check_unit = check,
+    .weigh = weigh,
 };

@@ -1,6 +1,7 @@
 #include "rules/vec/scalar_loop.h"
 
 #include "analysis/cost/prominence.h"
+#include "analysis/cost/speedup.h"
 #include "analysis/cost/work.h"
 #include "analysis/ir/evidence.h"
 
@@ -22,7 +23,8 @@ struct finding *add_blocker(struct scalar_loop *loop, const char *rule, enum wei
         loop->arena, &unlisted, rule, loop->source->place, loop->source->function->title,
         is_scalar ? arena_format(loop->arena, "loop stays scalar: %s", cause) : cause);
     if (loop->needs && loop->unit->pending)
-        detail_add(loop->arena, &finding->details, "needs", "%s", loop->needs);
+        detail_add(loop->arena, &finding->details, "needs", "%s",
+                   remarks_write(loop->arena, loop->needs));
     if (loop->unit->pending && weight >= WEIGHT_ORDERED_SUM)
         detail_add(loop->arena, &finding->details,
                    weight == WEIGHT_ORDERED_SUM ? "even_if_vectorized" : "last_resort", "yes");
@@ -30,13 +32,13 @@ struct finding *add_blocker(struct scalar_loop *loop, const char *rule, enum wei
     return finding;
 }
 
-bool gcc_shows(struct scalar_loop *loop, const char *texts)
+bool gcc_shows(struct scalar_loop *loop, remark_set remarks)
 {
-    if (loop->evidence)
-        return evidence_has(loop->evidence, texts);
-    loop->needs = texts;
+    if (loop->copy)
+        return loop->remarks & remarks;
+    loop->needs = remarks;
     /* With the vectorizer off, only what the facts themselves can vouch for counts. */
-    return loop->unit->pending || strchr(texts, '[');
+    return loop->unit->pending || (remarks & STOPPED_EARLY);
 }
 
 int loop_lanes(const struct scalar_loop *loop)
@@ -137,23 +139,21 @@ static int by_weight(const void *left, const void *right)
 /* Once an index is widened, GCC can test for the overlap at run time. */
 static void drop_consequences(struct scalar_loop *loop)
 {
-    bool wraps = false;
     int kept = 0;
-    list_each (blocker, loop->blockers) {
-        wraps |= strcmp(blocker->finding->rule, "vec-index-type") == 0;
-        if (!wraps || blocker->weight != WEIGHT_UNCHECKED || loop->unit->pending)
+    list_each (blocker, loop->blockers)
+        if (!loop->index_wraps || blocker->weight != WEIGHT_UNCHECKED || loop->unit->pending)
             loop->blockers.items[kept++] = *blocker;
-    }
     loop->blockers.count = kept;
 }
 
 static void find_blockers(struct scalar_loop *loop, const struct rule *const *rules)
 {
     for (const struct rule *const *rule = rules; *rule; rule++) {
-        loop->needs = NULL;
-        if ((*rule)->check_scalar_loop &&
-            (!loop->vectorized || strcmp((*rule)->id, "vec-fp-reduction") == 0))
-            (*rule)->check_scalar_loop(loop);
+        loop->needs = 0;
+        void (*stage)(struct scalar_loop *) =
+            loop->vectorized ? (*rule)->check_vector_loop : (*rule)->check_scalar_loop;
+        if (stage)
+            stage(loop);
     }
     list_sort(loop->blockers, by_weight);
     drop_consequences(loop);
@@ -320,26 +320,17 @@ static void note_other_blockers(struct scalar_loop *loop, struct finding *findin
                      text_list_join(loop->arena, &others, " and "));
 }
 
-/* The directive overrides both the cost model and GCC's guess of how often the loop runs. */
-static bool advises_simd(struct scalar_loop *loop)
-{
-    list_each (blocker, loop->blockers)
-        if (strcmp(blocker->finding->rule, "vec-fp-reduction") == 0)
-            return true;
-    return false;
-}
-
 /* The cheapest cost model allows no run-time check, and before GCC 15 no leftover iterations. */
 static bool needs_cost_model(struct scalar_loop *loop)
 {
     const struct bound *bound = nest_bound(loop->nest, loop->loop);
     return loop->flags->cost_model == COST_VERY_CHEAP && !loop->source->construct && bound &&
-           !poly_is_constant(bound->span, NULL) && !advises_simd(loop);
+           !poly_is_constant(bound->span, NULL) && !loop->advises_simd;
 }
 
 static void note_rarity(struct scalar_loop *loop, struct finding *finding)
 {
-    if (loop->copy && loop->copy->seems_rare && !loop->flags->for_size && !advises_simd(loop))
+    if (loop->copy && loop->copy->seems_rare && !loop->flags->for_size && !loop->advises_simd)
         finding_note(loop->arena, finding, finding->place,
                      "GCC guesses that this loop seldom runs, and will not vectorize it where it "
                      "is: move it into %s",
@@ -364,7 +355,7 @@ static void report_blockers(struct unit_check *check, struct scalar_loop *loop)
         finding->order = (int)(blocker - loop->blockers.items);
         finding->last_line = loop->source->last_line;
         finding->work = loop_total_work(loop->unit, loop->loop);
-        finding->speedup = !curable ? 1 : loop_lanes(loop) > 8 ? 5 : 1 + loop_lanes(loop) / 2.0;
+        finding->speedup = curable ? lanes_speedup(loop_lanes(loop)) : 1;
         finding->worthwhile =
             matters && (curable || (!finding->order && is_instructive(loop, decisive)));
         finding->pending = loop->unit->pending;
@@ -401,9 +392,9 @@ static bool held_by_flags(struct scalar_loop *loop)
     if (loop->vectorized ||
         (loop->blockers.count && loop->blockers.items[0].weight < WEIGHT_COST) || !is_kernel(loop))
         return false;
-    return loop->evidence ? loop->flags->cost_model != COST_DYNAMIC &&
-                                evidence_has(loop->evidence, HELD_BY_COST_MODEL)
-                          : !loop->flags->vectorize;
+    return loop->copy
+               ? loop->flags->cost_model != COST_DYNAMIC && (loop->remarks & HELD_BY_COST_MODEL)
+               : !loop->flags->vectorize;
 }
 
 /* GCC sees only a call of its runtime there, and the loop is not one that vectors are for. */
@@ -440,7 +431,8 @@ static void survey_loop(struct unit_check *check, const struct rule *const *rule
                                  .nest = nest_of(check->unit, source->loop),
                                  .flags = flags,
                                  .copy = copy,
-                                 .evidence = copy ? copy_evidence(check->arena, copy) : NULL,
+                                 .remarks =
+                                     copy ? evidence_remarks(copy_evidence(check->arena, copy)) : 0,
                                  .vectorized = copy && copy->vectorized};
     find_blockers(loop, rules);
     if (held_by_flags(loop))

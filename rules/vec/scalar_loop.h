@@ -6,6 +6,7 @@
 
 #include "analysis/dependence/dependence.h"
 #include "analysis/dependence/scalars.h"
+#include "analysis/ir/evidence.h"
 #include "analysis/symbolic/spelling.h"
 #include "rules/check.h"
 #include "rules/rule.h"
@@ -57,10 +58,13 @@ struct scalar_loop {
     struct nest *nest;
     const struct flags *flags;
     const struct loop_copy *copy; /* null if the vectorizer has not seen it */
-    const char *evidence;         /* as copy_evidence() gives it; null without a copy */
-    const char *needs;            /* the evidence last asked for without a copy */
+    remark_set remarks;           /* about that copy */
+    remark_set needs;             /* those last asked for without a copy */
     bool vectorized;  /* it did vectorize: only a sum that stays in order is of interest */
     bool may_not_pay; /* the remedy works, but may gain nothing: it is not shown by default */
+    bool index_wraps; /* a blocker says so */
+    bool
+        advises_simd; /* which overrides both the cost model and GCC's guess of how often it runs */
     LIST(struct blocker) blockers;
 };
 
@@ -69,9 +73,9 @@ struct finding *add_blocker(struct scalar_loop *loop, const char *rule, enum wei
                             enum remedy remedy, const char *format, ...)
     __attribute__((format(printf, 5, 6)));
 
-/* Whether the evidence holds one of the texts, which `|` separates. Under -flto the answer comes at
+/* Whether GCC made one of the remarks. Under -flto the answer comes at
    the link: it is yes for now, and the next blocker is kept only if it turns out so. */
-bool gcc_shows(struct scalar_loop *loop, const char *texts);
+bool gcc_shows(struct scalar_loop *loop, remark_set remarks);
 
 /* The iterations that one vector would hold. */
 int loop_lanes(const struct scalar_loop *loop);

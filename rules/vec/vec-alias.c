@@ -86,19 +86,12 @@ static void check_pointers(struct scalar_loop *loop)
                                        strcmp(a, b) < 0 ? b : a));
         }
     }
-    bool too_many = loop->evidence ? evidence_has(loop->evidence, "run-time tests exceeds") &&
-                                         loop->flags->cost_model == COST_DYNAMIC
-                                   : pairs.count > MOST_RUN_TIME_CHECKS;
-    too_many |= pairs.count > MOST_RUN_TIME_CHECKS && loop->evidence &&
-                evidence_has(loop->evidence, HELD_BY_COST_MODEL "|" STOPPED_EARLY);
-    if (names.count < 2 ||
-        (!too_many &&
-         !gcc_shows(loop,
-                    "possible alias|can't determine dependence|runtime alias check not supported")))
+    bool too_many = (loop->remarks & TOO_MANY_CHECKS) && loop->flags->cost_model == COST_DYNAMIC;
+    too_many |= pairs.count > MOST_RUN_TIME_CHECKS &&
+                (!loop->copy || (loop->remarks & (HELD_BY_COST_MODEL | STOPPED_EARLY)));
+    if (names.count < 2 || (!too_many && !gcc_shows(loop, MAY_ALIAS | CANNOT_CHECK_ALIAS)))
         return;
-    if (!too_many && loop->evidence &&
-        evidence_has(loop->evidence, "versioning for alias required") &&
-        !evidence_has(loop->evidence, "possible alias"))
+    if (!too_many && (loop->remarks & WANTS_ALIAS_CHECK) && !(loop->remarks & MAY_ALIAS))
         return;
     const char *last = names.items[--names.count];
     struct finding *finding = add_blocker(

@@ -142,8 +142,8 @@ static void check(struct scalar_loop *loop)
     if (!gcc_shows(loop, HAS_BRANCHES))
         return;
     /* GCC converts no branch in a loop that has a call, a second exit or a volatile access. */
-    bool was_tried = loop->copy && !loop->copy->seems_rare &&
-                     !evidence_has(loop->evidence, HAS_CALLS "|" HAS_EXITS);
+    bool was_tried =
+        loop->copy && !loop->copy->seems_rare && !(loop->remarks & (HAS_CALLS | HAS_EXITS));
     list_each (access, loop->nest->accesses)
         was_tried &= !(*access)->value->is_volatile;
     for (const struct cause *cause = causes; cause < causes + COUNT_OF(causes); cause++) {

@@ -5,7 +5,7 @@
 
 static void check(struct scalar_loop *loop)
 {
-    if (!gcc_shows(loop, NOT_PROFITABLE "|" HELD_BY_COST_MODEL))
+    if (!gcc_shows(loop, NOT_PROFITABLE | HELD_BY_COST_MODEL))
         return;
     bool is_known;
     double trips = loop_trips(loop->unit, loop->loop, &is_known);

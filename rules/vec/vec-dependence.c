@@ -5,12 +5,17 @@
 #include "rules/vec/scalar_loop.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum { MOST_EXAMINED = 24 };
 
 static const char RECORD_REMEDY[] = "if it is a best value so far, a plain minimum or maximum in a "
                                     "loop of its own can be vectorized";
+
+static bool has_one_distance(const struct dependence *dependence)
+{
+    return dependence->uniform ||
+           access_is_fixed(dependence->source) == access_is_fixed(dependence->sink);
+}
 
 static const char *iterations(struct scalar_loop *loop, const struct dependence *dependence)
 {
@@ -18,10 +23,8 @@ static const char *iterations(struct scalar_loop *loop, const struct dependence 
         dependence->distance == 1
             ? "one iteration"
             : arena_format(loop->arena, "%" PRId64 " iterations", dependence->distance);
-    return dependence->uniform ||
-                   access_is_fixed(dependence->source) == access_is_fixed(dependence->sink)
-               ? count
-               : arena_format(loop->arena, "as little as %s", count);
+    return has_one_distance(dependence) ? count
+                                        : arena_format(loop->arena, "as little as %s", count);
 }
 
 static bool blocks(struct scalar_loop *loop, const struct dependence *dependence)
@@ -81,7 +84,7 @@ static struct finding *report_pair(struct scalar_loop *loop, const struct depend
     const char *first = spell_access(loop->unit, dependence->source),
                *second = spell_access(loop->unit, dependence->sink);
     const char *apart = iterations(loop, dependence);
-    bool is_next = dependence->distance == 1 && strcmp(apart, "one iteration") == 0;
+    bool is_next = dependence->distance == 1 && has_one_distance(dependence);
     const char *problem =
         dependence->kind == DEPENDENCE_FLOW
             ? arena_format(loop->arena, "%s iteration needs '%s' from %s",
@@ -334,7 +337,7 @@ static bool check_variables(struct scalar_loop *loop, bool wants_recurrence)
     bool is_counted = nest_bound(loop->nest, loop->loop);
     list_each (scalar, nest_scalars(loop->nest)->list) {
         const char *name = spell_value(loop->unit, scalar->phi);
-        if (strstr(name, "...") || (!is_counted && decides_exit(loop, scalar)))
+        if (!value_has_users_name(scalar->phi) || (!is_counted && decides_exit(loop, scalar)))
             continue;
         if (scalar->follows && !wants_recurrence && !type_is_floating(scalar->follows->phi->type)) {
             const char *best = spell_value(loop->unit, scalar->follows->phi);
@@ -362,7 +365,7 @@ static void check_unproved(struct scalar_loop *loop)
         if (dependence->certainty != DEPENDENCE_POSSIBLE ||
             dependence->source == dependence->sink || (irregular && dependence->source->writes) ||
             (access_irregular_symbol(dependence->sink) && dependence->sink->writes) ||
-            !gcc_shows(loop, "dependence|possible alias"))
+            !gcc_shows(loop, MAY_DEPEND | MAY_ALIAS))
             continue;
         struct finding *finding =
             add_blocker(loop, "vec-dependence", WEIGHT_DEPENDENCE, REMEDY_NONE,

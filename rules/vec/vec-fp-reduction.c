@@ -197,9 +197,11 @@ static void note_gathers(struct scalar_loop *loop, struct finding *finding)
 
 static void report(struct scalar_loop *loop, const struct reduction *reduction)
 {
-    const char *name =
-        strstr(reduction->name, "...") ? "" : arena_format(loop->arena, " '%s'", reduction->name);
+    const char *name = spelling_is_whole(reduction->name)
+                           ? arena_format(loop->arena, " '%s'", reduction->name)
+                           : "";
     struct finding *finding;
+    loop->advises_simd = true;
     if (reduction->op == OP_ADD && (reduction->terms == 1 || loop->vectorized))
         finding = add_blocker(loop, "vec-fp-reduction", WEIGHT_ORDERED_SUM, REMEDY_KNOWN,
                               "%sthe floating-point sum%s is added in order, one term at a time",
@@ -279,7 +281,9 @@ static void check(struct scalar_loop *loop)
     }
 }
 
-const struct rule rule_vec_fp_reduction = {.id = "vec-fp-reduction",
-                                           .summary =
-                                               "a floating-point reduction must keep its order",
-                                           .check_scalar_loop = check};
+const struct rule rule_vec_fp_reduction = {
+    .id = "vec-fp-reduction",
+    .summary = "a floating-point reduction must keep its order",
+    .check_scalar_loop = check,
+    .check_vector_loop = check,
+};

@@ -6,6 +6,7 @@
 static void report(struct scalar_loop *loop, struct value *index, struct place place,
                    const char *kind)
 {
+    loop->index_wraps = true;
     const char *name = spell_value(loop->unit, index);
     struct finding *finding = add_blocker(loop, "vec-index-type", WEIGHT_ADDRESS, REMEDY_KNOWN,
                                           "'%s' is %s and may wrap round", name, kind);
@@ -16,10 +17,8 @@ static void report(struct scalar_loop *loop, struct value *index, struct place p
 
 static void check(struct scalar_loop *loop)
 {
-    if (!gcc_shows(
-            loop,
-            "number of iterations cannot|data ref|not affine|gather|scatter|strided|" NOT_PROFITABLE
-            "|" STOPPED_EARLY))
+    if (!gcc_shows(loop,
+                   UNCOUNTED | IRREGULAR_ACCESS | STRIDED_ACCESS | NOT_PROFITABLE | STOPPED_EARLY))
         return;
     list_each (access, loop->nest->accesses) {
         struct value *index = wrapping_index(loop, *access);
@@ -37,9 +36,8 @@ static void check(struct scalar_loop *loop)
             (!poly_is_constant(scalar->step, &step) || step > 1 || bound->test->op == OP_LE ||
              bound->test->operands[0]->type->size > 4);
         if (scalar_is_narrow_counter(scalar) ||
-            (may_pass_bound &&
-             gcc_shows(loop, "number of iterations cannot|data ref|not affine|gather|scatter") &&
-             !evidence_has(loop->evidence ? loop->evidence : "", HAS_CALLS))) {
+            (may_pass_bound && gcc_shows(loop, UNCOUNTED | IRREGULAR_ACCESS) &&
+             !(loop->remarks & HAS_CALLS))) {
             report(loop, scalar->phi, scalar->phi->place,
                    may_pass_bound ? "32-bit unsigned" : "narrower than an int");
             return;

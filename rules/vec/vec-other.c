@@ -14,12 +14,12 @@ static const char *lacks_vector_form(struct value *value)
 
 static void check(struct scalar_loop *loop)
 {
-    if (!loop->evidence && !loop->unit->pending)
+    if (!loop->copy && !loop->unit->pending)
         return;
     /* Under -flto, the link adds the words. */
-    struct finding *finding =
-        add_blocker(loop, "vec-other", WEIGHT_UNEXPLAINED, REMEDY_NONE, "%s",
-                    loop->evidence ? evidence_reason(loop->arena, loop->evidence) : "");
+    struct finding *finding = add_blocker(
+        loop, "vec-other", WEIGHT_UNEXPLAINED, REMEDY_NONE, "%s",
+        loop->copy ? evidence_reason(loop->arena, copy_evidence(loop->arena, loop->copy)) : "");
     for_each_value (value, loop->loop->blocks)
         if (!finding->notes.count && lacks_vector_form(value))
             finding_note(loop->arena, finding, value->place, "%s", lacks_vector_form(value));

@@ -1,5 +1,6 @@
 /* Consecutive iterations that touch memory far apart, and whether the other loop order cures it. */
 #include "analysis/ir/evidence.h"
+#include "analysis/profile/weigh.h"
 #include "rules/vec/scalar_loop.h"
 
 #include <stdlib.h>
@@ -155,9 +156,9 @@ static const char *jump_text(struct scalar_loop *loop, const struct access *acce
     bool is_fortrans = false;
     for_each_symbol (symbol, step)
         is_fortrans |= symbol->is_stride;
-    return is_fortrans               ? "a whole column"
-           : strstr(elements, "...") ? "far"
-                                     : arena_format(loop->arena, "'%s' elements", elements);
+    return is_fortrans                    ? "a whole column"
+           : !spelling_is_whole(elements) ? "far"
+                                          : arena_format(loop->arena, "'%s' elements", elements);
 }
 
 static void report(struct scalar_loop *loop, const struct access *access, enum walk walk,
@@ -214,10 +215,12 @@ static void check(struct scalar_loop *loop)
         }
     }
     if (worst && (worst_walk == WALK_FAR ||
-                  gcc_shows(loop, "access pattern|interleav|strided|group|" NOT_PROFITABLE)))
+                  gcc_shows(loop, GROUPED_ACCESS | STRIDED_ACCESS | NOT_PROFITABLE)))
         report(loop, worst, worst_walk, worst_step);
 }
 
+/* The remedy makes another loop the inner one, so the length of this one says nothing. */
 const struct rule rule_vec_stride = {.id = "vec-stride",
                                      .summary = "accesses far apart keep a loop scalar",
-                                     .check_scalar_loop = check};
+                                     .check_scalar_loop = check,
+                                     .weigh = weigh_loop_body};

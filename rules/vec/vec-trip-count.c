@@ -2,10 +2,6 @@
 #include "analysis/ir/evidence.h"
 #include "rules/vec/scalar_loop.h"
 
-#include <string.h>
-
-#define UNCOUNTED "number of iterations cannot|early breaks not supported|" STOPPED_EARLY
-
 static void report_uncounted(struct scalar_loop *loop)
 {
     struct value *branch = NULL;
@@ -17,11 +13,9 @@ static void report_uncounted(struct scalar_loop *loop)
     if (!branch)
         return;
     const char *test = spell_value(loop->unit, test_of(branch->operands[0], true).value);
-    finding_note(
-        loop->arena, finding, branch->place,
-        "it ends on %s%s%s, which is no count; only a loop with a counter can be vectorized",
-        strstr(test, "...") ? "this test" : "'", strstr(test, "...") ? "" : test,
-        strstr(test, "...") ? "" : "'");
+    finding_note(loop->arena, finding, branch->place,
+                 "it ends on %s, which is no count; only a loop with a counter can be vectorized",
+                 spelling_is_whole(test) ? arena_format(loop->arena, "'%s'", test) : "this test");
 }
 
 /* A counter narrower than an int is the concern of vec-index-type. */
@@ -37,7 +31,8 @@ static void check(struct scalar_loop *loop)
 {
     const struct bound *bound = nest_bound(loop->nest, loop->loop);
     /* GCC 16 takes on loops without a count, and gives up on them later and in other words. */
-    if (!gcc_shows(loop, bound ? UNCOUNTED : UNCOUNTED "|unsupported use in stmt") ||
+    if (!gcc_shows(loop,
+                   UNCOUNTED | BREAKS_EARLY | STOPPED_EARLY | (bound ? 0 : UNSUPPORTED_USE)) ||
         has_narrow_counter(loop))
         return;
     if (!bound) {

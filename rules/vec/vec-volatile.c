@@ -6,7 +6,7 @@ static void check(struct scalar_loop *loop)
 {
     list_each (effect, loop->nest->opaque) {
         if ((*effect)->op == OP_ASM && (*effect)->type->kind == TYPE_VOID &&
-            gcc_shows(loop, "cannot be analyzed|clobbers memory|volatile|" STOPPED_EARLY)) {
+            gcc_shows(loop, OPAQUE_ACCESS | STOPPED_EARLY)) {
             finding_note(loop->arena,
                          add_blocker(loop, "vec-volatile", WEIGHT_VOLATILE, REMEDY_NONE,
                                      "an 'asm' statement must run once in every iteration"),

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 enum role {
-    ROLE_NONE,
+    NO_ROLE,
 
     /* Things that a call does. A site with one of these roles counts them, and not calls. */
     ROLE_SEND,
@@ -29,7 +29,7 @@ enum role {
 
 static inline bool role_is_action(enum role role)
 {
-    return role > ROLE_NONE && role < ROLE_AWAIT_SENDER;
+    return role > NO_ROLE && role < ROLE_AWAIT_SENDER;
 }
 
 enum { NO_PEER = -1, PEER_BITS = 24, PEER_MASK = (1 << PEER_BITS) - 1 };
@@ -42,7 +42,7 @@ static inline int32_t role_pack(enum role role, int peer)
 
 static inline enum role packed_role(int32_t packed)
 {
-    return packed < 0 ? ROLE_NONE : (enum role)(packed >> PEER_BITS);
+    return packed < 0 ? NO_ROLE : (enum role)(packed >> PEER_BITS);
 }
 
 static inline int packed_peer(int32_t packed)

@@ -212,15 +212,16 @@ END
     )" "5 vec-fp-reduction,6 vec-fp-reduction"
 }
 
-test_the_channels_of_each_pixel_are_few() {
+test_a_bound_is_small_by_what_flows_into_it_and_not_by_its_name() {
     assert_equal "$(shown -fplugin-arg-paradvise-rules='vec-*' <<'END'
-#include <math.h>
-void gamma_of(float *a, int w, int h, int channels) { for (int p = 0; p < w * h; p++)
-    for (int c = 0; c < channels - 1; c++) a[p * channels + c] = powf(a[p * channels + c], 2.2f); }
-void activate(float *a, int batch, int length, int hidden) { for (int p = 0; p < batch * length; p++)
-    for (int c = 0; c < hidden; c++) a[p * hidden + c] = powf(a[p * hidden + c], 2.2f); }
+struct image { int channels; float *data; }; struct layer { int channels; float *data; };
+int has_alpha(struct image *im) { return im->channels == 3 ? 0 : im->channels != 1; }
+float total(float *a, int n) { float s = 0; for (int i = 0; i < n; i++) s += a[i]; return s; }
+float pixel(struct image *im) { return total(im->data, im->channels); }
+float neuron(struct layer *l) { float s = 1; for (int c = 0; c < l->channels; c++) s += l->data[c]; return s; }
+float plain(float *a, int channels) { float s = 2; for (int c = 0; c < channels; c++) s += a[c]; return s; }
 END
-    )" "5 vec-call"
+    )" "5 vec-fp-reduction,6 vec-fp-reduction"
 }
 
 test_no_remedy_is_no_news_where_the_author_knows() {

@@ -82,7 +82,7 @@ static void write_part(const char *folder, int rank)
     for (int slice = 0; slice < 100; slice++)
         fputs(",100", out);
     fputs("]}}],\"sites\":[", out);
-    print_site(out, ROLE_NONE, NO_PEER, 0, 0);
+    print_site(out, NO_ROLE, NO_PEER, 0, 0);
     print_site(out, ROLE_SEND, (rank + 1) % ranks, BYTES, 0);
     print_site(out, ROLE_AWAIT_SENDER, (rank + ranks - 1) % ranks, 0, FLIGHT_NS);
     fputs("]}", out);

@@ -256,7 +256,7 @@ int command_run(int argc, char **argv)
     g_autofree char *command = g_strjoinv(" ", options.command);
     recording->arena = arena_create();
     recording->command = command;
-    recording->machine = machine_read();
+    recording->allowance = allowance_read();
     recording->clock_offset = kernel_clock_offset();
     recording->slice_ns = FIRST_SLICE_NS;
     recording->thread_of_tid = g_hash_table_new(NULL, NULL);

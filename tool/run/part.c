@@ -163,6 +163,7 @@ static void read_site(struct part *part, json_t *object)
     struct run_site *site = arena_new(part->arena, struct run_site);
     site->process = ITEM(part, part->processes, json_object_get(object, "process"), 0, "process");
     site->name = text_at(part, object, "name");
+    site->kind = site_kind_named(site->name);
     site->cause = state_named(text_at(part, object, "cause"));
     site->listed = flag_at(object, "listed");
     site->stack = read_stack(part, json_object_get(object, "stack"));

@@ -5,8 +5,8 @@
 #define PARADVISE_RECORDING_H
 
 #include "runtime/abi/shared.h"
+#include "tool/run/allowance.h"
 #include "tool/run/image.h"
-#include "tool/run/machine.h"
 
 #include <glib.h>
 #include <sys/types.h>
@@ -102,7 +102,7 @@ struct watched_line {
 struct recording {
     struct arena *arena;
     struct shared *shared;
-    struct machine machine;
+    struct allowance allowance;
     struct perf *perf; /* null with the timer */
     const char *command;
     pid_t root;

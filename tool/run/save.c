@@ -144,12 +144,12 @@ static json_t *json_of_settings(struct saving *saving, const struct watched_proc
 {
     const struct shared *shared = saving->recording->shared;
     json_t *object = json_object();
-    const char *launcher = saving->recording->machine.launcher;
+    const char *launcher = saving->recording->allowance.launcher;
     for (const struct watched_process *at = process->earlier; at; at = at->earlier) {
         g_autofree char *name = g_path_get_basename(at->program);
         launcher = binding_launcher(name) ? binding_launcher(name) : launcher;
     }
-    if (CPU_COUNT(&saving->recording->machine.given) < saving->recording->machine.cpus)
+    if (CPU_COUNT(&saving->recording->allowance.given) < saving->recording->allowance.cpus)
         json_object_set_new(object, "inherited_mask", json_string("yes"));
     if (launcher)
         json_object_set_new(object, "launcher", json_string(launcher));
@@ -335,9 +335,9 @@ static json_t *json_of_part(struct saving *saving)
         (json_int_t)recording->date_ms, "wall_ns", moment(saving, recording->now), "system_ns",
         (json_int_t)(recording->system_s * 1e9), "exit_status", recording->exit_status, "finished",
         recording->finished, "complete", recording_complete(recording), "machine_cpus",
-        recording->machine.cpus, "slice_ns", (json_int_t)recording->slice_ns, "lost", lost, "files",
-        saving->files, "processes", processes, "threads", threads, "sites", sites, "samples",
-        samples, "lines", json_of_lines(saving));
+        recording->allowance.cpus, "slice_ns", (json_int_t)recording->slice_ns, "lost", lost,
+        "files", saving->files, "processes", processes, "threads", threads, "sites", sites,
+        "samples", samples, "lines", json_of_lines(saving));
 }
 
 static int save_trace(struct saving *saving, const struct folder *folder)

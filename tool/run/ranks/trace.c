@@ -8,7 +8,7 @@
 
 static bool is_mark(const struct run_event *event)
 {
-    return event->start_s == event->end_s && mark_unpack(event->values).role != ROLE_NONE;
+    return event->start_s == event->end_s && mark_unpack(event->values).role != NO_ROLE;
 }
 
 static int by_thread(const void *left, const void *right)

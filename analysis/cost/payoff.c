@@ -1,22 +1,36 @@
-#include "rules/gpu/payoff.h"
+#include "analysis/cost/payoff.h"
 
 #include "analysis/cost/work.h"
 
 #include <math.h>
 
-static const struct gpu_options DEFAULTS = {
-    .gops = 1000, .host_gops = 50, .link_gbs = 12, .launch_us = 10};
-
 enum { BUSY_LANES = 16384 }; /* with fewer iterations at once, part of the device idles */
 
-#define FIGURE(unit, name) ((unit)->gpu.name > 0 ? (unit)->gpu.name : DEFAULTS.name)
+static double given_or(double given, double assumed)
+{
+    return given > 0 ? given : assumed;
+}
+
+/* The default machine, with the figures that the command line gives. */
+static struct machine machine_for(const struct unit *unit)
+{
+    struct machine machine = default_machine;
+    struct device *device = &machine.device;
+    machine.operations_per_s =
+        given_or(unit->gpu.host_gops * 1e9 / machine.cpus, machine.operations_per_s);
+    device->operations_per_s = given_or(unit->gpu.gops * 1e9, device->operations_per_s);
+    device->link_bytes_per_s = given_or(unit->gpu.link_gbs * 1e9, device->link_bytes_per_s);
+    device->launch_s = given_or(unit->gpu.launch_us / 1e6, device->launch_s);
+    return machine;
+}
 
 double payoff_of(const struct unit *unit, struct demand demand)
 {
-    double device_ns = demand.device_work / FIGURE(unit, gops) +
-                       demand.launches * FIGURE(unit, launch_us) * 1e3 +
-                       demand.bytes / FIGURE(unit, link_gbs);
-    return demand.work / FIGURE(unit, host_gops) / device_ns;
+    struct machine machine = machine_for(unit);
+    double device_s = demand.device_work / machine.device.operations_per_s +
+                      demand.launches * machine.device.launch_s +
+                      demand.bytes / machine.device.link_bytes_per_s;
+    return demand.work / (machine.cpus * machine.operations_per_s) / device_s;
 }
 
 /* A single loop of unknown length, alone or in a time loop, is as long as a nest of two. */

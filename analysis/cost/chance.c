@@ -1,7 +1,7 @@
 /* Two flows run forward through the function. The even one splits equally at each branch, and shows
    where the paths from a block have all met again. The low one takes each edge's floor. Leaving a
    loop, and failing, take nothing from the path that goes on. */
-#include "analysis/threads/chance.h"
+#include "analysis/cost/chance.h"
 
 #include "analysis/library/thread_calls.h"
 
@@ -153,10 +153,15 @@ static void flow_from(struct flow *flows, const struct block *block)
     }
 }
 
-static const struct flow *flows_of(struct threads *threads, const struct function *function)
+static void *no_flows_yet(struct unit_check *check)
 {
-    struct arena *arena = threads->check->arena;
-    void **slot = map_at(arena, &threads->chances, (uintptr_t)function);
+    return arena_new(check->arena, struct map);
+}
+
+static const struct flow *flows_of(struct unit_check *check, const struct function *function)
+{
+    struct arena *arena = check->arena;
+    void **slot = map_at(arena, check_shared(check, no_flows_yet), (uintptr_t)function);
     if (*slot)
         return *slot;
     struct flow *flows = *slot = arena_array(arena, struct flow, function->blocks.count);
@@ -176,9 +181,9 @@ static const struct flow *flows_of(struct threads *threads, const struct functio
     return flows;
 }
 
-double block_chance(struct threads *threads, const struct block *block, const struct loop *loop)
+double block_chance(struct unit_check *check, const struct block *block, const struct loop *loop)
 {
-    const struct flow *flows = flows_of(threads, loop->function);
+    const struct flow *flows = flows_of(check, loop->function);
     double entry = loop->parent ? flows[loop->header->id].low : 1;
     return entry > 0 ? fmin(1, flows[block->id].low / entry) : 0;
 }

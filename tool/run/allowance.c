@@ -1,4 +1,4 @@
-#include "tool/run/machine.h"
+#include "tool/run/allowance.h"
 
 #include <glib.h>
 #include <stdio.h>
@@ -43,22 +43,22 @@ static const char *find_launcher(void)
 }
 
 /* Asking for every CPU gives those that the cpuset allows. */
-struct machine machine_read(void)
+struct allowance allowance_read(void)
 {
-    struct machine machine = {0};
+    struct allowance allowance = {0};
     cpu_set_t all;
     memset(&all, 0xff, sizeof all);
-    if (sched_getaffinity(0, sizeof machine.given, &machine.given) != 0) {
-        machine.cpus = (int)sysconf(_SC_NPROCESSORS_ONLN);
-        return machine;
+    if (sched_getaffinity(0, sizeof allowance.given, &allowance.given) != 0) {
+        allowance.cpus = (int)sysconf(_SC_NPROCESSORS_ONLN);
+        return allowance;
     }
     if (sched_setaffinity(0, sizeof all, &all) != 0 || sched_getaffinity(0, sizeof all, &all) != 0)
-        all = machine.given;
-    sched_setaffinity(0, sizeof machine.given, &machine.given);
-    machine.cpus = CPU_COUNT(&all);
-    if (CPU_COUNT(&machine.given) < machine.cpus)
-        machine.launcher = find_launcher();
-    return machine;
+        all = allowance.given;
+    sched_setaffinity(0, sizeof allowance.given, &allowance.given);
+    allowance.cpus = CPU_COUNT(&all);
+    if (CPU_COUNT(&allowance.given) < allowance.cpus)
+        allowance.launcher = find_launcher();
+    return allowance;
 }
 
 static double quota_in(const char *folder, bool unified)

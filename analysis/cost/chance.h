@@ -3,13 +3,14 @@
 #ifndef PARADVISE_CHANCE_H
 #define PARADVISE_CHANCE_H
 
-#include "analysis/threads/threads.h"
+#include "analysis/ir/body.h"
+#include "analysis/ir/context.h"
 
 #define CHANCE_ALWAYS 0.99
 #define CHANCE_OFTEN 0.2      /* at least: behind a comparison of data, such as `x < y` */
 #define CHANCE_SOMETIMES 0.05 /* at least: behind a test for equality, or of a flag or a result */
 
 /* For each iteration of a loop around the block. The root loop stands for one call. */
-double block_chance(struct threads *threads, const struct block *block, const struct loop *loop);
+double block_chance(struct unit_check *check, const struct block *block, const struct loop *loop);
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef PARADVISE_PAYOFF_H
 #define PARADVISE_PAYOFF_H
 
+#include "analysis/cost/speedup.h"
 #include "analysis/dependence/reuse.h"
 
 /* What the nest's loop, or a time loop around several, asks of a device. */
@@ -12,7 +13,7 @@ struct demand {
     double launches, bytes;
 };
 
-enum { LEAST_PAYOFF = 2, HOST_CORES = 16, UNCOALESCED_COST = 8 };
+enum { LEAST_PAYOFF = 2, UNCOALESCED_COST = 8 };
 
 /* How many times faster the device is than all of the host's cores. */
 double payoff_of(const struct unit *unit, struct demand demand);

@@ -1,19 +1,19 @@
 /* The CPUs that a process may use, and who narrowed them. */
-#ifndef PARADVISE_MACHINE_H
-#define PARADVISE_MACHINE_H
+#ifndef PARADVISE_ALLOWANCE_H
+#define PARADVISE_ALLOWANCE_H
 
 #include "base/arena.h"
 
 #include <sched.h>
 #include <sys/types.h>
 
-struct machine {
+struct allowance {
     cpu_set_t given;      /* the launcher's own affinity mask */
     int cpus;             /* that it could have without one */
     const char *launcher; /* a program known to bind, among our ancestors; or null */
 };
 
-struct machine machine_read(void);
+struct allowance allowance_read(void);
 
 /* The name, if it is that of a program that narrows the mask of what it starts; or null. */
 const char *binding_launcher(const char *name);
