@@ -37,13 +37,15 @@ struct finding {
 
     /* The lines of place.file whose time the finding is about, such as its whole loop. */
     int first_line, last_line;
-    double work;     /* estimated operations spent there, per call of the function */
-    double speedup;  /* of that code once the advice is followed; 1 if nothing can be done */
-    bool scales;     /* the remedy spreads work over threads, so the CPUs bound the speed-up */
-    bool defect;     /* the program is wrong, not just slow: it ranks first and is never cold */
-    bool worthwhile; /* shown without the option "all" */
-    int order;       /* among the blockers of one loop; 0 is the decisive one */
-    bool pending;    /* under -flto: it holds only if the link leaves its loop scalar */
+    double work;       /* estimated operations spent there, per call of the function */
+    double speedup;    /* of that code once the advice is followed; 1 if nothing can be done */
+    bool scales;       /* the remedy spreads work over threads, so the CPUs bound the speed-up */
+    bool defect;       /* the program is wrong, not just slow: it ranks first and is never cold */
+    bool worthwhile;   /* shown without the option "all" */
+    int order;         /* among the blockers of one loop; 0 is the decisive one */
+    bool keeps_scalar; /* it is why its loop was not vectorized */
+    bool quotes_gcc;   /* its message ends with GCC's reason, which under -flto the link adds */
+    bool pending;      /* under -flto: it holds only if the link leaves its loop scalar */
 
     enum finding_status status;
     double gain; /* predicted speed-up of the whole program; 0 without a profile */

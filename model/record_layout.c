@@ -72,6 +72,8 @@ static const struct element finding = {"finding", sizeof(OWNER),
            FIELD("worthwhile", FLAG, worthwhile),
            FIELD("licences", INTEGER, licences),
            FIELD("order", INTEGER, order),
+           FIELD("keeps-scalar", FLAG, keeps_scalar),
+           FIELD("quotes-gcc", FLAG, quotes_gcc),
            FIELD("pending", FLAG, pending)),
     HOLDS(CHILDREN(note, notes), CHILDREN(obligation, obligations), CHILDREN(premise, premises),
           CHILDREN(fixit, fixits), CHILDREN(detail, details))};

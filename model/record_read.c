@@ -27,7 +27,7 @@ struct reader {
         const struct element *element; /* null if it is being skipped */
         char *object;
     } open[DEEPEST];
-    int depth;
+    int depth, format;
     const char *error;
 };
 
@@ -144,6 +144,7 @@ static struct open_element open_record(struct reader *reader, const char *name,
         if (strcmp(attributes[i].name, "format") == 0)
             format = integer_of(&attributes[i]);
 
+    reader->format = format;
     if (strcmp(name, record_element.name) != 0 || format < 1)
         refuse(reader, "its section " RECORD_SECTION " holds something other than a record");
     else if (format > RECORD_FORMAT)
@@ -231,6 +232,16 @@ static uint64_t identity_of(const char *text, size_t size)
     return hash;
 }
 
+/* Format 1 has these two flags only in its words. */
+static void upgrade_findings(struct record *record)
+{
+    static const char scalar[] = "loop stays scalar";
+    list_each (finding, record->findings) {
+        (*finding)->keeps_scalar = strncmp((*finding)->message, scalar, strlen(scalar)) == 0;
+        (*finding)->quotes_gcc = strcmp((*finding)->rule, "vec-other") == 0;
+    }
+}
+
 static const char *read_document(struct arena *arena, const char *text, size_t size,
                                  record_list *records)
 {
@@ -250,6 +261,8 @@ static const char *read_document(struct arena *arena, const char *text, size_t s
         reader.error = "its record is damaged";
     xmlFreeParserCtxt(reader.parser);
     reader.record->identity = identity_of(text, size);
+    if (!reader.error && reader.format == 1)
+        upgrade_findings(reader.record);
     if (!reader.error)
         list_push(arena, *records, reader.record);
     return reader.error;

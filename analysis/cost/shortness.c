@@ -89,14 +89,28 @@ static uintptr_t cases_behind(const struct unit *unit, const struct value *value
     return cases;
 }
 
-/* A parameter is tested for what its arguments are. */
+static struct value *loop_test(const struct loop *loop)
+{
+    struct value *branch = loop ? block_terminator(loop->header) : NULL;
+    struct value *test =
+        branch && branch->op == OP_BRANCH ? value_plain(branch->operands[0]) : NULL;
+    return test && op_is_comparison(test->op) ? test : NULL;
+}
+
+/* A parameter is tested for what its arguments are. Where the call was inlined, they show in the
+   copies of the callee's loops. */
 static void pass_cases(struct unit *unit, const struct function *function)
 {
+    list_each (loop, function->loops) {
+        const struct source_loop *source = (*loop)->inlined ? (*loop)->source : NULL;
+        struct value *copy = source && !source->function->system ? loop_test(*loop) : NULL;
+        struct value *own = copy ? loop_test(source->loop) : NULL;
+        for (int side = 0; own && side < 2; side++)
+            add_cases(unit, value_unconverted(own->operands[side]),
+                      cases_behind(unit, copy->operands[side]));
+    }
     for_each_value (value, function->blocks) {
         const struct function *callee = value->op == OP_CALL ? value->function : NULL;
-        if (value->op == OP_ASSIGN && value->inlined && value->variable->is_parameter &&
-            type_is_integer(value->type) && !value_is_from_library(value))
-            add_cases(unit, value, cases_behind(unit, value->operands[0]));
         if (!callee || callee->state != BODY_READY || callee->system || !callee->blocks.count)
             continue;
         list_each (parameter, callee->blocks.items[0]->values)

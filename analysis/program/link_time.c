@@ -117,7 +117,7 @@ static void settle_record(struct settlement *settlement, struct record *record, 
         const struct outcome *outcome = map_get_text(&settlement->by_place, key);
         if (finding->pending && (is_spare || !is_borne_out(finding, outcome)))
             continue;
-        if (finding->pending && strcmp(finding->rule, "vec-other") == 0)
+        if (finding->pending && finding->quotes_gcc)
             finding->message = arena_format(arena, "%s%s", finding->message,
                                             evidence_reason(arena, outcome->evidence));
         *map_at_text(arena, &explained, key) = finding;

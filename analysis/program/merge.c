@@ -75,9 +75,8 @@ static int by_position(const void *left, const void *right, void *report)
 /* Other flags or other types can vectorize a header's loop in one unit and not in the next. */
 static void qualify_mixed(struct merge *merge)
 {
-    static const char scalar[] = "loop stays scalar";
     list_each (finding, merge->report->findings)
-        if (merge->mixed.count && strncmp((*finding)->message, scalar, strlen(scalar)) == 0 &&
+        if (merge->mixed.count && (*finding)->keeps_scalar &&
             *slot_at(merge, &merge->mixed, (*finding)->place, 0))
             finding_note(
                 merge->report->arena, *finding, (*finding)->place,

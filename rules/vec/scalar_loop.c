@@ -22,6 +22,7 @@ struct finding *add_blocker(struct scalar_loop *loop, const char *rule, enum wei
     struct finding *finding = finding_add(
         loop->arena, &unlisted, rule, loop->source->place, loop->source->function->title,
         is_scalar ? arena_format(loop->arena, "loop stays scalar: %s", cause) : cause);
+    finding->keeps_scalar = is_scalar;
     if (loop->needs && loop->unit->pending)
         detail_add(loop->arena, &finding->details, "needs", "%s",
                    remarks_write(loop->arena, loop->needs));

@@ -20,6 +20,7 @@ static void check(struct scalar_loop *loop)
     struct finding *finding = add_blocker(
         loop, "vec-other", WEIGHT_UNEXPLAINED, REMEDY_NONE, "%s",
         loop->copy ? evidence_reason(loop->arena, copy_evidence(loop->arena, loop->copy)) : "");
+    finding->quotes_gcc = true;
     for_each_value (value, loop->loop->blocks)
         if (!finding->notes.count && lacks_vector_form(value))
             finding_note(loop->arena, finding, value->place, "%s", lacks_vector_form(value));

@@ -61,6 +61,14 @@ test_every_rule_has_its_page_and_test() {
     done
 }
 
+test_pending_findings_of_format_1_settle() {
+    tr '\n' '\0' <"$DATA/record-format-1-lto.xml" | with_record a.o
+    "$PARADVISE" report --all --rules='vec-*' --format=json -o r.json a.o
+    assert_json r.json '[.findings[] | [.rule, .line]] ==
+        [["vec-control-flow", 1], ["vec-other", 2], ["vec-trip-count", 3]]'
+    assert_json r.json '.findings[1].message | endswith("\"relevant stmt not supported\"")'
+}
+
 test_record_of_format_1_opens() {
     with_record a.o <"$DATA/record-format-1.xml"
     "$PARADVISE" report --all --format=json -o r.json a.o
