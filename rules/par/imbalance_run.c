@@ -133,17 +133,20 @@ static void check_team(struct report *report, const struct sample_group *functio
         share->serial_s += (*sample)->serial_s;
         longest = !longest || share->seconds > longest->seconds ? share : longest;
     }
-    double sum_s = 0, size = 0;
+    double sum_s = 0, size = 0, others_in_company_s = 0;
     list_each (share, shares)
         if ((*share)->thread->count == 1 && overlap((*share)->thread, longest->thread) &&
             (*share)->seconds > (*share)->thread->seconds[STATE_RUNNING] / 2) {
             sum_s += (*share)->seconds;
             size++;
+            others_in_company_s += *share == longest ? 0 : (*share)->seconds - (*share)->serial_s;
         }
     if (size < 2)
         return;
     samples_explain(&function->samples);
-    if (longest->seconds - longest->serial_s < (sum_s - longest->seconds) / (size - 1) / 3)
+    /* On a busy machine one thread may only be queued while the other runs, so ask both sides. */
+    double beside_s = fmax(longest->seconds - longest->serial_s, others_in_company_s / (size - 1));
+    if (beside_s < (sum_s - longest->seconds) / (size - 1) / 3)
         return; /* it never worked beside the others */
     double uneven_s = fmin(longest->seconds - sum_s / size, longest->serial_s * (1 - 1 / size));
     if (uneven_s > longest->seconds / 8) /* less may be the machine's doing */

@@ -17,3 +17,10 @@ test_uneven_threads_are_an_imbalance_instead() {
     record ./paths uneven
     assert_json r.json "[.findings[] | [.rule, .line]] == [[\"par-imbalance\", $(line_of paths uneven)]]"
 }
+
+test_uneven_threads_are_an_imbalance_though_one_was_long_queued() {
+    needs_two_cpus
+    build paths
+    record ./paths starved
+    assert_json r.json "any(.findings[]; [.rule, .line] == [\"par-imbalance\", $(line_of paths uneven)])"
+}

@@ -107,20 +107,42 @@ static void watchers(void)
     pthread_join(threads[1], NULL);
 }
 
+static int starves;
+
 static void *sibling(void *seconds)
 {
+    if (*(double *)seconds > 0.1 && starves)
+        nice(10);
     WORK(*(double *)seconds); /* uneven */
     return NULL;
 }
 
+/* The long one comes first, so that the two overlap even if their creator is held up. */
 static void uneven(void)
 {
-    double seconds[] = {0.03, 0.3};
+    double seconds[] = {0.3, 0.03};
     pthread_t threads[2];
     for (int i = 0; i < 2; i++)
         pthread_create(&threads[i], NULL, sibling, &seconds[i]);
     for (int i = 0; i < 2; i++)
         pthread_join(threads[i], NULL);
+}
+
+/* The long thread hardly runs while the short one lives: they share a CPU, and it gives way. */
+static void starved(void)
+{
+    cpu_set_t all, one = {0};
+    sched_getaffinity(0, sizeof all, &all);
+    CPU_SET(sched_getcpu(), &one);
+    sched_setaffinity(0, sizeof one, &one);
+    starves = 1;
+    pthread_t threads[2];
+    pthread_create(&threads[0], NULL, sibling, &(double){0.3});
+    pthread_create(&threads[1], NULL, sibling, &(double){0.03});
+    pthread_join(threads[1], NULL);
+    pthread_setaffinity_np(threads[0], sizeof all, &all);
+    sched_setaffinity(0, sizeof all, &all);
+    pthread_join(threads[0], NULL);
 }
 
 static void *brief(void *unused)
@@ -140,6 +162,8 @@ int main(int argc, char **argv)
         watchers();
     else if (strcmp(name, "uneven") == 0)
         uneven();
+    else if (strcmp(name, "starved") == 0)
+        starved();
     else if (strcmp(name, "brief") == 0)
         for (int i = 0; i < 800; i++)
             pthread_join(start(brief), NULL);
