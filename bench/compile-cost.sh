@@ -3,6 +3,9 @@
 # remarks. Each file is compiled every way at once on one CPU, so that changes in the machine's speed,
 # which can exceed what is measured, meet all the ways alike.
 
+# shellcheck source=testsuite/shapes.sh
+. "$TOP/testsuite/shapes.sh"
+
 tree=$("$TOP/scripts/corpus")
 rounds=${ROUNDS:-1}
 cpu=$(taskset -cp $$ | sed 's/.*[ ,-]//')
@@ -67,4 +70,8 @@ for shape in "50 1" "500 1" "1 20" "1 200"; do
     read -r functions each <<<"$shape"
     loops "$functions" "$each" >generated.c
     measure "$functions x $each loops -O3" -O3 generated.c
+done
+for shape in "chain_of_calls "{25,50} "callers_of_a_helper 1000"{," loop"} "deep_nests "{"10 18","40 8"}; do
+    $shape >generated.c
+    measure "${shape%%_*} ${shape#* } -O2" -O2 generated.c
 done

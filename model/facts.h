@@ -361,6 +361,7 @@ struct unit {
     int call_depth;          /* scratch for body.h */
     struct map *sources;     /* cache for source.h */
     struct map *small_cases; /* cache for shortness.h */
+    struct budget *budget;   /* the state of budget.h */
     struct solver *solver;   /* the state of dependence.h */
 };
 

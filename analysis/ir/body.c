@@ -1,3 +1,4 @@
+#include "analysis/ir/budget.h"
 #include "analysis/ir/passes.h"
 #include "analysis/source/source.h"
 
@@ -26,12 +27,21 @@ static void locate_atomics(struct unit *unit, struct function *function)
             value->place = source_after_directives(unit, value->place);
 }
 
+int body_size(const struct function *function)
+{
+    int size = 0;
+    list_each (block, function->blocks)
+        size += (*block)->values.count;
+    return size;
+}
+
 bool body_prepare(struct unit *unit, struct function *function)
 {
     if (function->state != BODY_RAW || !function->blocks.count || unit->call_depth > DEEPEST_CALLS)
         return function->state == BODY_READY;
     struct arena *arena = unit->arena;
     function->state = BODY_BUILDING;
+    budget_open(unit);
     source_locate_loops(unit, function);
     graph_link(arena, function);
     simplify(arena, function);
@@ -45,7 +55,7 @@ bool body_prepare(struct unit *unit, struct function *function)
     unit->call_depth--;
     if (unit->language == LANGUAGE_FORTRAN) {
         isolate_scalar_arguments(arena, function);
-        graph_order(arena, function);
+        graph_order(function);
         promote_all(arena, function);
     }
 

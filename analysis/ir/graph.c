@@ -57,7 +57,7 @@ void graph_link(struct arena *arena, struct function *function)
         if (kept == 1 && block_terminator(block))
             block->values.count--;
     }
-    graph_order(arena, function);
+    graph_order(function);
     for (int i = 0, count = function->blocks.count; i < count; i++)
         join_latches(arena, function, function->blocks.items[i]);
 }
@@ -93,8 +93,9 @@ static struct block *next_unseen(const struct block *block)
     return best;
 }
 
-static void sort_blocks(struct arena *scratch, struct function *function)
+static void sort_blocks(struct function *function)
 {
+    struct arena *scratch = arena_create();
     int count = function->blocks.count, depth = 0, first = count;
     struct block **stack = arena_array(scratch, struct block *, count);
     struct block **order = arena_array(scratch, struct block *, count);
@@ -116,6 +117,7 @@ static void sort_blocks(struct arena *scratch, struct function *function)
             graph_remove_edge(*block, (*block)->successors.count - 1);
     function->blocks.count = count - first;
     memcpy(function->blocks.items, order + first, function->blocks.count * sizeof *order);
+    arena_destroy(scratch);
 }
 
 static struct block *common_dominator(struct block *a, struct block *b)
@@ -157,9 +159,9 @@ static void find_dominators(struct function *function)
     }
 }
 
-void graph_order(struct arena *arena, struct function *function)
+void graph_order(struct function *function)
 {
-    sort_blocks(arena, function);
+    sort_blocks(function);
     function->value_count = 0;
     for (int i = 0; i < function->blocks.count; i++) {
         struct block *block = function->blocks.items[i];

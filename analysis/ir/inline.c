@@ -1,4 +1,5 @@
 /* Replaces calls by copies of their callees, which are prepared first. */
+#include "analysis/ir/budget.h"
 #include "analysis/ir/passes.h"
 #include "analysis/library/library.h"
 #include "base/map.h"
@@ -8,6 +9,9 @@
 /* In values. A tiny callee costs no more than its call, so the caller's limit does not stop it. */
 enum { TINY_CALLEE = 24, LARGEST_CALLEE = 600, LARGEST_GROWTH = 6000, DEEPEST_INLINING = 40 };
 
+/* In levels of loops. The cost of a nest grows with a high power of its depth. */
+enum { DEEPEST_CALLEE = 8 };
+
 struct copier {
     struct arena *arena, *scratch;
     struct function *caller, *callee;
@@ -16,14 +20,6 @@ struct copier {
     struct block **blocks;
     struct map variables, trails;
 };
-
-static int raw_size(const struct function *function)
-{
-    int size = 0;
-    list_each (block, function->blocks)
-        size += (*block)->values.count;
-    return size;
-}
 
 static bool arguments_fit(const struct function *callee, const struct value *call)
 {
@@ -41,17 +37,34 @@ static bool arguments_fit(const struct function *callee, const struct value *cal
     return count == call->operand_count;
 }
 
-static bool can_inline(struct unit *unit, const struct value *call, int growth)
+static bool is_shallow(const struct function *callee)
+{
+    list_each (loop, callee->loops)
+        if ((*loop)->depth > DEEPEST_CALLEE)
+            return false;
+    return true;
+}
+
+/* Code in a loop is also described by polynomials and accesses, which outweigh the copy itself. */
+static int cost_of_copy(const struct function *caller, const struct function *callee)
+{
+    return callee->value_count * (caller->source_loops.count ? 3 : 1);
+}
+
+static bool can_inline(struct unit *unit, const struct function *caller, const struct value *call,
+                       int growth)
 {
     struct function *callee = call->function;
     if (!callee || !callee->blocks.count || callee->irregular || callee->replaceable ||
         callee->is_noreturn || callee->constructs.count || library_find(callee))
         return false;
-    if (callee->state == BODY_RAW && raw_size(callee) > 4 * LARGEST_CALLEE)
+    if (callee->state == BODY_RAW && body_size(callee) > 4 * LARGEST_CALLEE)
         return false;
     return body_prepare(unit, callee) && arguments_fit(callee, call) &&
-           callee->inlined_depth < DEEPEST_INLINING &&
-           callee->value_count <= (growth < LARGEST_GROWTH ? LARGEST_CALLEE : TINY_CALLEE);
+           callee->inlined_depth < DEEPEST_INLINING && is_shallow(callee) &&
+           callee->value_count <= (growth < LARGEST_GROWTH ? LARGEST_CALLEE : TINY_CALLEE) &&
+           (callee->value_count <= TINY_CALLEE ||
+            budget_spend(unit, caller, EXPENSE_INLINING, cost_of_copy(caller, callee)));
 }
 
 static struct variable *copy_variable(struct copier *copier, struct variable *variable)
@@ -250,7 +263,7 @@ bool inline_calls(struct unit *unit, struct function *function)
             bool is_own_call = value->op == OP_CALL && !value->inlined;
             if (is_own_call && expand_min_max(unit->arena, function, value)) {
                 changed = true;
-            } else if (is_own_call && can_inline(unit, value, growth)) {
+            } else if (is_own_call && can_inline(unit, function, value, growth)) {
                 growth += value->function->value_count;
                 block = splice(unit->arena, function, block, value);
                 changed = true;

@@ -96,7 +96,7 @@ static void add_block(struct arena *arena, struct block *block)
 void loops_find(struct arena *arena, struct function *function)
 {
     build_tree(arena, function);
-    graph_order(arena, function);
+    graph_order(function);
     list_each (block, function->blocks)
         add_block(arena, *block);
     list_each (slot, function->loops) {

@@ -8,11 +8,14 @@
 void graph_link(struct arena *arena, struct function *function);
 void graph_remove_edge(struct block *from, int successor);
 /* Drops unreachable blocks, sorts and numbers the rest and their values, and finds dominators. */
-void graph_order(struct arena *arena, struct function *function);
+void graph_order(struct function *function);
 void graph_merge_blocks(struct arena *arena, struct function *function);
 
 /* loops.c */
 void loops_find(struct arena *arena, struct function *function);
+
+/* body.c: the number of values, also before they are numbered. */
+int body_size(const struct function *function);
 
 /* inline.c: true if it inlined anything. */
 bool inline_calls(struct unit *unit, struct function *function);

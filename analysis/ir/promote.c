@@ -248,7 +248,10 @@ static bool keeps_assignments(const struct function *function, const struct vari
 static void rename_block(struct promotion *promotion, struct block *block)
 {
     struct block_state *state = &promotion->blocks[block->id];
-    value_list kept = state->phis;
+    /* Without phis to put first, the list only shrinks, and so stays where it is. */
+    value_list kept = state->phis.count
+                          ? state->phis
+                          : (value_list){block->values.items, 0, block->values.capacity};
     for (int i = 0; i < state->merged.count; i++)
         define(promotion, state->merged.items[i], state->phis.items[i], block);
     list_each (slot, state->born)

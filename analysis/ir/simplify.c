@@ -169,12 +169,12 @@ static void drop_unused(struct function *function)
 void simplify(struct arena *arena, struct function *function)
 {
     for (bool changed = true; changed;) {
-        graph_order(arena, function);
+        graph_order(function);
         changed = false;
         list_each (block, function->blocks)
             changed |= fold_block(arena, *block);
     }
     drop_unused(function);
     graph_merge_blocks(arena, function);
-    graph_order(arena, function);
+    graph_order(function);
 }

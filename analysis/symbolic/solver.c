@@ -1,5 +1,7 @@
 #include "analysis/symbolic/solver.h"
 
+#include "analysis/ir/body.h"
+#include "analysis/ir/budget.h"
 #include "analysis/symbolic/elimination.h"
 #include "base/map.h"
 
@@ -10,6 +12,7 @@
 #include <isl/set.h>
 #include <isl/space.h>
 #include <isl/val.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -17,7 +20,7 @@ enum {
     MOST_CASES = 128,
     MOST_CASES_TO_PROJECT = 12, /* with more, isl is slow, and the answer is no single condition */
     OPERATIONS_PER_QUESTION = 200000,
-    QUESTIONS_PER_UNIT = 1000000
+    ISL_WEIGHT = 8 /* an operation of isl costs as much as that many rows of elimination */
 };
 
 struct formula {
@@ -28,12 +31,14 @@ struct formula {
 
 struct solver {
     isl_ctx *context;
-    int questions;
     struct map avoidances; /* by the shape of the question */
 };
 
 /* The unknowns of one question. Parameters come first. */
 struct question {
+    struct unit *unit;
+    const struct function *function; /* whose budget pays; null if the unknowns do not tell */
+    int rows;
     isl_ctx *context;
     struct term unknowns[MOST_UNKNOWNS];
     int count, parameter_count;
@@ -97,6 +102,14 @@ static bool is_parameter(const struct term *term)
     return true;
 }
 
+static const struct function *function_of(const struct symbol *symbol)
+{
+    const struct loop *loop = symbol->loop;
+    if (!loop && symbol->value && symbol->value->block)
+        loop = symbol->value->block->loop;
+    return loop ? loop->function : NULL;
+}
+
 static void add_unknowns(struct question *question, const struct poly *poly)
 {
     for (const struct term *term = poly->terms; term < poly->terms + poly->count; term++) {
@@ -108,17 +121,70 @@ static void add_unknowns(struct question *question, const struct poly *poly)
         int at = is_parameter(term) ? question->parameter_count++ : question->count;
         question->unknowns[question->count++] = question->unknowns[at];
         question->unknowns[at] = *term;
+        question->function =
+            question->function ? question->function : function_of(term->factors[0]);
     }
 }
 
 static void add_formula(struct question *question, const struct formula *formula)
 {
     if (formula && formula->poly) {
+        question->rows++;
         add_unknowns(question, formula->poly);
     } else if (formula) {
         add_formula(question, formula->left);
         add_formula(question, formula->right);
     }
+}
+
+/* Pays for going through the question's coefficients that many times. */
+static bool afford(const struct question *question, int64_t times)
+{
+    return budget_spend(question->unit, question->function, EXPENSE_SOLVING,
+                        times * question->rows * (1 + question->count));
+}
+
+static int64_t price_of_operation(const struct question *question)
+{
+    return ISL_WEIGHT * (int64_t)(1 + question->count);
+}
+
+/* Lets isl do as much as the function can pay for. False if that is nothing. */
+static bool open_isl(const struct question *question)
+{
+    if (!afford(question, ISL_WEIGHT))
+        return false;
+    int64_t most = 1 + budget_left(question->unit, question->function, EXPENSE_SOLVING) /
+                           price_of_operation(question);
+    isl_ctx_set_max_operations(question->context,
+                               most < OPERATIONS_PER_QUESTION ? most : OPERATIONS_PER_QUESTION);
+    isl_ctx_reset_operations(question->context);
+    isl_ctx_reset_error(question->context);
+    return true;
+}
+
+/* isl does not tell its count, but an allocation fails once the count has reached the limit. */
+static int64_t operations_done(isl_ctx *context)
+{
+    unsigned long low = 0, high = isl_ctx_get_max_operations(context) + 1;
+    while (high - low > 1) {
+        unsigned long middle = (low + high) / 2;
+        isl_ctx_set_max_operations(context, middle);
+        void *probe = isl_malloc_or_die(context, 1);
+        *(probe ? &high : &low) = middle;
+        free(probe);
+    }
+    return (int64_t)low;
+}
+
+/* Pays for what isl did. False if that was more than the function had. */
+static bool close_isl(const struct question *question)
+{
+    int64_t cost = operations_done(question->context) * price_of_operation(question);
+    int64_t left = budget_left(question->unit, question->function, EXPENSE_SOLVING);
+    if (cost > left)
+        budget_spend(question->unit, question->function, EXPENSE_SOLVING, left);
+    return budget_spend(question->unit, question->function, EXPENSE_SOLVING, cost);
 }
 
 static bool begin(struct question *question, struct unit *unit, const struct formula *a,
@@ -128,22 +194,15 @@ static bool begin(struct question *question, struct unit *unit, const struct for
         unit->solver = arena_new(unit->arena, struct solver);
         unit->solver->context = isl_ctx_alloc();
         isl_options_set_on_error(unit->solver->context, ISL_ON_ERROR_CONTINUE);
-        isl_ctx_set_max_operations(unit->solver->context, OPERATIONS_PER_QUESTION);
     }
     question->context = unit->solver->context;
-    question->count = question->parameter_count = 0;
+    question->unit = unit;
+    question->function = NULL;
+    question->count = question->parameter_count = question->rows = 0;
     question->too_large = false;
-    isl_ctx_reset_operations(question->context);
-    isl_ctx_reset_error(question->context);
     add_formula(question, a);
     add_formula(question, b);
-    unit->solver->questions++;
-    return !question->too_large && !solver_exhausted(unit);
-}
-
-bool solver_exhausted(const struct unit *unit)
-{
-    return unit->solver && unit->solver->questions > QUESTIONS_PER_UNIT;
+    return !question->too_large && afford(question, 1);
 }
 
 static isl_space *space_of(const struct question *question)
@@ -230,7 +289,8 @@ static enum answer solve_chosen(struct cases *cases)
 {
     memcpy(&cases->scratch, &cases->chosen,
            offsetof(struct system, rows) + cases->chosen.count * sizeof *cases->chosen.rows);
-    return cases->left-- > 0 ? system_solve(&cases->scratch) : ANSWER_UNKNOWN;
+    return cases->left-- > 0 && afford(cases->question, 1) ? system_solve(&cases->scratch)
+                                                           : ANSWER_UNKNOWN;
 }
 
 static enum answer try_cases(struct cases *cases, const struct agenda *agenda,
@@ -296,11 +356,12 @@ enum answer solver_satisfiable(struct unit *unit, const struct formula *formula)
     if (!formula || !begin(&question, unit, formula, NULL))
         return formula ? ANSWER_UNKNOWN : ANSWER_YES;
     enum answer answer = try_without_isl(&question, formula);
-    if (answer != ANSWER_UNKNOWN)
+    if (answer != ANSWER_UNKNOWN || !open_isl(&question))
         return answer;
     isl_set *set = set_of(&question, formula);
     answer = has_points(set);
     isl_set_free(set);
+    close_isl(&question);
     return answer;
 }
 
@@ -316,7 +377,7 @@ enum answer solver_minimum(struct unit *unit, const struct formula *formula,
                            const struct poly *poly, int64_t *least, bool *only)
 {
     struct question question;
-    if (!begin(&question, unit, formula, &(struct formula){.poly = poly}))
+    if (!begin(&question, unit, formula, &(struct formula){.poly = poly}) || !open_isl(&question))
         return ANSWER_UNKNOWN;
     isl_set *set = set_of(&question, formula);
     enum answer answer = has_points(set);
@@ -334,6 +395,7 @@ enum answer solver_minimum(struct unit *unit, const struct formula *formula,
         isl_aff_free(goal);
     }
     isl_set_free(set);
+    close_isl(&question);
     return answer;
 }
 
@@ -428,8 +490,13 @@ enum answer solver_avoidable(struct unit *unit, const struct formula *context,
         arena, &unit->solver->avoidances, key.items, key.count * sizeof *key.items);
     arena_destroy(scratch);
     if (!*known) {
+        if (!open_isl(&question))
+            return ANSWER_UNKNOWN;
+        struct avoidance found = find_avoidance(arena, &question, context, trouble);
+        if (!close_isl(&question))
+            return ANSWER_UNKNOWN;
         *known = arena_new(arena, struct avoidance);
-        **known = find_avoidance(arena, &question, context, trouble);
+        **known = found;
     }
     const int64_t *columns = (*known)->condition;
     *condition = columns ? poly_constant(arena, columns[0]) : NULL;
@@ -447,7 +514,7 @@ bool solver_covers(struct unit *unit, const struct formula *cover, const struct 
     struct question question;
     if (!cover)
         return solver_satisfiable(unit, formula) == ANSWER_NO;
-    if (!begin(&question, unit, formula, cover))
+    if (!begin(&question, unit, formula, cover) || !open_isl(&question))
         return false;
     isl_set *covered = set_of(&question, cover), *all = set_of(&question, formula);
     for (int i = 0; i < question.count; i++)
@@ -456,5 +523,6 @@ bool solver_covers(struct unit *unit, const struct formula *cover, const struct 
     bool covers = isl_set_is_subset(all, covered) == isl_bool_true;
     isl_set_free(all);
     isl_set_free(covered);
+    close_isl(&question);
     return covers;
 }

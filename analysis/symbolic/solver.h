@@ -1,7 +1,7 @@
 /* Linear questions about integers, answered by elimination.h where it can, else by isl. A formula
    is built from polynomials, and each distinct product of symbols in it is an unknown of its own,
-   which can only add solutions. Every question has a budget of operations, and so has the unit;
-   past it the answer is unknown. */
+   which can only add solutions. Every question has a budget of operations, and so has its function
+   (budget.h); past it the answer is unknown. */
 #ifndef PARADVISE_SOLVER_H
 #define PARADVISE_SOLVER_H
 
@@ -37,8 +37,5 @@ enum answer solver_avoidable(struct unit *unit, const struct formula *context,
    `hidden` with which `cover` holds. Here a null cover is one that never holds. */
 bool solver_covers(struct unit *unit, const struct formula *cover, const struct poly *hidden,
                    const struct formula *formula);
-
-/* Whether some question was left unanswered because the whole unit's budget was spent. */
-bool solver_exhausted(const struct unit *unit);
 
 #endif

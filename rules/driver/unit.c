@@ -1,6 +1,7 @@
 #include "rules/driver/unit.h"
 
 #include "analysis/cost/work.h"
+#include "analysis/ir/budget.h"
 #include "analysis/ir/verdict.h"
 #include "analysis/legality/parallel.h"
 #include "analysis/source/source.h"
@@ -30,6 +31,10 @@ static void add_loops(struct unit_check *check, struct function *function)
 
 static void prepare(struct unit_check *check)
 {
+    /* Functions with loops have the first claim on the budget. */
+    list_each (function, check->unit->functions)
+        if ((*function)->source_loops.count && !(*function)->system && !(*function)->artificial)
+            body_prepare(check->unit, *function);
     list_each (slot, check->unit->functions) {
         struct function *function = *slot;
         if (function->system || function->artificial)
@@ -108,6 +113,21 @@ static void list_files(struct unit_check *check)
         add_file(check, &seen, (*finding)->place.file);
 }
 
+static void note_budget(struct unit_check *check, enum expense expense, const char *what,
+                        const char *why)
+{
+    const struct function *first = NULL;
+    int count = 0;
+    list_each (function, check->unit->functions)
+        if (budget_ran_out(check->unit, *function, expense) && !count++)
+            first = *function;
+    if (!first || check->not_analysed)
+        return;
+    const char *others = count > 1 ? arena_format(check->arena, " and %d more", count - 1) : "";
+    check->not_analysed =
+        arena_format(check->arena, "%s in function '%s'%s: %s", what, first->title, others, why);
+}
+
 struct unit_check *check_unit(struct unit *unit, const char *rules)
 {
     struct unit_check *check = arena_new(unit->arena, struct unit_check);
@@ -126,7 +146,7 @@ struct unit_check *check_unit(struct unit *unit, const char *rules)
     fill_table(check);
     select_findings(check, rules);
     list_files(check);
-    if (solver_exhausted(unit) && !check->not_analysed)
-        check->not_analysed = "some loops: the unit's budget for comparing subscripts ran out";
+    note_budget(check, EXPENSE_SOLVING, "some subscripts", "they are too costly to compare");
+    note_budget(check, EXPENSE_INLINING, "some calls", "they bring in too much code");
     return check;
 }

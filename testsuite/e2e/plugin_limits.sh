@@ -1,5 +1,7 @@
 # shellcheck shell=bash
 # Input at and past the plugin's limits, under a cap on memory and CPU time.
+# shellcheck source=testsuite/shapes.sh
+. "$TOP/testsuite/shapes.sh"
 
 # capped FILE: compiles at -O0, so that GCC's own cost stays small, and leaves report.json.
 capped() {
@@ -66,4 +68,49 @@ test_long_chains_of_values_and_calls() {
     } >x.c
     capped x.c
     assert_json report.json '.loops[0].parallel == "unknown"'
+}
+
+# A function that needs both a look into a callee and an exact test to be found parallel.
+ordinary() {
+    cat <<'C'
+static void blend(double *to, double x) { *to = (*to * x + 1) * (x - 2) / (x * x + 3) - (x + 4) * (x + 5) * *to; }
+void ordinary(double (*a)[100], int n)
+{
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < 100; j++)
+            blend(&a[2 * i][j], a[2 * i + 1][99 - j]);
+}
+C
+}
+
+assert_ordinary_is_analysed() {
+    assert_json report.json '[.loops[] | select(.function == "ordinary") | .parallel] == ["yes", "yes"]'
+}
+
+test_chain_of_loops_is_followed_eight_levels_deep() {
+    { chain_of_calls 50 && ordinary; } >x.c
+    capped x.c
+    assert_lacks "$OUTPUT" "not analysed"
+    assert_json report.json '[.loops[] | select(.parallel == "unknown") | .function] == ["f9", "f18", "f27", "f36", "f45"]'
+    assert_ordinary_is_analysed
+}
+
+test_calls_past_the_budget_stay_calls() {
+    { callers_of_a_helper 20 && ordinary; } >x.c
+    capped x.c
+    assert_lacks "$OUTPUT" "not analysed"
+
+    { callers_of_a_helper 200 && ordinary; } >x.c
+    capped x.c
+    [[ $OUTPUT =~ "not analysed: some calls in function 'f"([0-9]+)"' and "([0-9]+)" more" ]] || fail "$OUTPUT"
+    ((BASH_REMATCH[1] > 20 && BASH_REMATCH[1] + BASH_REMATCH[2] == 200)) || fail "$OUTPUT"
+    assert_ordinary_is_analysed
+}
+
+test_subscripts_past_the_budget_are_unknown() {
+    { deep_nests 3 20 && ordinary; } >x.c
+    capped x.c
+    assert_has "$OUTPUT" "not analysed: some subscripts in function 'f1' and 2 more"
+    assert_json report.json '[.loops[] | select(.function != "ordinary" and .depth < 20)] | all(.parallel != "yes")'
+    assert_ordinary_is_analysed
 }
