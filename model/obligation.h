@@ -50,8 +50,12 @@ text_list obligations_texts(struct arena *arena, const obligation_list *list);
 
 /* Bits. */
 enum licence {
-    LICENCE_REORDER = 1, /* terms are combined in another order: rounding, NaNs, signed zeros */
-    LICENCE_ERRNO = 2    /* mathematical functions no longer set errno */
+    LICENCE_REORDER = 1,     /* terms are combined in another order: rounding, NaNs, signed zeros */
+    LICENCE_ERRNO = 2,       /* mathematical functions may leave another value in errno */
+    LICENCE_ROUNDING = 4,    /* GCC may round the same operations differently */
+    LICENCE_LIBMVEC = 8,     /* the vector forms of mathematical functions are used */
+    LICENCE_EXCEPTIONS = 16, /* floating-point exceptions are raised in branches not taken */
+    LICENCE_REPAIR = 32      /* a defect is repaired, so the program does something else */
 };
 
 #endif

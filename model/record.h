@@ -5,6 +5,7 @@
 #define PARADVISE_RECORD_H
 
 #include "model/finding.h"
+#include "model/loop_evidence.h"
 
 #define RECORD_SECTION ".paradvise"
 enum { RECORD_FORMAT = 2 };
@@ -44,6 +45,7 @@ struct loop_entry {
     obligation_list obligations;
     double work; /* estimated operations per call of the function */
     detail_list details;
+    LIST(struct loop_evidence) evidence; /* one, or none */
 };
 
 /* Something a function does that matters beyond its unit, such as a call or a thread's start. */

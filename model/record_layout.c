@@ -79,6 +79,45 @@ static const struct element finding = {"finding", sizeof(OWNER),
           CHILDREN(fixit, fixits), CHILDREN(detail, details))};
 #undef OWNER
 
+#define OWNER struct evidence_access
+static const struct element access = {"access", sizeof(OWNER),
+    FIELDS(PLACE, FIELD("object", INTEGER, object), FIELD("writes", FLAG, writes),
+           FIELD("fixed", FLAG, fixed), FIELD("pointer", FLAG, is_pointer)), nothing};
+#undef OWNER
+
+#define OWNER struct evidence_dependence
+static const struct element dependence = {"dependence", sizeof(OWNER),
+    FIELDS(FIELD("source", INTEGER, source), FIELD("sink", INTEGER, sink),
+           FIELD("carried", FLAG, carried)), nothing};
+#undef OWNER
+
+#define OWNER struct evidence_proviso
+static const struct element proviso = {"proviso", sizeof(OWNER),
+    FIELDS(FIELD("first", INTEGER, objects[0]), FIELD("second", INTEGER, objects[1])),
+    HOLDS(CHILDREN(obligation, obligations))};
+#undef OWNER
+
+static const struct element recurrence = {"recurrence", sizeof(const char *),
+    FIELDS({"variable", FIELD_TEXT, 0, NULL}), nothing};
+
+#define OWNER struct evidence_inner_loop
+static const struct element interchange = {"interchange", sizeof(OWNER), FIELDS(PLACE), nothing};
+#undef OWNER
+
+static const char *const opacities[] = {
+    "none", "call", "exits", "size", "ordered", "aliased", "fresh", "unplaced", "irregular", NULL};
+
+#define OWNER struct loop_evidence
+static const struct element evidence = {"evidence", sizeof(OWNER),
+    FIELDS(FIELD("licences", INTEGER, licences),
+           FIELD("reals", FLAG, computes_reals),
+           CHOICE("opacity", opacity, opacities),
+           FIELD("variable", TEXT, variable)),
+    HOLDS(CHILDREN(access, accesses), CHILDREN(dependence, dependences),
+          CHILDREN(proviso, provisos), CHILDREN(recurrence, recurrences),
+          CHILDREN(interchange, interchangeable))};
+#undef OWNER
+
 #define OWNER struct loop_entry
 static const struct element loop = {"loop", sizeof(OWNER),
     FIELDS(PLACE,
@@ -92,7 +131,8 @@ static const struct element loop = {"loop", sizeof(OWNER),
            FIELD("clauses", OPTIONAL, clauses),
            FIELD("reason", OPTIONAL, reason),
            FIELD("work", REAL, work)),
-    HOLDS(CHILDREN(obligation, obligations), CHILDREN(detail, details))};
+    HOLDS(CHILDREN(obligation, obligations), CHILDREN(detail, details),
+          CHILDREN(evidence, evidence))};
 #undef OWNER
 
 #define OWNER struct summary_item

@@ -1,8 +1,10 @@
-/* Adds no analysis of its own: it lists the answers of dependence.h and scalars.h. */
+/* Lists the answers of dependence.h and scalars.h, for a loop whose every call and exit is of a
+   kind that they cover in full. */
 #include "rules/driver/fix_details.h"
 
 #include "analysis/dependence/dependence.h"
 #include "analysis/dependence/scalars.h"
+#include "analysis/library/library.h"
 #include "rules/check.h"
 
 #include <stdlib.h>
@@ -12,8 +14,7 @@ enum { MAX_ACCESSES = 128 };
 
 struct exporter {
     struct nest *nest;
-    detail_list *details;
-    text_list assumptions;
+    struct loop_evidence *evidence;
 };
 
 static int access_number(const struct nest *nest, const struct access *access)
@@ -43,30 +44,51 @@ static bool changes_unseen(const struct loop *loop, const struct value *value)
            !(value->inlined && variable->is_parameter);
 }
 
-static const char *why_opaque(struct nest *nest)
+static unsigned state_used(const struct value *value)
+{
+    const struct library_function *row =
+        value->op == OP_CALL ? library_find(value->function) : NULL;
+    return row ? row->state : 0;
+}
+
+/* The accesses of a function that was not inlined do not say whether it stops, or sets errno. */
+static bool is_known_call(const struct value *call)
+{
+    const struct library_function *row = library_find(call->function);
+    if (!row)
+        return call->function && call->function->is_const;
+    return (row->kind == LIBRARY_MATH || row->kind == LIBRARY_MEMORY) &&
+           !(row->traits & (TRAIT_FAILS | TRAIT_STOPS | TRAIT_THROWS)) &&
+           !(row->state & ~(USE_SETS_ERRNO | USE_READS_LOCALE | USE_READS_CTYPE));
+}
+
+static enum opacity opacity_of(struct nest *nest, const char **variable)
 {
     const struct loop *loop = nest->loop;
     if (nest->opaque.count)
-        return "it makes a call whose effects are unknown";
+        return OPACITY_CALL;
     if (loop->exits.count != 1)
-        return "it has more than one exit";
+        return OPACITY_EXITS;
     if (nest->accesses.count > MAX_ACCESSES)
-        return "it has too many memory accesses";
+        return OPACITY_SIZE;
     for_each_value (value, loop->blocks) {
         if (value->is_volatile || value->is_atomic || value->op == OP_CONSTRUCT)
-            return "it has volatile, atomic or OpenMP operations";
-        if (changes_unseen(loop, value))
-            return arena_format(nest->arena, "'%s' may change under another name",
-                                value->variable->name);
+            return OPACITY_ORDERED;
+        if (value->op == OP_CALL && !is_known_call(value))
+            return OPACITY_CALL;
+        if (changes_unseen(loop, value)) {
+            *variable = value->variable->name;
+            return OPACITY_ALIASED;
+        }
     }
     list_each (access, nest->accesses) {
         struct place place = value_outer_place((*access)->value);
         if ((*access)->object->fresh)
-            return "each iteration has memory of its own";
+            return OPACITY_FRESH;
         if (!place.file || !place.column || strcmp(place.file, loop->source->place.file) != 0)
-            return "GCC does not say where one of its accesses is";
+            return OPACITY_UNPLACED;
     }
-    return loop->irreducible || loop->function->irregular ? "its control flow is irregular" : NULL;
+    return loop->irreducible || loop->function->irregular ? OPACITY_IRREGULAR : OPACITY_NONE;
 }
 
 static bool stays_within(const struct poly *pace, const struct poly *size)
@@ -106,22 +128,28 @@ static bool gains_by_interchange(struct nest *nest, struct loop *inner)
     return gain > 0;
 }
 
+static void add_proviso(struct exporter *exporter, const struct dependence *dependence)
+{
+    struct nest *nest = exporter->nest;
+    struct evidence_proviso added = {.objects = {object_number(nest, dependence->source->object),
+                                                 object_number(nest, dependence->sink->object)}};
+    list_each (proviso, exporter->evidence->provisos)
+        if (memcmp(proviso->objects, added.objects, sizeof added.objects) == 0) {
+            dependence_oblige(nest, dependence, &proviso->obligations);
+            return;
+        }
+    dependence_oblige(nest, dependence, &added.obligations);
+    list_push(nest->arena, exporter->evidence->provisos, added);
+}
+
 /* Notes the assumptions among them. True if there is nothing else. */
 static bool note_assumptions(struct exporter *exporter, struct dependences dependences)
 {
-    struct nest *nest = exporter->nest;
-    bool only = true;
+    bool only = !dependences.incomplete;
     list_each (dependence, dependences.list) {
         only &= dependence->certainty == DEPENDENCE_ASSUMED;
-        obligation_list obligations = {0};
         if (dependence->certainty == DEPENDENCE_ASSUMED)
-            dependence_oblige(nest, dependence, &obligations);
-        list_each (obligation, obligations)
-            text_list_add(nest->arena, &exporter->assumptions,
-                          arena_format(nest->arena, "%d %d %s",
-                                       object_number(nest, dependence->source->object),
-                                       object_number(nest, dependence->sink->object),
-                                       obligation_text(nest->arena, obligation)));
+            add_proviso(exporter, dependence);
     }
     return only;
 }
@@ -131,11 +159,14 @@ static void export_pair(struct exporter *exporter, struct access *a, struct acce
     struct nest *nest = exporter->nest;
     struct dependences dependences = accesses_dependences(nest, a, b);
     note_assumptions(exporter, dependences);
+    if (dependences.incomplete)
+        exporter->evidence->opacity = OPACITY_SIZE;
     list_each (dependence, dependences.list)
         if (dependence->certainty != DEPENDENCE_ASSUMED)
-            detail_add(nest->arena, exporter->details, "dependence", "%d %d %d",
-                       access_number(nest, dependence->source),
-                       access_number(nest, dependence->sink), dependence->carried);
+            list_push(nest->arena, exporter->evidence->dependences,
+                      (struct evidence_dependence){access_number(nest, dependence->source),
+                                                   access_number(nest, dependence->sink),
+                                                   dependence->carried});
 }
 
 static void export_memory(struct exporter *exporter)
@@ -143,11 +174,14 @@ static void export_memory(struct exporter *exporter)
     struct nest *nest = exporter->nest;
     list_each (slot, nest->accesses) {
         const struct access *access = *slot;
-        struct place place = value_outer_place(access->value);
-        detail_add(nest->arena, exporter->details, "access", "%d %d %d %d %d", place.line,
-                   place.column, access->writes, object_number(nest, access->object),
-                   access->offset && !access_irregular_symbol(access) &&
-                       stays_within(nest_step(nest, access->offset, nest->loop), NULL));
+        list_push(nest->arena, exporter->evidence->accesses,
+                  (struct evidence_access){
+                      .place = value_outer_place(access->value),
+                      .object = object_number(nest, access->object),
+                      .writes = access->writes,
+                      .fixed = access->offset && !access_irregular_symbol(access) &&
+                               stays_within(nest_step(nest, access->offset, nest->loop), NULL),
+                      .is_pointer = access->value->type->kind == TYPE_POINTER});
     }
     list_each (b, nest->accesses)
         for (struct access **a = nest->accesses.items; a <= b; a++)
@@ -168,33 +202,79 @@ static bool can_interchange(struct exporter *exporter, struct loop *inner)
     return true;
 }
 
-static void export_loop(struct unit *unit, struct source_loop *source)
+/* Positive if the value widens a real number, and negative if it narrows one. */
+static int64_t widening(const struct value *value)
 {
-    struct nest *nest = nest_of(unit, source->loop);
-    struct exporter exporter = {.nest = nest, .details = &source->entry.details};
-    const char *opaque = why_opaque(nest);
-    if (opaque) {
-        detail_add(nest->arena, exporter.details, "opaque", "%s", opaque);
-        return;
+    bool converts = value->op == OP_CONVERT && type_is_floating(value->type) &&
+                    type_is_floating(value->operands[0]->type);
+    return converts ? value->type->size - value->operands[0]->type->size : 0;
+}
+
+/* Whether it may be a narrowed number that the loop only handed on. */
+static bool may_be_narrowed(const struct exporter *exporter, struct value *value)
+{
+    const struct nest *nest = exporter->nest;
+    value = value_plain(value);
+    if (!loop_defines(nest->loop, value) || (value->op >= OP_ADD && value->op <= OP_DIV))
+        return false;
+    if (value->op != OP_LOAD || exporter->evidence->opacity)
+        return true;
+    list_each (dependence, exporter->evidence->dependences)
+        if (nest->accesses.items[dependence->sink]->value == value)
+            return true;
+    return false;
+}
+
+/* In vector code, GCC 12 drops a narrowing that is followed by a widening. */
+static void export_licences(const struct exporter *exporter)
+{
+    struct loop_evidence *evidence = exporter->evidence;
+    const struct flags *flags = &exporter->nest->loop->function->flags;
+    bool narrows = false, widens_again = false;
+    for_each_value (value, exporter->nest->loop->blocks) {
+        narrows |= widening(value) < 0;
+        widens_again |= widening(value) > 0 && may_be_narrowed(exporter, value->operands[0]);
+        if (flags->errno_math && state_used(value) & USE_SETS_ERRNO)
+            evidence->licences |= LICENCE_ERRNO;
+        if (value->op == OP_CALL || (op_is_pure(value->op) && value->op != OP_ASSIGN))
+            for (int i = 0; i < value->operand_count; i++)
+                evidence->computes_reals |= type_is_floating(value->operands[i]->type);
     }
-    export_memory(&exporter);
+    if ((narrows && widens_again) ||
+        (evidence->computes_reals && (flags->associative_math || flags->finite_math)))
+        evidence->licences |= LICENCE_ROUNDING;
+}
+
+static void export_movable(struct exporter *exporter)
+{
+    struct nest *nest = exporter->nest;
+    export_memory(exporter);
     list_each (scalar, nest_scalars(nest)->list) {
         bool vectorizable =
             scalar->kind == SCALAR_INDUCTION || scalar->kind == SCALAR_LAST_VALUE ||
             (scalar->kind == SCALAR_REDUCTION && type_is_integer(scalar->phi->type));
         const struct variable *variable = scalar->phi->variable;
-        detail_add(nest->arena, exporter.details, "scalar", "%d %s", vectorizable,
-                   variable && variable->name ? variable->name : "-");
+        if (!vectorizable && variable && variable->name)
+            list_push(nest->arena, exporter->evidence->recurrences, variable->name);
     }
-    list_each (inner, source->loop->children) {
+    list_each (inner, nest->loop->children) {
         const struct source_loop *text = (*inner)->inlined ? NULL : (*inner)->source;
         if (text && !(*inner)->children.count && gains_by_interchange(nest, *inner) &&
-            can_interchange(&exporter, *inner))
-            detail_add(nest->arena, exporter.details, "interchange", "%d %d", text->place.line,
-                       text->place.column);
+            can_interchange(exporter, *inner))
+            list_push(nest->arena, exporter->evidence->interchangeable,
+                      (struct evidence_inner_loop){text->place});
     }
-    list_each (assumption, exporter.assumptions)
-        detail_add(nest->arena, exporter.details, "assumption", "%s", *assumption);
+}
+
+static void export_loop(struct unit *unit, struct source_loop *source)
+{
+    struct loop_evidence evidence = {0};
+    struct exporter exporter = {nest_of(unit, source->loop), &evidence};
+    evidence.opacity = opacity_of(exporter.nest, &evidence.variable);
+    if (evidence.opacity == OPACITY_NONE)
+        export_movable(&exporter);
+    export_licences(&exporter);
+    list_push(unit->arena, source->entry.evidence, evidence);
 }
 
 void fix_details_add(struct unit_check *check)

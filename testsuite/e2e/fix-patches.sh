@@ -60,7 +60,8 @@ test_small_edits_for_threads() {
     fix_case par/reduction_area_under_curve.c unsafe "reduction(+:"
     fix_case par/imbalance_triangular_pairs.c safe "#pragma omp parallel for schedule("
     assert_lacks "$(cat imbalance_triangular_pairs.c)" "schedule(static)"
-    fix_case share/false_sharing_worker_structs.c safe "struct __attribute__((aligned(64))) worker"
+    fix_case share/false_sharing_worker_structs.c unsafe "struct __attribute__((aligned(64))) worker" \
+        "no other file uses 'struct worker'"
     fix_case share/false_sharing_omp_slots.c unsafe "subtotal[me] = own_subtotal;" "omp barrier"
     fix_case thread/sched_policy_ignored.c unsafe "(&attr, PTHREAD_EXPLICIT_SCHED);"
 }

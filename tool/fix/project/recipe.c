@@ -83,11 +83,16 @@ static void learn_features(struct recipe *recipe)
     recipe->openmp = is_on(recipe, "-fopenmp", "-fno-openmp", false);
     recipe->openmp_simd =
         recipe->openmp || is_on(recipe, "-fopenmp-simd", "-fno-openmp-simd", false);
-    recipe->fuses = !is_on(recipe, "-ffp-contract=off", "-ffp-contract=*", false);
+    recipe->fuses = recipe->contracts =
+        !is_on(recipe, "-ffp-contract=off", "-ffp-contract=*", false);
     if (recipe->language == LANGUAGE_FORTRAN)
         return;
     struct outcome answer = ask_preprocessor(recipe);
-    recipe->fuses &= answer.failure || strstr(file_text(arena, answer.output), "__FP_FAST_FMA");
+    const char *macros = file_text(arena, answer.output);
+    recipe->fuses &= answer.failure || strstr(macros, "__FP_FAST_FMA");
+    recipe->is_inexact = strstr(macros, "__GCC_IEC_559 0") ||
+                         strstr(macros, "__FLT_EVAL_METHOD__ 2") ||
+                         strstr(macros, "__FLT_EVAL_METHOD__ -1");
     g_auto(GStrv) lines = g_strsplit(file_text(arena, answer.errors), "\n", 0);
     for (char **line = lines; *line; line++)
         if (g_str_has_prefix(*line, " /") && g_file_test(*line + 1, G_FILE_TEST_IS_DIR))

@@ -19,7 +19,9 @@ struct recipe {
 
     bool fixed_form; /* of Fortran */
     bool openmp, openmp_simd;
-    bool fuses; /* GCC may fuse a multiplication with an addition, which changes the rounding */
+    bool contracts; /* GCC may fuse a multiplication with an addition, which changes the rounding */
+    bool fuses;     /* and the target can */
+    bool is_inexact; /* by -ffast-math or a part of it, or by registers wider than their types */
 };
 
 /* False unless the name ends like that of a source file. */

@@ -75,7 +75,7 @@ void offer_selects(struct site *site)
     change_list changes = {0};
     list_each (statement, loop->statements) {
         const char *select = as_select(site, *statement);
-        if (select)
+        if (select && code_is_of_known_kinds(site, *statement))
             list_push(site->arena, changes,
                       (struct change){syntax_statement(site->syntax, *statement), select});
     }
@@ -119,7 +119,7 @@ static void offer_with_attribute(struct site *site, struct patch *patch, int off
         patch_insert_lines(site, patch, offset, NO_TRAPPING);
     else
         patch_insert(site, patch, offset, NO_TRAPPING " ");
-    text_list_add(site->arena, &patch->cautions, SPECULATION_CAUTION);
+    patch->licences |= LICENCE_EXCEPTIONS;
     patch_offer(site, patch);
 }
 
@@ -150,8 +150,10 @@ void offer_no_trapping(struct site *site)
         patch->comment_at = other->comment_at;
         list_each (edit, other->edits)
             patch_replace(site, patch, (*edit)->range, (*edit)->text);
-        list_append(site->arena, patch->assumes, other->assumes);
-        list_append(site->arena, patch->cautions, other->cautions);
+        obligations_add(site->arena, &patch->obligations, &other->obligations);
+        patch->licences = other->licences;
+        patch->premises = other->premises;
+        patch->caution = other->caution;
         offer_with_attribute(site, patch, offset);
     }
 }

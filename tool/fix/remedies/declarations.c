@@ -51,14 +51,12 @@ void offer_restrict(struct site *site)
             add_restrict(site, patch, parameter))
             list_push(site->arena, names, parameter->declared->name);
     }
-    if (names.count == 0 || site->loop->evidence.premises.count == 0)
+    if (names.count == 0 || site->loop->evidence.provisos.count == 0)
         return;
     const char *list = text_list_join(site->arena, &names, "', '");
     patch->title = arena_format(site->arena, "declare '%s' restrict", list);
-    list_push(site->arena, patch->assumes,
-              arena_format(site->arena,
-                           "'%s' do%s not overlap anything else that this function uses", list,
-                           names.count == 1 ? "es" : ""));
+    list_each (name, names)
+        patch_oblige(site, patch, OBLIGATION_EXCLUSIVE, *name);
     patch->comment_at = function->range.begin;
     patch_mark(site, patch);
     patch_offer(site, patch);
@@ -100,18 +98,18 @@ void offer_wider_index(struct site *site)
     patch_mark(site, patch);
     patch_replace(site, patch, (struct range){loop->start->range.begin, (int)name},
                   arena_format(site->arena, "%s ", type));
-    list_push(site->arena, patch->assumes,
-              arena_format(site->arena, "neither '%s' nor a subscript made from it wraps round",
-                           loop->index->name));
+    patch_oblige(site, patch, OBLIGATION_INDEX_FITS, loop->index->name);
     patch_offer(site, patch);
 }
 
-static const char *prototype(struct arena *arena, const struct declared *function)
+static const char *prototype(const struct site *site, const struct declared *function)
 {
+    struct arena *arena = site->arena;
     text_list parameters = {0};
     for (int i = 0; i < clang_getNumArgTypes(function->type); i++)
-        list_push(arena, parameters, type_name(arena, clang_getArgType(function->type, i)));
-    return arena_format(arena, "%s %s(%s)", type_name(arena, clang_getResultType(function->type)),
+        list_push(arena, parameters, type_name(site->syntax, clang_getArgType(function->type, i)));
+    return arena_format(arena, "%s %s(%s)",
+                        type_name(site->syntax, clang_getResultType(function->type)),
                         function->name, text_list_join(arena, &parameters, ", "));
 }
 
@@ -125,12 +123,9 @@ static bool redeclare(struct site *site, struct patch *patch, const struct decla
     if (!has_vector_form && !(form == VECTOR_INSTRUCTION && row->state & USE_SETS_ERRNO))
         return false;
     patch_insert_lines(site, patch, patch->comment_at,
-                       arena_format(arena, "%s __attribute__((const%s));", prototype(arena, callee),
+                       arena_format(arena, "%s __attribute__((const%s));", prototype(site, callee),
                                     has_vector_form ? ", simd(\"notinbranch\")" : ""));
-    text_list_add(arena, &patch->assumes, "this file does not read errno after these functions");
-    if (has_vector_form)
-        text_list_add(arena, &patch->cautions,
-                      "Their vector forms, from glibc's libmvec, may round differently.");
+    patch->licences |= LICENCE_ERRNO | (has_vector_form ? LICENCE_LIBMVEC : 0);
     return true;
 }
 
@@ -171,6 +166,8 @@ void offer_vector_function(struct site *site)
             variable_outlives(site->loop->index, site->loop->node))
             return;
         for_loop_assume_all(site, site->loop, patch);
+        if (!for_loop_suits_openmp(site->loop))
+            patch_oblige(site, patch, OBLIGATION_BOUND_FITS, site->loop->index->name);
         patch_insert_lines(site, patch, site->offset, "#pragma omp simd");
     }
     patch->title = arena_format(site->arena, "declare that '%s' can work on vectors",

@@ -20,23 +20,15 @@ static bool is_of(const struct site *site, const char *family)
     return g_str_has_prefix(site->finding->rule, family);
 }
 
-static void add_caveats(struct site *site, struct patch *patch, const char *lines)
+/* A device rounds in its own way: it fuses what it can, and has its own library. */
+static void add_caveats(struct site *site, struct patch *patch)
 {
     const struct finding *finding = site->finding;
-    const char *rounding = detail_get(&finding->details, "rounding");
-    text_list assumes = finding_assumptions(site->arena, finding);
-    list_each (text, assumes)
-        text_list_add(site->arena, &patch->assumes, *text);
-    if (rounding ? strcmp(rounding, "no") != 0 : strstr(lines, "reduction(") != NULL)
-        list_push(site->arena, patch->cautions,
-                  "Combines the terms in another order, so rounding may change, and so may the "
-                  "result for NaNs and signed zeros.");
-    if (detail_get(&finding->details, "caution"))
-        list_push(site->arena, patch->cautions, detail_get(&finding->details, "caution"));
-    if (finding->defect)
-        list_push(site->arena, patch->cautions,
-                  "Changes what the program does: the settings now take effect, and may need "
-                  "privileges.");
+    obligations_add(site->arena, &patch->obligations, &finding->obligations);
+    patch->premises = finding->premises;
+    patch->caution = detail_get(&finding->details, "caution");
+    patch->licences |= finding->licences | (finding->defect ? LICENCE_REPAIR : 0) |
+                       (is_of(site, "gpu-offload") ? LICENCE_ROUNDING : 0);
 }
 
 static bool openmp_is_on(struct site *site, const char *lines)
@@ -101,7 +93,7 @@ void offer_directive(struct site *site)
     patch_insert(site, patch, promise == PROMISE_PARALLEL ? patch->comment_at : site->offset, MARK);
     patch->title = arena_format(site->arena, "%s '%s'", replaced.end ? "change to" : "add",
                                 pragma ? pragma : lines);
-    add_caveats(site, patch, lines);
+    add_caveats(site, patch);
     patch_offer(site, patch);
 }
 
@@ -128,9 +120,9 @@ void offer_dynamic_schedule(struct site *site)
     patch_insert(site, patch, directive.end, " schedule(dynamic)");
     patch_mark(site, patch);
     patch->comment_at = directive.begin;
-    list_push(site->arena, patch->assumes, "no result depends on which thread runs an iteration");
+    patch_oblige(site, patch, OBLIGATION_ANY_THREAD, NULL);
     if (directive_has(site, directive, "reduction"))
-        list_push(site->arena, patch->cautions, "Rounding may now differ from run to run.");
+        patch->licences |= LICENCE_REORDER;
     patch_offer(site, patch);
 }
 
@@ -163,7 +155,7 @@ void offer_indexed_reduction(struct site *site)
         write_statement(&writer, *statement, NULL);
     struct patch *patch =
         patch_create(site, PROMISE_VECTOR, "count the loop, and add '%s'", pragma);
-    add_caveats(site, patch, pragma);
+    add_caveats(site, patch);
     writer_offer(&writer, patch);
 }
 
@@ -176,7 +168,7 @@ void offer_ivdep(struct site *site)
     list_each (conflict, evidence.conflicts)
         if (conflict->carried)
             return;
-    if (evidence.opaque || evidence.premises.count == 0 ||
+    if (evidence.opaque || evidence.provisos.count == 0 ||
         !text_starts_line(site->text, site->offset))
         return;
     const char *directive = site->syntax ? "#pragma GCC ivdep" : "!GCC$ ivdep";
@@ -186,7 +178,6 @@ void offer_ivdep(struct site *site)
     else
         patch_insert_lines(site, patch, site->offset, directive);
     patch_mark(site, patch);
-    list_each (premise, evidence.premises)
-        text_list_add(site->arena, &patch->assumes, premise->text);
+    evidence_oblige(site->arena, &evidence, &patch->obligations);
     patch_offer(site, patch);
 }

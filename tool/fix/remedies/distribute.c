@@ -121,15 +121,15 @@ static void open_blocks(struct writer *writer, const struct expansion *expansion
 {
     const struct site *site = writer->site;
     struct arena *arena = site->arena;
-    const char *type = type_name(arena, site->loop->index->type);
+    const char *type = type_name(site->syntax, site->loop->index->type);
     const char *limit = linear_spell(site->syntax, end), *start = expansion->start;
     write_open(writer,
                arena_format(arena, "for (%s %s = %s, %s; %s < %s; %s = %s)", type, start,
                             spell_node(site, site->loop->lower), expansion->stop, start, limit,
                             start, expansion->stop),
                false);
-    write_line(writer, "%s %s[%d];", type_name(arena, expansion->variable->type), expansion->array,
-               BLOCK_LENGTH + expansion->carried);
+    write_line(writer, "%s %s[%d];", type_name(site->syntax, expansion->variable->type),
+               expansion->array, BLOCK_LENGTH + expansion->carried);
     write_line(writer, "%s = %s - %s > %d ? %s + %d : %s;", expansion->stop, limit, start,
                BLOCK_LENGTH, start, BLOCK_LENGTH, limit);
     if (expansion->carried)
@@ -210,7 +210,7 @@ void offer_expansion(struct site *site)
     struct linear end;
     int64_t lower;
     if (!for_loop_is_innermost(loop) || !for_loop_is_rewritable(site, loop, patch) ||
-        loop->step != 1 || !for_loop_end(site, loop, &end) ||
+        loop->step != 1 || loop->lead || !for_loop_end(site, loop, &end) ||
         variable_outlives(loop->index, loop->node) ||
         (node_constant(loop->lower, &lower) && lower < 0))
         return;

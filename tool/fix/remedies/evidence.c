@@ -1,70 +1,76 @@
-/* Details come in the order in which they were added: accesses before what refers to them. */
 #include "tool/fix/remedies/evidence.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-enum { MOST_NUMBERS = 5 };
-
-/* Returns the text after the numbers. */
-static const char *read_numbers(const char *text, int *numbers, int count)
+static const char *opacity_text(struct arena *arena, const struct loop_evidence *given)
 {
-    for (int i = 0; i < count; i++)
-        numbers[i] = (int)strtol(text, (char **)&text, 10);
-    return text + (*text == ' ');
-}
-
-static void read_detail(struct evidence *evidence, const struct text *text, struct detail detail)
-{
-    struct arena *arena = text->arena;
-    int n[MOST_NUMBERS];
-    read_numbers(detail.value, n, MOST_NUMBERS);
-    int offset = text_offset(text, (struct place){.line = n[0], .column = n[1]});
-    if (strcmp(detail.key, "opaque") == 0) {
-        evidence->opaque = detail.value;
-    } else if (strcmp(detail.key, "access") == 0) {
-        list_push(arena, evidence->touches, (struct touch){offset, n[3], n[2], n[4]});
-    } else if (strcmp(detail.key, "dependence") == 0) {
-        const struct touch *touches = evidence->touches.items;
-        list_push(arena, evidence->conflicts,
-                  (struct conflict){&touches[n[0]], &touches[n[1]], n[2]});
-    } else if (strcmp(detail.key, "assumption") == 0) {
-        list_push(arena, evidence->premises,
-                  (struct premise){{n[0], n[1]}, read_numbers(detail.value, n, 2)});
-    } else if (strcmp(detail.key, "scalar") == 0 && !n[0]) {
-        list_push(arena, evidence->recurrences, read_numbers(detail.value, n, 1));
-    } else if (strcmp(detail.key, "interchange") == 0) {
-        list_push(arena, evidence->interchangeable, offset);
-    }
+    static const char *const texts[] = {
+        [OPACITY_CALL] = "it makes a call whose effects are unknown",
+        [OPACITY_EXITS] = "it has more than one exit",
+        [OPACITY_SIZE] = "it has too many memory accesses",
+        [OPACITY_ORDERED] = "it has volatile, atomic or OpenMP operations",
+        [OPACITY_FRESH] = "each iteration has memory of its own",
+        [OPACITY_UNPLACED] = "GCC does not say where one of its accesses is",
+        [OPACITY_IRREGULAR] = "its control flow is irregular"};
+    return given->opacity == OPACITY_ALIASED
+               ? arena_format(arena, "'%s' may change under another name", given->variable)
+               : texts[given->opacity];
 }
 
 struct evidence evidence_read(const struct text *text, const struct loop_entry *entry)
 {
-    struct evidence evidence = {0};
-    bool exported =
-        entry && (detail_get(&entry->details, "opaque") || detail_get(&entry->details, "access") ||
-                  detail_get(&entry->details, "scalar"));
-    if (!exported)
-        return (struct evidence){.opaque = "it was not analysed"};
-    list_each (detail, entry->details)
-        read_detail(&evidence, text, *detail);
+    static const struct evidence none = {.opaque = "it was not analysed",
+                                         .licences = LICENCE_ROUNDING};
+    if (!entry || entry->evidence.count != 1)
+        return none;
+    struct arena *arena = text->arena;
+    const struct loop_evidence *given = entry->evidence.items;
+    struct evidence evidence = {.opaque = opacity_text(arena, given),
+                                .licences = given->licences,
+                                .computes_reals = given->computes_reals,
+                                .recurrences = given->recurrences};
+    list_each (access, given->accesses)
+        list_push(arena, evidence.touches,
+                  (struct touch){text_offset(text, access->place), access->object, access->writes,
+                                 access->fixed, access->is_pointer});
+    const struct touch *touches = evidence.touches.items;
+    list_each (dependence, given->dependences) {
+        if (dependence->source >= evidence.touches.count ||
+            dependence->sink >= evidence.touches.count)
+            return none;
+        list_push(arena, evidence.conflicts,
+                  (struct conflict){&touches[dependence->source], &touches[dependence->sink],
+                                    dependence->carried});
+    }
+    list_append(arena, evidence.provisos, given->provisos);
+    list_each (inner, given->interchangeable)
+        list_push(arena, evidence.interchangeable, text_offset(text, inner->place));
     return evidence;
 }
 
-bool evidence_reads_are_stable(struct arena *arena, const struct evidence *evidence,
-                               struct range range, text_list *assumes)
+bool evidence_is_stable(struct arena *arena, const struct evidence *evidence,
+                        const struct touch *touch, obligation_list *obligations)
 {
-    list_each (touch, evidence->touches) {
-        if (!range_holds(range, touch->offset))
-            continue;
-        if (touch->writes)
+    list_each (conflict, evidence->conflicts)
+        if (conflict->source == touch || conflict->sink == touch)
             return false;
-        list_each (conflict, evidence->conflicts)
-            if (conflict->source == touch || conflict->sink == touch)
-                return false;
-        list_each (premise, evidence->premises)
-            if (premise->objects[0] == touch->object || premise->objects[1] == touch->object)
-                text_list_add(arena, assumes, premise->text);
-    }
+    list_each (proviso, evidence->provisos)
+        if (proviso->objects[0] == touch->object || proviso->objects[1] == touch->object)
+            obligations_add(arena, obligations, &proviso->obligations);
+    return !touch->writes;
+}
+
+bool evidence_reads_are_stable(struct arena *arena, const struct evidence *evidence,
+                               struct range range, obligation_list *obligations)
+{
+    list_each (touch, evidence->touches)
+        if (range_holds(range, touch->offset) &&
+            !evidence_is_stable(arena, evidence, touch, obligations))
+            return false;
     return !evidence->opaque;
+}
+
+void evidence_oblige(struct arena *arena, const struct evidence *evidence,
+                     obligation_list *obligations)
+{
+    list_each (proviso, evidence->provisos)
+        obligations_add(arena, obligations, &proviso->obligations);
 }

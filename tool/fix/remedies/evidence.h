@@ -1,5 +1,4 @@
-/* What the plugin's dependence analysis says about one loop, read from the details that
-   rules/driver/fix_details.h describes. Places have become offsets in the text. */
+/* A loop's model/loop_evidence.h, with offsets in the text for its places. */
 #ifndef PARADVISE_FIX_EVIDENCE_H
 #define PARADVISE_FIX_EVIDENCE_H
 
@@ -10,6 +9,7 @@ struct touch {
     int offset, object;
     bool writes;
     bool fixed; /* at the same address in every iteration */
+    bool is_pointer;
 };
 
 /* The source runs first. */
@@ -18,16 +18,13 @@ struct conflict {
     bool carried;
 };
 
-struct premise {
-    int objects[2];
-    const char *text;
-};
-
 struct evidence {
     const char *opaque; /* null, or why nothing is known */
+    int licences;
+    bool computes_reals;
     LIST(struct touch) touches;
     LIST(struct conflict) conflicts;
-    LIST(struct premise) premises;
+    LIST(struct evidence_proviso) provisos;
     text_list recurrences; /* carried variables that keep a loop scalar */
     LIST(int) interchangeable;
 };
@@ -35,9 +32,16 @@ struct evidence {
 /* `entry` may be null. */
 struct evidence evidence_read(const struct text *text, const struct loop_entry *entry);
 
-/* Whether what is read in the range stays the same throughout the loop. If so, adds what that
-   assumes to the list. */
+/* Whether what is read in the range stays the same throughout the loop. If so, adds what that rests
+ * on to the list. */
 bool evidence_reads_are_stable(struct arena *arena, const struct evidence *evidence,
-                               struct range range, text_list *assumes);
+                               struct range range, obligation_list *obligations);
+/* The same for one access. */
+bool evidence_is_stable(struct arena *arena, const struct evidence *evidence,
+                        const struct touch *touch, obligation_list *obligations);
+
+/* Adds all that the list of conflicts rests on. */
+void evidence_oblige(struct arena *arena, const struct evidence *evidence,
+                     obligation_list *obligations);
 
 #endif

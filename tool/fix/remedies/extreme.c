@@ -97,7 +97,7 @@ static void write_passes(struct writer *writer, const struct search *search)
     statement_set definitions = statement_bit(loop->statements.count - 1) - 1;
     if (!node_variable(search->best))
         write_open(writer, for_loop_runs(site, loop, spell_node(site, loop->upper)), false);
-    write_line(writer, "%s %s = %s;", type_name(site->arena, search->best->type), extreme, best);
+    write_line(writer, "%s %s = %s;", type_name(site->syntax, search->best->type), extreme, best);
     if (type_is_real(search->best->type))
         write_line(writer, "#pragma omp simd reduction(%s:%s)", largest ? "max" : "min", extreme);
     write_open(writer, header, true);
@@ -133,6 +133,8 @@ void offer_two_passes(struct site *site)
         site_refuse(site, "it needs the flag -fopenmp-simd");
         return;
     }
+    if (type_is_real(search.best->type) && !for_loop_suits_openmp(loop))
+        patch_oblige(site, patch, OBLIGATION_BOUND_FITS, loop->index->name);
     struct writer writer = writer_start(site, loop);
     write_passes(&writer, &search);
     writer_offer(&writer, patch);

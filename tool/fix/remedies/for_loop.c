@@ -1,8 +1,12 @@
 /* The checks that every rewrite shares. */
 #include "tool/fix/remedies/for_loop.h"
 
+#include "tool/fix/remedies/kinds.h"
 #include "tool/fix/remedies/writer.h"
+#include "tool/fix/syntax/macros.h"
 
+#include <glib.h>
+#include <stdlib.h>
 #include <string.h>
 
 static int64_t step_of(const struct node *advance, const struct declared *index)
@@ -51,6 +55,12 @@ struct range directive_above(const struct syntax *syntax, int offset)
     int index = syntax_token_index(syntax, last.range.begin);
     if (!last.in_directive && index >= 3 && strcmp(tokens[index - 3].spelling, "_Pragma") == 0)
         return (struct range){tokens[index - 3].range.begin, last.range.end};
+    const struct range *macro =
+        last.in_directive ? NULL : syntax_macro_at(syntax, last.range.begin);
+    if (macro && syntax_traits(syntax, *macro) & TRAIT_PRAGMA)
+        return *macro;
+    if (!last.in_directive && strcmp(last.spelling, "]") == 0) /* an attribute may be one */
+        return last.range;
     while (last.in_directive && strcmp(tokens[index].spelling, "#") != 0)
         index--;
     bool binds = last.in_directive && (strcmp(tokens[index + 1].spelling, "pragma") == 0 ||
@@ -140,7 +150,9 @@ static bool is_collapsed(const struct syntax *syntax, const struct node *loop)
         const char *text = text_slice(syntax->text, directive);
         if (strstr(text, "endif"))
             text = text_slice(syntax->text, directive_above(syntax, directive.begin));
-        if (strstr(text, "collapse") || strstr(text, "ordered") || strstr(text, "tile"))
+        bool is_hidden = *text && *text != '#' && !g_str_has_prefix(text, "_Pragma");
+        if (is_hidden || strstr(text, "collapse") || strstr(text, "ordered") ||
+            strstr(text, "tile"))
             return true;
     }
     return false;
@@ -172,6 +184,12 @@ static bool has_shadowing(const struct for_loop *loop)
     return false;
 }
 
+int for_loop_licences(const struct site *site, const struct for_loop *loop)
+{
+    bool rounds = loop->evidence.computes_reals && site->version->recipe->is_inexact;
+    return loop->evidence.licences | (rounds ? LICENCE_ROUNDING : 0);
+}
+
 bool for_loop_is_rewritable(struct site *site, const struct for_loop *loop, struct patch *patch)
 {
     enum { MOST_STATEMENTS = 64 };
@@ -185,6 +203,8 @@ bool for_loop_is_rewritable(struct site *site, const struct for_loop *loop, stru
         return site_refuse(site, "it has jumps");
     if (loop->evidence.opaque)
         return site_refuse(site, loop->evidence.opaque);
+    if (!code_is_of_known_kinds(site, loop->node))
+        return false;
     if (loop->statements.count == 0 || loop->statements.count > MOST_STATEMENTS ||
         has_shadowing(loop))
         return site_refuse(site, "its body is too long, or hides a name");
@@ -192,7 +212,9 @@ bool for_loop_is_rewritable(struct site *site, const struct for_loop *loop, stru
         if (!range_holds(loop->header, touch->offset) &&
             for_loop_statement_at(loop, touch->offset) < 0)
             return site_refuse(site, "GCC and libclang disagree on its statements");
-    return evidence_reads_are_stable(site->arena, &loop->evidence, loop->header, &patch->assumes) ||
+    patch->licences |= for_loop_licences(site, loop);
+    return evidence_reads_are_stable(site->arena, &loop->evidence, loop->header,
+                                     &patch->obligations) ||
            site_refuse(site, "its bound may change as it runs");
 }
 
@@ -202,6 +224,16 @@ static bool fits_index(const struct for_loop *loop, const struct node *bound)
     return types_alike(bound->type, loop->index->type) ||
            (node_constant(bound, &value) && value >= 0 &&
             types_alike(bound->used_type, loop->index->type));
+}
+
+bool for_loop_suits_openmp(const struct for_loop *loop)
+{
+    CXType index = loop->index->type, bound = loop->upper->type;
+    bool widens = type_is_integral(bound) && types_alike(loop->upper->used_type, index);
+    bool may_wrap = type_is_unsigned(index) && (llabs(loop->step) != 1 || loop->test->op[1]);
+    return !loop->lead && !may_wrap && clang_Type_getSizeOf(index) >= (int)sizeof(int) &&
+           *loop->test->op == (loop->step > 0 ? '<' : '>') &&
+           (widens || fits_index(loop, loop->upper));
 }
 
 bool for_loop_end(const struct site *site, const struct for_loop *loop, struct linear *end)
@@ -265,9 +297,10 @@ const char *for_loop_runs(const struct site *site, const struct for_loop *loop, 
     struct arena *arena = site->arena;
     const char *first = spell_operand(site->syntax, loop->lower);
     int64_t value;
-    bool is_small = node_constant(loop->lower, &value) && value >= 0 && value <= INT8_MAX;
+    bool is_small = node_constant(loop->lower, &value) && value >= 0 && value <= INT8_MAX &&
+                    (!type_is_unsigned(loop->index->type) || type_is_unsigned(loop->upper->type));
     if (!is_small && !types_alike(loop->lower->type, loop->index->type))
-        first = arena_format(arena, "(%s)%s", type_name(arena, loop->index->type), first);
+        first = arena_format(arena, "(%s)%s", type_name(site->syntax, loop->index->type), first);
     if (loop->lead)
         first = arena_format(arena, "%s + %d", first, (int)loop->lead);
     return arena_format(arena, "if (%s %s %s)", first, loop->test->op, upper);
@@ -291,8 +324,7 @@ int for_loop_statement_at(const struct for_loop *loop, int offset)
 
 void for_loop_assume_all(struct site *site, const struct for_loop *loop, struct patch *patch)
 {
-    list_each (premise, loop->evidence.premises)
-        text_list_add(site->arena, &patch->assumes, premise->text);
+    evidence_oblige(site->arena, &loop->evidence, &patch->obligations);
 }
 
 const char *for_loop_header(const struct site *site, const struct for_loop *loop, const char *lower,
@@ -301,6 +333,12 @@ const char *for_loop_header(const struct site *site, const struct for_loop *loop
     change_list changes = {0};
     if (lower)
         list_push(site->arena, changes, (struct change){loop->lower->range, lower});
+    if (lower && loop->declares_index &&
+        syntax_traits(site->syntax, loop->start->range) & TRAIT_DEDUCES)
+        changes.items[0] = (struct change){loop->start->range,
+                                           arena_format(site->arena, "%s %s = %s;",
+                                                        type_name(site->syntax, loop->index->type),
+                                                        loop->index->name, lower)};
     if (end)
         list_push(site->arena, changes,
                   (struct change){loop->test->range,

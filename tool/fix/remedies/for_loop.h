@@ -35,6 +35,9 @@ bool for_loop_is_legible(struct site *site, const struct for_loop *loop);
 /* Whether it is also free of a directive, so that its text may be replaced. */
 bool for_loop_is_editable(struct site *site, const struct for_loop *loop);
 
+/* What it takes to rearrange or vectorize it at all. */
+int for_loop_licences(const struct site *site, const struct for_loop *loop);
+
 /* Whether it is also a counted loop without jumps, whose header can be repeated with the same
    iterations. What that assumes is added to the patch. */
 bool for_loop_is_rewritable(struct site *site, const struct for_loop *loop, struct patch *patch);
@@ -42,6 +45,10 @@ bool for_loop_is_rewritable(struct site *site, const struct for_loop *loop, stru
 /* Whether it counts up to a bound of its index's own type, so that bounds can be calculated with.
    If so, *end is the first value past its last iteration. */
 bool for_loop_end(const struct site *site, const struct for_loop *loop, struct linear *end);
+
+/* Whether OpenMP, which converts the bound to the index's type and counts the iterations first,
+   surely runs the same ones. */
+bool for_loop_suits_openmp(const struct for_loop *loop);
 
 /* Whether the expression reads no variable that the loop changes. */
 bool for_loop_keeps(const struct for_loop *loop, const struct node *expression);

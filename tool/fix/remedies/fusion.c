@@ -14,6 +14,20 @@ static bool is_arithmetic(const struct node *node, const char *operators)
     return binary && real && !compares && strchr(operators, *node->op);
 }
 
+/* For a call that returns no real number. */
+static bool may_compute_reals(const struct node *call)
+{
+    const struct node *body = call->declared->node;
+    list_each (argument, call->children)
+        if (!body && type_is_real((*argument)->used_type))
+            return true;
+    for_each_node (node, body)
+        if (type_is_real(node->type) ||
+            (node->kind == CXCursor_CallExpr && node->declared && node->declared->node))
+            return true;
+    return false;
+}
+
 /* Whether there may be products and sums in it that the tree does not show. */
 static bool hides_arithmetic(const struct node *node)
 {
@@ -24,7 +38,8 @@ static bool hides_arithmetic(const struct node *node)
         if (!node->declared->node && strcmp(node->declared->name, harmless[i]) == 0)
             return false;
     return !clang_Cursor_isNull(clang_getCursorDefinition(node->cursor)) &&
-           !type_is_integral(node->type) && !type_is_pointer(node->type);
+           ((!type_is_integral(node->type) && !type_is_pointer(node->type)) ||
+            may_compute_reals(node));
 }
 
 /* A division by a constant may become a product. */
@@ -130,7 +145,7 @@ static bool enters_as_product(const struct node *loop)
 bool fusion_may_change(const struct site *site, const struct node *loop)
 {
     bool has_sum = false, has_loose_product = false;
-    if (!site->version->recipe->fuses)
+    if (!site->version->fuses)
         return false;
     for_each_node (node, loop) {
         has_sum |= is_arithmetic(node, "+-") || hides_arithmetic(node);

@@ -57,14 +57,19 @@ static bool swap_triangle(const struct site *site, const struct for_loop *outer,
 }
 
 /* The inner header now runs even if the outer loop does not. It must not read what may be missing
-   then, nor count up to a bound that has wrapped round. */
+   then, nor count up to a bound that has wrapped round or that it never reaches. */
 static bool needs_outer_test(const struct site *site, const struct for_loop *outer,
                              const struct for_loop *inner)
 {
+    int64_t bound;
+    bool is_fixed = node_constant(inner->upper, &bound) &&
+                    clang_Type_getSizeOf(inner->index->type) >= (int)sizeof(int) &&
+                    (!type_is_unsigned(inner->index->type) || inner->step > 0) &&
+                    *inner->test->op == (inner->step > 0 ? '<' : '>');
     bool may_wrap = type_is_unsigned(inner->upper->used_type) &&
                     node_bare(inner->upper)->kind == CXCursor_BinaryOperator;
-    return may_wrap || strcmp(inner->test->op, "!=") == 0 ||
-           !for_loop_can_read(site, outer, inner->upper);
+    bool ends = is_fixed || (for_loop_suits_openmp(inner) && !may_wrap);
+    return !ends || !for_loop_can_read(site, outer, inner->upper);
 }
 
 static bool allows_swap(struct site *site, const struct for_loop *outer, const struct swap *swap,
@@ -77,7 +82,8 @@ static bool allows_swap(struct site *site, const struct for_loop *outer, const s
     if (!listed || !for_loop_is_rewritable(site, inner, patch) ||
 
         variable_outlives(inner->index, outer->node) ||
-        !evidence_reads_are_stable(site->arena, &outer->evidence, inner->header, &patch->assumes))
+        !evidence_reads_are_stable(site->arena, &outer->evidence, inner->header,
+                                   &patch->obligations))
         return false;
     list_each (variable, inner->written)
         if (!node_within((*variable)->node, inner->body) &&
@@ -91,7 +97,7 @@ static bool allows_swap(struct site *site, const struct for_loop *outer, const s
             return false;
     return !needs_outer_test(site, outer, inner) && !node_has_effects(swap->guard) &&
            evidence_reads_are_stable(site->arena, &outer->evidence, swap->guard->range,
-                                     &patch->assumes);
+                                     &patch->obligations);
 }
 
 static bool plan_swap(struct site *site, const struct for_loop *outer, struct node *statement,

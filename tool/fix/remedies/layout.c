@@ -1,4 +1,5 @@
 /* False sharing, cured by moving the threads' data apart. */
+#include "tool/fix/remedies/exposure.h"
 #include "tool/fix/remedies/remedies.h"
 
 #include <stdlib.h>
@@ -24,39 +25,9 @@ static const struct node *written_structure(const struct site *site)
     return NULL;
 }
 
-/* Whether the type is the structure, or leads to it through arrays and pointers. */
-static bool leads_to(CXType type, const struct node *structure)
+static const char *structure_name(const struct site *site, const struct node *structure)
 {
-    for (type = clang_getCanonicalType(type);
-         type_is_pointer(type) || type_element(type).kind != CXType_Invalid;)
-        type = type_is_pointer(type) ? clang_getPointeeType(type) : type_element(type);
-    return clang_equalCursors(clang_getTypeDeclaration(type), structure->cursor);
-}
-
-/* Whether a call, other than one that allocates or clears, sees it as bytes, as `fwrite` does. */
-static bool shows_bytes(const struct node *argument)
-{
-    static const char *const harmless[] = {"free", "memset", "memcpy", "realloc", "pthread_create"};
-    const struct node *call = argument->parent;
-    if (call->kind == CXCursor_CStyleCastExpr)
-        call = call->parent;
-    if (call->kind != CXCursor_CallExpr || !call->declared)
-        return false;
-    for (int i = 0; i < COUNT_OF(harmless); i++)
-        if (strcmp(call->declared->name, harmless[i]) == 0)
-            return false;
-    CXType pointee = clang_getPointeeType(clang_getCanonicalType(argument->used_type));
-    return clang_Cursor_isNull(clang_getCursorDefinition(call->cursor)) &&
-           (pointee.kind == CXType_Void || type_is_pointer(pointee));
-}
-
-/* Whether the call returns untyped memory that becomes the structure. */
-static bool allocates(const struct node *call, const struct node *structure)
-{
-    return call->kind == CXCursor_CallExpr && type_is_pointer(call->type) &&
-           !leads_to(call->type, structure) &&
-           (leads_to(call->used_type, structure) ||
-            (clang_isExpression(call->parent->kind) && leads_to(call->parent->type, structure)));
+    return syntax_string(site->arena, clang_getTypeSpelling(structure->type));
 }
 
 /* Memory from malloc is not aligned to a line, so there the structure gets padding instead. */
@@ -67,23 +38,20 @@ void offer_alignment(struct site *site)
         return;
     struct patch *patch =
         patch_create(site, PROMISE_SILENCE, "align the structure to a cache line");
-    bool allocated = false, sized_by_hand = false;
-    for_each_node (node, site->syntax->root) {
-        if (allocates(node, structure)) {
-            allocated |= !node->declared || strcmp(node->declared->name, "aligned_alloc") != 0;
-            sized_by_hand |= !node_has(node, CXCursor_UnaryExpr);
-        }
-        if (clang_isExpression(node->kind) && leads_to(node->type, structure) && shows_bytes(node))
-            text_list_add(site->arena, &patch->assumes, "nothing depends on the structure's size");
-    }
-    if (sized_by_hand && allocated)
+    struct exposure exposure = structure_exposure(site->syntax, structure, line_bytes(site));
+    if (exposure.sized_by_hand || (exposure.allocated && exposure.counts_members)) {
+        site_refuse(site, "an allocation or an initializer would not grow with the structure");
         return;
-    if (sized_by_hand)
-        text_list_add(site->arena, &patch->assumes,
-                      "each allocation has room for a whole cache line per structure");
+    }
+    if (exposure.shows)
+        patch_oblige(site, patch, OBLIGATION_LAYOUT_HIDDEN, structure_name(site, structure));
+    if (exposure.exported)
+        patch_oblige(site, patch, OBLIGATION_FILE_LOCAL, structure_name(site, structure));
+    if (exposure.fills_memory)
+        patch_oblige(site, patch, OBLIGATION_ROOM_TO_GROW, structure_name(site, structure));
     bool is_c = site->version->recipe->language == LANGUAGE_C;
     int bytes = line_bytes(site), last = list_last(structure->children)->range.end;
-    if (allocated) {
+    if (exposure.allocated) {
         int end = syntax_token_after(site->syntax, last).range.end;
         bool own_line = text_starts_line(site->text, structure->range.end - 1);
         patch->title = "pad the structure by a cache line";
@@ -129,7 +97,8 @@ void offer_padded_slots(struct site *site)
 {
     const struct declared *array = slots_array(site);
     const struct node *length = array ? child(array->node, 0) : NULL;
-    if (!length || array->node->in_macro || length->kind == CXCursor_InitListExpr ||
+    if (!length || array->node->in_macro || array->in_pragma ||
+        length->kind == CXCursor_InitListExpr ||
         (length->next && !is_zero_initializer(length->next)))
         return;
     struct patch *patch =
@@ -144,13 +113,17 @@ void offer_padded_slots(struct site *site)
         if (element->kind != CXCursor_ArraySubscriptExpr || node->in_macro)
             return;
         patch_insert(site, patch, element->range.end, "[0]");
-        if (node_is_unary(node_user(element), "&"))
-            text_list_add(site->arena, &patch->assumes,
-                          "no pointer to one element is used to reach another");
+        /* A reference to const, like an address, could lead on to the next element. */
+        if (!node_update(element) &&
+            (!element->converted || clang_isConstQualifiedType(element->used_type)))
+            patch_oblige(site, patch, OBLIGATION_LAYOUT_HIDDEN, array->name);
     }
+    if (text_is_unseen_after(site->syntax, array->node->range.end))
+        patch_oblige(site, patch, OBLIGATION_LAYOUT_HIDDEN, array->name);
     if (clang_getCursorLinkage(array->node->cursor) == CXLinkage_External)
-        text_list_add(site->arena, &patch->assumes,
-                      arena_format(site->arena, "no other file uses '%s'", array->name));
+        patch_oblige(site, patch, OBLIGATION_FILE_LOCAL, array->name);
+    if (variable_may_not_fit(array->node, (line_bytes(site) + size - 1) / size))
+        patch_oblige(site, patch, OBLIGATION_ROOM_TO_GROW, array->name);
     patch->comment_at = array->node->range.begin;
     patch_mark(site, patch);
     patch_offer(site, patch);

@@ -15,20 +15,21 @@ static bool is_reloaded(const struct site *site, const struct node *base)
         node_has_effects(base) || node_has(base, CXCursor_CallExpr))
         return false;
     return type_is_vector(base->type) ||
-           (type_is_pointer(base->type) && !strchr(type_name(site->arena, base->type), '('));
+           (type_is_pointer(base->type) && !strpbrk(type_name(site->syntax, base->type), "(["));
 }
 
-static bool fixed_reads_are_stable(struct site *site, struct patch *patch)
+/* GCC does not always place the load of a base inside its text, so every access counts that could
+   be one. */
+static bool bases_are_stable(struct site *site, struct patch *patch, node_list bases)
 {
     const struct evidence *evidence = &site->loop->evidence;
-    list_each (conflict, evidence->conflicts)
-        if (conflict->source->fixed || conflict->sink->fixed)
+    list_each (touch, evidence->touches) {
+        bool counts = touch->fixed || (touch->is_pointer && !touch->writes);
+        list_each (base, bases)
+            counts |= range_holds((*base)->range, touch->offset);
+        if (counts && !evidence_is_stable(site->arena, evidence, touch, &patch->obligations))
             return false;
-    list_each (touch, evidence->touches)
-        list_each (premise, evidence->premises)
-            if (touch->fixed &&
-                (premise->objects[0] == touch->object || premise->objects[1] == touch->object))
-                text_list_add(site->arena, &patch->assumes, premise->text);
+    }
     return true;
 }
 
@@ -70,6 +71,19 @@ static const char *next_name(struct site *site, text_list *names, const char *st
     return name;
 }
 
+/* Without `restrict`, which in a new declaration would be a new promise. */
+static const char *plain_pointer_name(const struct site *site, CXType pointer)
+{
+    CXType target = clang_getPointeeType(
+        pointer.kind == CXType_Pointer ? pointer : clang_getCanonicalType(pointer));
+    if (type_is_pointer(target))
+        return arena_format(site->arena, "%s*",
+                            syntax_string(site->arena, clang_getTypeSpelling(target)));
+    return arena_format(site->arena, "%s%s *",
+                        clang_isConstQualifiedType(clang_getCanonicalType(target)) ? "const " : "",
+                        type_name(site->syntax, target));
+}
+
 void offer_hoisting(struct site *site)
 {
     const struct for_loop *loop = site->loop;
@@ -83,7 +97,7 @@ void offer_hoisting(struct site *site)
     bool guarded = false;
     list_each (base, bases)
         guarded |= !for_loop_can_read(site, loop, *base);
-    if ((!hoists_bound && !bases.count) || (bases.count && !fixed_reads_are_stable(site, patch)) ||
+    if ((!hoists_bound && !bases.count) || (bases.count && !bases_are_stable(site, patch, bases)) ||
         (guarded && variable_outlives(loop->index, loop->node)))
         return;
 
@@ -93,7 +107,8 @@ void offer_hoisting(struct site *site)
     const char *bound = spell_node(site, loop->upper);
     if (hoists_bound) {
         const char *name = next_name(site, &names, loop->index->name, "end");
-        write_line(&writer, "const %s %s = %s;", type_name(arena, loop->upper->type), name, bound);
+        write_line(&writer, "const %s %s = %s;", type_name(site->syntax, loop->upper->type), name,
+                   bound);
         list_push(arena, changes, (struct change){loop->upper->range, bound = name});
     }
     if (guarded)
@@ -102,12 +117,13 @@ void offer_hoisting(struct site *site)
         const struct node *base = *slot;
         const char *name = next_name(site, &names, name_stem(base), "data");
         const char *type = site->version->recipe->language == LANGUAGE_C
-                               ? syntax_string(arena, clang_getTypeSpelling(base->type))
+                               ? plain_pointer_name(site, base->type)
                                : "auto *";
-        write_line(&writer, "%s%s%s = %s%s;", type, g_str_has_suffix(type, "*") ? "" : " ", name,
-                   spell_node(site, base), type_is_vector(base->type) ? ".data()" : "");
-        if (!rename_all(site, loop, base, name, &changes))
-            return;
+        write_line(&writer, "%s%s = %s%s;", type, name, spell_node(site, base),
+                   type_is_vector(base->type) ? ".data()" : "");
+        for_each_node (use, loop->body)
+            if (nodes_alike(site->syntax, use, base) && is_reloaded(site, use))
+                list_push(arena, changes, (struct change){use->range, name});
     }
     write_loop(&writer, spell_changed(site, loop->header, &changes), true, loop, &changes);
     writer_offer(&writer, patch);
@@ -118,16 +134,10 @@ static bool is_fixed_place(const struct for_loop *loop, const struct node *place
 {
     const struct declared *variable = node_variable(place);
     return (type_is_integral(place->type) || type_is_real(place->type)) &&
-           !clang_isVolatileQualifiedType(place->type) &&
+           !clang_isVolatileQualifiedType(clang_getCanonicalType(place->type)) &&
+           !clang_Cursor_isBitField(clang_getCursorReferenced(place->cursor)) &&
            !(variable && variable->is_local_scalar) && for_loop_keeps(loop, place) &&
            !node_has_effects(place) && !node_has(place, CXCursor_CallExpr);
-}
-
-static void assume_present(struct site *site, struct patch *patch, const struct node *place)
-{
-    list_push(site->arena, patch->assumes,
-              arena_format(site->arena, "'%s' exists even if the loop does not run",
-                           spell_node(site, place)));
 }
 
 /* The operator of `place op= term`, as OpenMP names it; or null. */
@@ -184,17 +194,18 @@ void offer_simd_accumulator(struct site *site)
          (!site->version->recipe->openmp_simd || variable_outlives(loop->index, loop->node))))
         return;
     struct writer writer = writer_start(site, loop);
-    write_line(&writer, "%s %s = %s;", type_name(site->arena, place->type), name,
+    write_line(&writer, "%s %s = %s;", type_name(site->syntax, place->type), name,
                spell_node(site, place));
     if (real) {
         write_line(&writer, "#pragma omp simd reduction(%s:%s)", op, name);
-        list_push(site->arena, patch->cautions,
-                  "Combines the terms in another order, so rounding may change.");
+        patch->licences |= LICENCE_REORDER;
+        if (!for_loop_suits_openmp(loop))
+            patch_oblige(site, patch, OBLIGATION_BOUND_FITS, loop->index->name);
     }
     write_loop(&writer, for_loop_header(site, loop, NULL, NULL), true, loop, &changes);
     write_line(&writer, "%s = %s;", spell_node(site, place), name);
     for_loop_assume_all(site, loop, patch);
-    assume_present(site, patch, place);
+    patch_oblige(site, patch, OBLIGATION_PRESENT, spell_node(site, place));
     writer_offer(&writer, patch);
 }
 
@@ -248,7 +259,7 @@ void offer_thread_accumulator(struct site *site)
     struct patch *patch = patch_create(site, PROMISE_SILENCE, "accumulate in a local variable");
     int top = loop->directive.end ? loop->directive.begin : loop->range.begin;
     const char *declaration =
-        arena_format(arena, "%s %s = %s;", type_name(arena, place->type), name, spelt);
+        arena_format(arena, "%s %s = %s;", type_name(site->syntax, place->type), name, spelt);
     if (text_starts_line(site->text, top))
         patch_insert(site, patch, text_line_start(site->text, top),
                      arena_format(arena, "%s%s\n", indent, declaration));
@@ -264,9 +275,8 @@ void offer_thread_accumulator(struct site *site)
                  arena_format(arena, "\n%s%s = %s;%s%s%s%s", indent, spelt, name,
                               *barrier ? "\n" : "", *barrier ? text_indent(site->text, top) : "",
                               barrier, code_follows ? "\n" : ""));
-    list_push(arena, patch->assumes,
-              arena_format(arena, "nothing else uses '%s' until the loop ends", spelt));
-    assume_present(site, patch, place);
+    patch_oblige(site, patch, OBLIGATION_UNSHARED, spelt);
+    patch_oblige(site, patch, OBLIGATION_PRESENT, spell_node(site, place));
     patch->comment_at = top;
     patch_offer(site, patch);
 }

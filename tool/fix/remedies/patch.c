@@ -6,8 +6,6 @@
 #include <glib.h>
 #include <string.h>
 
-enum { COMMENT_WIDTH = 80, LEAST_COMMENT_WIDTH = 40 };
-
 struct patch *patch_create(struct site *site, enum promise promise, const char *format, ...)
 {
     struct patch *patch = arena_new(site->arena, struct patch);
@@ -112,53 +110,6 @@ const struct loop_entry *version_loop_at(const struct version *version, int offs
             text_offset(version->text, entry->place) == offset)
             return entry;
     return NULL;
-}
-
-bool patch_is_safe(const struct patch *patch)
-{
-    return patch->assumes.count == 0 && patch->cautions.count == 0;
-}
-
-const char *patch_caveats(struct arena *arena, const struct patch *patch)
-{
-    const char *cautions = text_list_join(arena, &patch->cautions, " ");
-    if (patch->assumes.count == 0)
-        return cautions;
-    return arena_format(arena, "Assumes that %s.%s%s", text_list_join(arena, &patch->assumes, "; "),
-                        *cautions ? " " : "", cautions);
-}
-
-void patch_add_comment(struct site *site, struct patch *patch)
-{
-    static const struct {
-        const char *first, *next, *last;
-    } styles[] = {[LANGUAGE_C] = {"/*", "  ", " */"},
-                  [LANGUAGE_CXX] = {"//", "//", ""},
-                  [LANGUAGE_FORTRAN] = {"!", "!", ""}};
-    enum language language = site->version->recipe->language;
-    int width = COMMENT_WIDTH - (int)strlen(text_indent(site->text, patch->comment_at));
-    g_auto(GStrv) words = g_strsplit(patch_caveats(site->arena, patch), " ", 0);
-    g_autoptr(GString) out = g_string_new(styles[language].first);
-    size_t line_start = 0;
-    for (char **word = words; *word; word++) {
-        if ((int)(out->len - line_start + strlen(*word)) >= MAX(width, LEAST_COMMENT_WIDTH)) {
-            line_start = out->len + 1;
-            g_string_append_printf(out, "\n%s", styles[language].next);
-        }
-        g_string_append_printf(out, " %s", *word);
-    }
-    g_string_append(out, styles[language].last);
-
-    /* Fixed-form Fortran takes a "!" in column 6 for a continuation, so it starts the line there.
-     */
-    edit_list edits = patch->edits;
-    patch->edits = (edit_list){0};
-    if (site->version->recipe->fixed_form)
-        patch_insert(site, patch, text_line_start(site->text, patch->comment_at),
-                     arena_format(site->arena, "%s\n", out->str));
-    else
-        patch_insert_lines(site, patch, patch->comment_at, out->str);
-    list_append(site->arena, patch->edits, edits);
 }
 
 static bool edits_clash(const struct edit *a, const struct edit *b)

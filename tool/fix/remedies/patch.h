@@ -21,9 +21,12 @@ struct patch {
     struct range claim;    /* patches whose claims overlap are alternatives */
     struct range function; /* whose other loops it may affect */
 
-    /* A patch with any of these is unsafe, and says them in a comment above `comment_at`. */
-    text_list assumes;  /* "'a' and 'b' do not overlap" */
-    text_list cautions; /* whole sentences */
+    /* Either makes it unsafe. It then says them, and its premises, in a comment above `comment_at`.
+     */
+    obligation_list obligations;
+    int licences;        /* enum licence */
+    text_list premises;  /* of its profit */
+    const char *caution; /* a sentence about where it may be slower, or null */
     int comment_at;
 
     const char *failure; /* why it was dropped, or null */
@@ -37,6 +40,7 @@ struct version {
     const struct text *text;
     const struct record *record;
     struct syntax *syntax; /* null for Fortran */
+    bool fuses;            /* as for the recipe, or because some function has a target of its own */
     struct map names;      /* that patches have introduced, each with its finding's offset */
 };
 
@@ -70,11 +74,6 @@ const char *site_new_name(struct site *site, const char *wish);
 /* The row of the loop table at that offset, or null. */
 const struct loop_entry *version_loop_at(const struct version *version, int offset);
 
-bool patch_is_safe(const struct patch *patch);
-/* Its assumptions and cautions as sentences. */
-const char *patch_caveats(struct arena *arena, const struct patch *patch);
-/* Adds the comment that an unsafe patch must carry. */
-void patch_add_comment(struct site *site, struct patch *patch);
 bool patches_clash(const struct patch *a, const struct patch *b);
 
 #endif

@@ -28,6 +28,9 @@ static bool can_move_up(const struct for_loop *loop, const struct node *element,
         if (node->declared && (for_loop_writes(loop, node->declared) ||
                                node_within(node->declared->node, loop->body)))
             return false;
+    list_each (touch, loop->evidence.touches)
+        if (touch->writes && range_holds(element->range, touch->offset))
+            return false;
     list_each (conflict, loop->evidence.conflicts)
         if (conflict->sink != read && range_holds(element->range, conflict->sink->offset) &&
             !conflict->carried)
@@ -62,7 +65,7 @@ void offer_preload(struct site *site)
                 name = arena_format(site->arena, "%s_%d", name, known + 1);
             list_push(site->arena, loaded, element);
             list_push(site->arena, names, site_new_name(site, name));
-            write_line(&writer, "const %s %s = %s;", type_name(site->arena, element->type),
+            write_line(&writer, "const %s %s = %s;", type_name(site->syntax, element->type),
                        list_last(names), spell_node(site, element));
         }
         list_push(site->arena, changes, (struct change){element->range, names.items[known]});

@@ -69,10 +69,11 @@ static void find_loop(struct site *site)
 
 static void grade(struct site *site, struct patch *patch)
 {
-    if (patch->promise == PROMISE_VECTOR && site->loop && patch->cautions.count == 0 &&
-        fusion_may_change(site, syntax_node_at(site->syntax, patch->claim.begin)))
-        text_list_add(site->arena, &patch->cautions,
-                      "Rounding may change, as GCC may fuse other products with sums here.");
+    if (patch->promise == PROMISE_VECTOR && site->loop) {
+        patch->licences |= for_loop_licences(site, site->loop);
+        if (fusion_may_change(site, syntax_node_at(site->syntax, patch->claim.begin)))
+            patch->licences |= LICENCE_ROUNDING;
+    }
     if (!patch_is_safe(patch))
         patch_add_comment(site, patch);
 }

@@ -3,6 +3,8 @@
 #ifndef PARADVISE_FIX_REMEDIES_H
 #define PARADVISE_FIX_REMEDIES_H
 
+#include "tool/fix/remedies/caveats.h"
+#include "tool/fix/remedies/kinds.h"
 #include "tool/fix/remedies/order.h"
 
 /* Fills in site->offers, graded and with their comments. */
@@ -43,10 +45,6 @@ bool fusion_may_change(const struct site *site, const struct node *loop);
 
 /* The top of the comments that stand right above a declaration. */
 int above_comments(const struct site *site, int offset);
-
-#define SPECULATION_CAUTION                                                                        \
-    "May raise floating-point exceptions from branches that are not taken, and rounding may "      \
-    "change where GCC fuses operations."
 
 /* A word to name a variable after: `sample` for `s->sample[i]`. */
 const char *name_stem(const struct node *expression);

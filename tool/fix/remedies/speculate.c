@@ -12,30 +12,37 @@ struct speculation {
     const struct node *target; /* what the branch being read assigns to */
 };
 
+#define MERGE "bits[0] = (bits[0] & mask) | (bits[1] & ~mask);"
+
 static const char PICK[] = "/* Picks one of two values without a branch. */\n"
                            "static inline REAL pick_REAL(int condition, REAL yes, REAL no)\n"
                            "{\n"
                            "\tBITS mask = -(BITS)(condition != 0), bits[2];\n"
                            "\t__builtin_memcpy(&bits[0], &yes, sizeof yes);\n"
                            "\t__builtin_memcpy(&bits[1], &no, sizeof no);\n"
-                           "\tbits[0] = (bits[0] & mask) | (bits[1] & ~mask);\n"
+                           "\t" MERGE "\n"
                            "\t__builtin_memcpy(&yes, &bits[0], sizeof yes);\n"
                            "\treturn yes;\n"
                            "}\n\n";
 
 /* It goes above the file's first function, so that every patch that needs it makes the same edit.
- */
-static void define_pick(struct speculation *work, const char *real)
+   False if the name means something else. */
+static bool define_pick(struct speculation *work, const char *real)
 {
     struct site *site = work->site;
+    const char *name = arena_format(site->arena, "pick_%s", real);
     const struct node *first = NULL;
+    bool is_defined = false;
     for_each_node (node, site->syntax->root) {
-        if (node->kind == CXCursor_FunctionDecl &&
-            g_str_has_prefix(node->declared->name, "pick_") &&
-            strcmp(node->declared->name + strlen("pick_"), real) == 0)
-            return;
+        if (node->declared && strcmp(node->declared->name, name) == 0) {
+            if (!node->declared->node || !strstr(spell_node(site, node->declared->node), MERGE))
+                return false;
+            is_defined = true;
+        }
         first = !first && node->kind == CXCursor_CompoundStmt ? node : first;
     }
+    if (is_defined || map_get_text(&site->syntax->macro_names, name))
+        return is_defined;
     while (first->parent != site->syntax->root)
         first = first->parent;
     g_autoptr(GString) text = g_string_new(PICK);
@@ -44,6 +51,7 @@ static void define_pick(struct speculation *work, const char *real)
     g_string_replace(text, "\t", writer_start(site, site->loop).unit, 0);
     patch_insert(site, work->patch, above_comments(site, first->range.begin),
                  arena_copy(site->arena, text->str));
+    return true;
 }
 
 /* Whether running `root` always reaches an expression like `place`. */
@@ -126,9 +134,9 @@ static const char *picked(struct speculation *work, const struct node *branch, b
 {
     struct site *site = work->site;
     const struct node *test = child(branch, 0);
-    bool is_truth = node_bare(test)->kind == CXCursor_BinaryOperator &&
-                    strchr("<>=!&|", *node_bare(test)->op) && test->type.kind <= CXType_Int &&
-                    type_is_integral(test->type);
+    bool is_truth = node_bare(test)->kind == CXCursor_BinaryOperator && *node_bare(test)->op &&
+                    strchr("<>=!&|", *node_bare(test)->op) && type_is_integral(test->type) &&
+                    clang_Type_getSizeOf(test->type) <= (int)sizeof(int);
     if (branch->in_macro || !clang_isExpression(test->kind) || node_has_effects(test) ||
         node_has(test, CXCursor_CallExpr))
         return NULL;
@@ -141,7 +149,8 @@ static const char *picked(struct speculation *work, const struct node *branch, b
     if (kind != CXType_Float && kind != CXType_Double)
         return NULL;
     const char *real = kind == CXType_Float ? "float" : "double";
-    define_pick(work, real);
+    if (!define_pick(work, real))
+        return NULL;
     return arena_format(site->arena, "pick_%s(%s%s, %s, %s)", real,
                         is_truth ? spell_node(site, node_bare(test))
                                  : spell_operand(site->syntax, test),
@@ -178,9 +187,9 @@ void offer_speculation(struct site *site)
     change_list changes = {0};
     if (loop->statements.count == 0 || node_jumps(loop->body) || !for_loop_is_innermost(loop) ||
         !for_loop_is_editable(site, loop) || !pick_all(&work, loop->body, &changes) ||
-        changes.count == 0)
+        changes.count == 0 || !code_is_of_known_kinds(site, loop->body))
         return;
-    list_push(site->arena, work.patch->cautions, SPECULATION_CAUTION);
+    work.patch->licences |= LICENCE_EXCEPTIONS;
     struct writer writer = writer_start(site, loop);
     write_loop(&writer, text_slice(site->text, loop->header), true, loop, &changes);
     writer_offer(&writer, work.patch);

@@ -26,6 +26,15 @@ static bool subscripts_meet(const struct site *site, struct node *written, struc
     return true;
 }
 
+static bool carries_dependence(const struct for_loop *loop)
+{
+    list_each (conflict, loop->evidence.conflicts)
+        if (conflict->carried)
+            return true;
+    return false;
+}
+
+/* This only proposes where to cut: any cut keeps the results, and the proof shows if it helps. */
 static bool find_meeting(const struct site *site, struct meeting *meeting)
 {
     for_each_node (store, site->loop->body) {
@@ -46,7 +55,7 @@ static const char *write_cut(struct writer *writer, const char *wish, const char
 {
     struct site *site = writer->site;
     const char *name = site_new_name(site, wish);
-    write_line(writer, "%s %s = %s;", type_name(site->arena, site->loop->index->type), name, cut);
+    write_line(writer, "%s %s = %s;", type_name(site->syntax, site->loop->index->type), name, cut);
     write_line(writer, "%s = %s < %s ? %s : %s;", name, name, end, name, end);
     write_line(writer, "%s = %s > %s ? %s : %s;", name, name, lower, name, lower);
     return name;
@@ -66,7 +75,7 @@ static void write_pieces(struct writer *writer, struct meeting meeting, struct l
             after);
 
     int64_t first, last, cut;
-    bool inside = node_constant(loop->lower, &first) && linear_value(end, &last) &&
+    bool inside = node_constant(loop->lower, &first) && first >= 0 && linear_value(end, &last) &&
                   linear_value(next, &cut) && (cut /= 1 + meeting.crossing) > first && cut <= last;
     if (!inside) {
         const char *limit = linear_spell(site->syntax, end);
@@ -75,7 +84,7 @@ static void write_pieces(struct writer *writer, struct meeting meeting, struct l
         after = meeting.crossing ? before : site_new_name(writer->site, "rest");
         if (!meeting.crossing)
             write_line(writer, "const %s %s = %s < %s ? %s + 1 : %s;",
-                       type_name(site->arena, loop->index->type), after, before, limit, before,
+                       type_name(site->syntax, loop->index->type), after, before, limit, before,
                        before);
     }
     write_loop(writer, for_loop_header(site, loop, NULL, before), true, loop, NULL);
@@ -92,7 +101,7 @@ void offer_splitting(struct site *site)
     struct linear end;
     int64_t distance;
     if (!for_loop_is_innermost(loop) || !for_loop_is_rewritable(site, loop, patch) ||
-        loop->step != 1 || !find_meeting(site, &meeting))
+        loop->step != 1 || !carries_dependence(loop) || !find_meeting(site, &meeting))
         return;
     struct writer writer = writer_start(site, loop);
     struct linear lead =
@@ -101,7 +110,8 @@ void offer_splitting(struct site *site)
         patch->title = "peel the first iteration";
         write_peeled(&writer, 1);
         write_statements(&writer, ~(statement_set)0, NULL);
-    } else if (for_loop_end(site, loop, &end) && !variable_outlives(loop->index, loop->node)) {
+    } else if (!loop->lead && for_loop_end(site, loop, &end) &&
+               !variable_outlives(loop->index, loop->node)) {
         write_pieces(&writer, meeting, end);
     } else {
         return;
@@ -160,11 +170,17 @@ void offer_reroll(struct site *site)
     if (!linear_value(span, &count) || count % loop->step != 0 || end.terms.count > 0) {
         const char *first = linear_spell(site->syntax, lower), *name = site_new_name(site, "end");
         bool from_zero = lower.terms.count == 0 && lower.constant == 0;
+        struct linear ahead = lower;
+        ahead.constant += loop->lead;
+        const char *runs =
+            loop->lead ? arena_format(site->arena, "%s %s %s", linear_spell(site->syntax, ahead),
+                                      loop->test->op, spell_operand(site->syntax, loop->upper))
+                       : arena_format(site->arena, "%s > %s", limit, first);
         span.constant += loop->step - 1;
-        write_line(&writer, "const %s %s = %s > %s ? %s%s(%s) / %d * %d : %s;",
-                   type_name(site->arena, loop->index->type), name, limit, first,
-                   from_zero ? "" : first, from_zero ? "" : " + ", linear_spell(site->syntax, span),
-                   (int)loop->step, (int)loop->step, first);
+        write_line(&writer, "const %s %s = %s ? %s%s(%s) / %d * %d : %s;",
+                   type_name(site->syntax, loop->index->type), name, runs, from_zero ? "" : first,
+                   from_zero ? "" : " + ", linear_spell(site->syntax, span), (int)loop->step,
+                   (int)loop->step, first);
         limit = name;
     }
     change_list header = {0};

@@ -69,7 +69,7 @@ static const char *earlier_value(struct substitution *work, const struct node *u
     if (definition < 0 || lag > LONGEST_LAG || ++work->steps > MOST_STEPS ||
         !evidence_reads_are_stable(site->arena, &site->loop->evidence,
                                    site->loop->statements.items[definition]->range,
-                                   &work->patch->assumes))
+                                   &work->patch->obligations))
         return NULL;
     work->lag = lag > work->lag ? lag : work->lag;
     const struct declared *copied = node_variable(value);
@@ -80,9 +80,9 @@ static const char *earlier_value(struct substitution *work, const struct node *u
         return NULL;
     const char *text = spell_changed(site, value->range, &changes);
     if (!types_alike(value->type, use->type))
-        return type_is_pointer(use->type)
-                   ? NULL
-                   : arena_format(site->arena, "(%s)(%s)", type_name(site->arena, use->type), text);
+        return type_is_pointer(use->type) ? NULL
+                                          : arena_format(site->arena, "(%s)(%s)",
+                                                         type_name(site->syntax, use->type), text);
     bool tight = value->kind == CXCursor_ArraySubscriptExpr || value->kind == CXCursor_CallExpr ||
                  value->kind == CXCursor_ParenExpr ||
                  (node_variable(value) && node_variable(value) != site->loop->index);

@@ -133,6 +133,7 @@ void write_peeled(struct writer *writer, int iterations)
     int64_t lower, upper, span = iterations * loop->step;
     struct linear end;
     if (node_constant(loop->lower, &lower) && lower >= 0 && span > 0 && *loop->test->op == '<' &&
+        clang_Type_getSizeOf(loop->index->type) >= (int)sizeof(int) &&
         !variable_outlives(loop->index, loop->node)) {
         const char *split = arena_format(arena, "%" PRId64, lower + span);
         bool long_enough =
@@ -148,7 +149,7 @@ void write_peeled(struct writer *writer, int iterations)
     if (loop->declares_index)
         write_open(writer, "", false);
     write_line(writer, "%s%s%s = %s;",
-               loop->declares_index ? type_name(arena, loop->index->type) : "",
+               loop->declares_index ? type_name(site->syntax, loop->index->type) : "",
                loop->declares_index ? " " : "", index, spell_node(site, loop->lower));
     write_loop(writer,
                arena_format(arena, "for (int %s = 0; %s < %d && %s; %s++, %s)", left, left,

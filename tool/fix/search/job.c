@@ -6,6 +6,7 @@
 #include "tool/common/console.h"
 #include "tool/fix/remedies/remedies.h"
 #include "tool/fix/search/proof.h"
+#include "tool/fix/syntax/macros.h"
 
 #include <glib.h>
 #include <string.h>
@@ -204,6 +205,10 @@ static bool run_pass(struct job *job, struct version **current, const text_list 
         complain("%s: libclang cannot read it, so it gets no patches", job->recipe.name);
         return false;
     }
+    version->fuses =
+        job->recipe.fuses ||
+        (job->recipe.contracts && version->syntax &&
+         syntax_traits(version->syntax, version->syntax->root->range) & TRAIT_RETARGETS);
     patch_list candidates = gather_candidates(job, version);
     if (version->syntax)
         syntax_close(version->syntax);
@@ -233,6 +238,14 @@ const char *job_run(struct job *job)
     first.record = recipe_compile(&job->recipe, job->original, "", &error);
     if (!first.record)
         return arena_format(arena, "it does not compile: %s", error);
+    job->result = job->original;
+    if (g_regex_match_simple("^[ \\t]*#[ \\t]*(line\\b|[0-9])", job->original->bytes,
+                             G_REGEX_MULTILINE | G_REGEX_RAW, 0)) {
+        complain(
+            "%s: it has #line directives, which hide where its loops are, so it gets no patches",
+            job->recipe.name);
+        return NULL;
+    }
     try_flags(job, &first);
     text_list parser_arguments = recipe_parser_arguments(&job->recipe);
     for (int pass = 0; pass < MOST_PASSES && run_pass(job, &version, &parser_arguments);)

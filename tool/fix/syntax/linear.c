@@ -30,12 +30,25 @@ static bool is_literal(const struct node *node, int64_t *value)
            node->type.kind == CXType_Int && node_constant(node, value) && *value < LARGEST_FACTOR;
 }
 
+/* Whether each operand can be calculated with, on its own, in the type of the whole. */
+static bool has_one_type(const struct node *node)
+{
+    int64_t value;
+    list_each (operand, node->children)
+        if (!types_alike((*operand)->type, node->type) && !is_literal(*operand, &value) &&
+            (clang_Type_getSizeOf((*operand)->type) >= (int)sizeof(int) ||
+             clang_getCanonicalType(node->type).kind != CXType_Int))
+            return false;
+    return true;
+}
+
 static void gather(const struct syntax *syntax, struct linear *sum, struct node *node,
                    int64_t factor, CXType type)
 {
     int64_t value;
     struct node *left = child(node, 0), *right = child(node, 1);
-    bool open = !node->in_macro && types_alike(node->type, type) && llabs(factor) < LARGEST_FACTOR;
+    bool open = !node->in_macro && types_alike(node->type, type) && has_one_type(node) &&
+                llabs(factor) < LARGEST_FACTOR;
     if (is_literal(node, &value)) {
         sum->constant += factor * value;
     } else if (open && node->kind == CXCursor_ParenExpr) {
@@ -123,10 +136,14 @@ const char *linear_spell(const struct syntax *syntax, struct linear sum)
         g_string_append(out, term->factor < 0 ? (first ? "-" : " - ") : (first ? "" : " + "));
         if (scaled)
             g_string_append_printf(out, "%lld * ", llabs(term->factor));
-        bool binds =
-            !scaled && (node_is_binary(term->part, "*") || node_is_binary(term->part, "/"));
-        g_string_append(out, binds ? text_slice(syntax->text, term->part->range)
-                                   : spell_operand(syntax, term->part));
+        bool negated = first && term->factor < 0;
+        bool binds = !scaled && !negated &&
+                     (node_is_binary(term->part, "*") || node_is_binary(term->part, "/"));
+        const char *text = text_slice(syntax->text, term->part->range);
+        if (negated && term->part->kind == CXCursor_UnaryOperator)
+            g_string_append_printf(out, "(%s)", text);
+        else
+            g_string_append(out, binds ? text : spell_operand(syntax, term->part));
     }
     if (sum.constant)
         g_string_append_printf(out, " %c %lld", sum.constant < 0 ? '-' : '+', llabs(sum.constant));

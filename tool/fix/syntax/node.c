@@ -95,7 +95,9 @@ bool node_constant(const struct node *node, int64_t *value)
     CXEvalResult result = type_is_integral(node->type) && node_is_plain(node, true)
                               ? clang_Cursor_Evaluate(node->cursor)
                               : NULL;
-    bool known = result && clang_EvalResult_getKind(result) == CXEval_Int;
+    bool known = result && clang_EvalResult_getKind(result) == CXEval_Int &&
+                 (!clang_EvalResult_isUnsignedInt(result) ||
+                  clang_EvalResult_getAsUnsigned(result) <= INT32_MAX);
     if (known)
         *value = clang_EvalResult_getAsLongLong(result);
     if (result)
@@ -217,21 +219,30 @@ bool node_jumps(const struct node *root)
     return false;
 }
 
+/* A reference to const may still see its object change. */
+static bool names_constant(const struct node *name)
+{
+    enum CXCursorKind kind = clang_getCursorReferenced(name->cursor).kind;
+    return (kind == CXCursor_VarDecl || kind == CXCursor_ParmDecl) &&
+           clang_isConstQualifiedType(clang_getCanonicalType(name->declared->type));
+}
+
 static bool is_plain_step(const struct node *node, bool globals)
 {
     int64_t divisor;
     switch (node->kind) {
     case CXCursor_DeclRefExpr:
         return clang_getCursorReferenced(node->cursor).kind == CXCursor_EnumConstantDecl ||
-               (type_is_scalar(node->type) && !clang_isVolatileQualifiedType(node->type) &&
-                (globals || clang_isConstQualifiedType(node->type) ||
+               (type_is_scalar(node->type) &&
+                !clang_isVolatileQualifiedType(clang_getCanonicalType(node->type)) &&
+                (globals || names_constant(node) ||
                  (node->declared && node->declared->is_local_scalar && !node->declared->escapes)));
     case CXCursor_MemberRefExpr: /* of `this` */
         return globals && node->children.count == 0 && type_is_scalar(node->type);
     case CXCursor_UnaryOperator:
         return !node_is_unary(node, "&") && !type_is_pointer(child(node, 0)->used_type);
     case CXCursor_BinaryOperator:
-        return !strchr("/%", *node->op) || node->in_macro ||
+        return !node->may_divide || type_is_real(node->type) ||
                (node_constant(child(node, 1), &divisor) && divisor > 0);
     case CXCursor_IntegerLiteral:
     case CXCursor_FloatingLiteral:
@@ -324,7 +335,7 @@ bool node_reads_incoming(const struct node *root, const struct declared *variabl
 
 bool variable_outlives(const struct declared *variable, const struct node *statement)
 {
-    if (!variable->is_local_scalar || variable->escapes)
+    if (!variable->is_local_scalar || variable->escapes || variable->in_pragma)
         return true;
     if (node_within(variable->node, statement))
         return false;
@@ -388,10 +399,14 @@ bool types_alike(CXType a, CXType b)
     return kind_of(a) == kind_of(b) && (type_is_integral(a) || type_is_real(a));
 }
 
-const char *type_name(struct arena *arena, CXType type)
+const char *type_name(const struct syntax *syntax, CXType type)
 {
+    struct arena *arena = syntax->arena;
     const char *name = syntax_string(arena, clang_getTypeSpelling(type));
-    bool is_internal = strstr(name, "::") || strstr(name, "auto") || strchr(name, '(');
+    bool is_internal =
+        strstr(name, "::") || strstr(name, "auto") || strchr(name, '(') ||
+        map_get_text(&syntax->inner_type_names,
+                     g_str_has_prefix(name, "const ") ? name + strlen("const ") : name);
     bool hides_const = clang_isConstQualifiedType(clang_getCanonicalType(type)) &&
                        !g_str_has_prefix(name, "const ");
     if (is_internal || hides_const)

@@ -70,6 +70,6 @@ CXType type_element(CXType type);
 /* Whether two arithmetic types are the same, whatever their names and qualifiers. */
 bool types_alike(CXType a, CXType b);
 /* An arithmetic type as a variable can be declared with it, without `const`. */
-const char *type_name(struct arena *arena, CXType type);
+const char *type_name(const struct syntax *syntax, CXType type);
 
 #endif

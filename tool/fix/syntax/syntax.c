@@ -2,12 +2,15 @@
    operands. Ranges are widened to whole macro expansions, so that a node's text can be copied. */
 #include "tool/fix/syntax/syntax.h"
 
+#include "tool/fix/syntax/macros.h"
 #include "tool/fix/syntax/node.h"
 
 #include <string.h>
 
 /* A tree deeper than this is left unread, which counts as an error there. */
 enum { MAX_DEPTH = 500 };
+
+typedef LIST(int) offset_list;
 
 struct builder {
     struct syntax *syntax;
@@ -98,26 +101,11 @@ static struct range range_of(const struct builder *builder, CXSourceRange range)
                           offset_of(builder, clang_getRangeEnd(range))};
 }
 
-static const struct range *macro_at(const struct syntax *syntax, int offset)
-{
-    int low = 0, high = syntax->macros.count;
-    while (low < high) {
-        int middle = (low + high) / 2;
-        if (range_holds(syntax->macros.items[middle], offset))
-            return &syntax->macros.items[middle];
-        if (syntax->macros.items[middle].begin > offset)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return NULL;
-}
-
 static void widen_to_macros(const struct syntax *syntax, struct node *node)
 {
     struct range *range = &node->range;
-    const struct range *first = macro_at(syntax, range->begin);
-    const struct range *last = macro_at(syntax, range->end - (range->end > range->begin));
+    const struct range *first = syntax_macro_at(syntax, range->begin);
+    const struct range *last = syntax_macro_at(syntax, range->end - (range->end > range->begin));
     range->begin = first ? first->begin : range->begin;
     range->end = last ? last->end : range->end;
     node->in_macro = first && first == last;
@@ -146,7 +134,7 @@ static struct declared *declared_by(struct syntax *syntax, CXCursor cursor)
 static const char *token_between(const struct syntax *syntax, int begin, int end)
 {
     struct token token = syntax_token_after(syntax, begin);
-    bool alone = token.range.end <= end && !macro_at(syntax, token.range.begin) &&
+    bool alone = token.range.end <= end && !syntax_macro_at(syntax, token.range.begin) &&
                  syntax_token_after(syntax, token.range.end).range.begin >= end;
     return alone ? token.spelling : "";
 }
@@ -170,6 +158,9 @@ static void finish_node(const struct syntax *syntax, struct node *node)
             node->tangled = true;
         if (!*node->op)
             parts->items[0]->tangled = parts->items[1]->tangled = true;
+        node->may_divide =
+            *node->op ? strchr("/%", *node->op) != NULL
+                      : !node->in_macro || syntax_traits(syntax, node->range) & TRAIT_DIVIDES;
     } else if (node->kind == CXCursor_UnaryOperator && parts->count == 1) {
         struct range operand = parts->items[0]->range;
         node->op = operand.begin > node->range.begin
@@ -242,11 +233,11 @@ static enum CXChildVisitResult note_names(CXCursor cursor, CXCursor parent, void
     (void)parent;
     struct builder *builder = data;
     struct syntax *syntax = builder->syntax;
-    if (cursor.kind == CXCursor_MacroDefinition || cursor.kind == CXCursor_TypedefDecl) {
-        struct map *names =
-            cursor.kind == CXCursor_TypedefDecl ? &syntax->type_names : &syntax->macro_names;
+    if (cursor.kind == CXCursor_MacroDefinition) {
+        macros_note_definition(syntax, cursor);
+    } else if (cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl) {
         const char *name = syntax_string(syntax->arena, clang_getCursorSpelling(cursor));
-        *map_at_text(syntax->arena, names, name) = syntax;
+        *map_at_text(syntax->arena, &syntax->type_names, name) = syntax;
     } else if (cursor.kind == CXCursor_MacroExpansion) {
         struct range range = range_of(builder, clang_getCursorExtent(cursor));
         if (range.begin >= (syntax->macros.count ? list_last(syntax->macros).end : 0))
@@ -309,6 +300,52 @@ static void find_escapes(const struct syntax *syntax)
     }
 }
 
+/* A name that an inner scope gives to a type may hide an outer one, or be out of reach. */
+static void find_inner_type_names(struct syntax *syntax)
+{
+    for_each_node (node, syntax->root)
+        if ((node->kind == CXCursor_TypedefDecl || node->kind == CXCursor_TypeAliasDecl) &&
+            node->parent != syntax->root && node->declared)
+            *map_at_text(syntax->arena, &syntax->inner_type_names, node->declared->name) = syntax;
+}
+
+/* Whether the word is in the list of a `private` clause, which neither reads nor keeps a value. */
+static bool is_made_private(const struct token *word)
+{
+    while (word[-1].in_directive && strcmp(word[-1].spelling, ",") == 0)
+        word -= 2;
+    return strcmp(word[-1].spelling, "(") == 0 && strcmp(word[-2].spelling, "private") == 0;
+}
+
+/* The parser passes over OpenMP, so the tree has none of the uses in a pragma. */
+static void find_names_in_pragmas(struct syntax *syntax)
+{
+    struct map names = {0};
+    bool in_pragma = false;
+    list_each (token, syntax->tokens) {
+        bool follows_hash = token > syntax->tokens.items && strcmp(token[-1].spelling, "#") == 0;
+        in_pragma = follows_hash ? strcmp(token->spelling, "pragma") == 0
+                                 : in_pragma && token->in_directive;
+        if (in_pragma && !follows_hash && !is_made_private(token)) {
+            offset_list **places =
+                (offset_list **)map_at_text(syntax->arena, &names, token->spelling);
+            *places = *places ? *places : arena_new(syntax->arena, offset_list);
+            list_push(syntax->arena, **places, token->range.begin);
+        }
+    }
+    for_each_node (node, syntax->root) {
+        bool is_variable = node->kind == CXCursor_VarDecl || node->kind == CXCursor_ParmDecl;
+        const offset_list *places =
+            is_variable && node->declared ? map_get_text(&names, node->declared->name) : NULL;
+        if (!places)
+            continue;
+        const struct node *scope =
+            node->parent->kind == CXCursor_DeclStmt ? node->parent->parent : node->parent;
+        list_each (offset, *places)
+            node->declared->in_pragma |= *offset > node->range.begin && *offset < scope->range.end;
+    }
+}
+
 struct syntax *syntax_parse(const struct text *text, const char *path, const text_list *arguments)
 {
     struct syntax *syntax = arena_new(text->arena, struct syntax);
@@ -333,6 +370,8 @@ struct syntax *syntax_parse(const struct text *text, const char *path, const tex
     clang_visitChildren(top, build_node, &builder);
     finish_node(syntax, syntax->root);
     find_escapes(syntax);
+    find_inner_type_names(syntax);
+    find_names_in_pragmas(syntax);
     return syntax;
 }
 

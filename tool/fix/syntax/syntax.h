@@ -16,6 +16,7 @@ struct declared {
     struct node *node;    /* its declaration, if that is in this file */
     bool is_local_scalar; /* an automatic number or pointer */
     bool escapes;         /* its address is taken, or a reference or a lambda holds it */
+    bool in_pragma;       /* a pragma names it, other than to make it private */
 };
 
 typedef LIST(struct node *) node_list;
@@ -31,9 +32,10 @@ struct node {
     const char *op;            /* of an operator; "" for others, or if a macro holds it */
     struct declared *declared; /* what it declares, names or calls; or null */
     CXType type, used_type;    /* before and after implicit conversions */
-    bool converted; /* a name that is not converted is written, or has its address used */
-    bool in_macro;  /* all of it comes from one expansion of a macro */
-    bool tangled;   /* a macro gives it some text that belongs to a neighbour */
+    bool converted;  /* a name that is not converted is written, or has its address used */
+    bool in_macro;   /* all of it comes from one expansion of a macro */
+    bool tangled;    /* a macro gives it some text that belongs to a neighbour */
+    bool may_divide; /* it is a division or remainder, or a macro hides its operator and has one */
 };
 
 struct token {
@@ -49,7 +51,7 @@ struct syntax {
     LIST(struct token) tokens;
     LIST(struct range) macros;
     LIST(int) errors; /* offsets at which libclang did not understand the file */
-    struct map declared, macro_names, type_names;
+    struct map declared, macro_names, type_names, inner_type_names;
     CXIndex index;
     CXTranslationUnit unit;
 };
