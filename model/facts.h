@@ -62,14 +62,15 @@ struct variable {
     int align;
     bool artificial; /* the compiler made it, even if it has a name */
     bool is_parameter, is_volatile, read_only;
-    bool defined;        /* its storage is in this unit */
-    bool address_taken;  /* as the front end saw it */
-    struct block *scope; /* where a local's lifetime begins */
-    bool escapes;        /* from body.h: a local's address is stored, or passed to a call */
-    bool promoted;       /* from body.h: it lives in SSA values, not in memory */
-    bool captured;       /* from body.h: a nested procedure names it too */
-    int number;          /* cache for origin.h */
-    text_list targets;   /* the variables, by name, that its static initializer points into */
+    bool defined;          /* its storage is in this unit */
+    bool address_taken;    /* as the front end saw it */
+    struct block *scope;   /* where a local's lifetime begins */
+    bool escapes;          /* from body.h: a local's address is stored, or passed to a call */
+    bool promoted;         /* from body.h: it lives in SSA values, not in memory */
+    bool captured;         /* from body.h: a nested procedure names it too */
+    int number;            /* cache for origin.h */
+    text_list targets;     /* the variables, by name, that its static initializer points into */
+    LIST(int64_t) numbers; /* the first elements of that initializer, for an array of integers */
 };
 
 enum op {
@@ -254,6 +255,7 @@ struct flags {
     bool versions_strides;  /* GCC copies a loop for the case that a stride is 1 */
     enum cost_model cost_model;
     bool trapping_math, errno_math, associative_math, finite_math;
+    bool wraps;       /* signed integers do, as with -fwrapv */
     int vector_bytes; /* that the target prefers; 0 if it has no vectors */
 };
 

@@ -179,6 +179,19 @@ tree note_target(tree *part, int *, void *holder)
     return NULL_TREE;
 }
 
+void note_numbers(facts::variable *variable, tree initial)
+{
+    const int most = 256;
+    if (TREE_CODE(initial) != CONSTRUCTOR || TREE_CODE(TREE_TYPE(initial)) != ARRAY_TYPE)
+        return;
+    for (unsigned i = 0; i < CONSTRUCTOR_NELTS(initial) && i < most; i++) {
+        tree number = CONSTRUCTOR_ELT(initial, i)->value;
+        if (!tree_fits_shwi_p(number))
+            return;
+        append(variable->numbers, static_cast<int64_t>(tree_to_shwi(number)));
+    }
+}
+
 /* A complete constructor or destructor is often only another name for the base one. */
 tree behind_aliases(tree declaration)
 {
@@ -291,6 +304,8 @@ facts::variable *describe_variable(tree declaration)
                                                              : facts::STORAGE_STATIC;
         variable->read_only = TREE_READONLY(declaration);
         walk_tree(&DECL_INITIAL(declaration), note_target, variable, nullptr);
+        if (DECL_INITIAL(declaration))
+            note_numbers(variable, DECL_INITIAL(declaration));
         /* Naming a function's static variable would number it, and so change the object. */
         variable->symbol = TREE_PUBLIC(declaration) ? symbol_of(declaration) : variable->name;
     }
@@ -320,6 +335,7 @@ facts::flags current_flags()
     flags.errno_math = flag_errno_math;
     flags.associative_math = flag_associative_math;
     flags.finite_math = flag_finite_math_only;
+    flags.wraps = flag_wrapv;
     machine_mode mode = targetm.vectorize.preferred_simd_mode(SFmode);
     flags.vector_bytes = VECTOR_MODE_P(mode) ? constant_lower_bound(GET_MODE_SIZE(mode)) : 0;
     return flags;

@@ -1,6 +1,9 @@
+#include "analysis/dependence/clusters.h"
 #include "analysis/dependence/overlap.h"
 #include "analysis/symbolic/oblige.h"
+#include "analysis/symbolic/range.h"
 #include "analysis/symbolic/spelling.h"
+#include "analysis/symbolic/wrap.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +12,9 @@
    dependences of an object that is already known to carry some, beyond those at one place. Once the
    solver has found many on an object, further pairs are taken to depend. */
 enum {
-    MOST_ACCESSES = 1500,
+    MOST_ACCESSES = 20000,
+    MOST_CLUSTERS = 2500,
+    MOST_PAIRS = 1000000,
     MOST_EXACT_TESTS = 3000,
     LONG_LOOP = 64,
     ENOUGH_PER_OBJECT = 4,
@@ -22,7 +27,7 @@ struct analysis {
     struct arena *arena;
     struct dependences *result;
     struct map seen, counts, solved;
-    int exact_tests;
+    int exact_tests, pairs;
 };
 
 static const struct poly *iterations_apart(struct nest *nest)
@@ -50,14 +55,14 @@ static bool has_extents(const struct access *access)
 static enum answer may_meet(struct nest *nest, const struct access *a, const struct access *b,
                             const struct formula *order, struct overlap *overlap)
 {
-    *overlap = overlap_of(nest, a, b, order, false);
+    *overlap = overlap_of(nest, a, b, order, 0);
     enum answer answer = solver_satisfiable(nest->unit, both(nest->arena, overlap));
     bool might_help = overlap->assumptions.count ||
                       (answer != ANSWER_NO &&
                        (overlap->parametric || overlap->approximate || overlap->irregular));
     if (!might_help || !(has_extents(a) || has_extents(b)))
         return answer;
-    *overlap = overlap_of(nest, a, b, order, true);
+    *overlap = overlap_of(nest, a, b, order, HELP_EXTENTS);
     return solver_satisfiable(nest->unit, both(nest->arena, overlap));
 }
 
@@ -81,24 +86,41 @@ static const struct object *holder_of_rows(const struct object *object)
     return object->holder;
 }
 
+/* Whether they are fixed rows of one moving plane, as `box[p][0]` and `box[p][1]` are. */
+static bool are_fellow_rows(const struct object *a, const struct object *b)
+{
+    return a->holder && a->holder == b->holder && a->holder->holder && a->holder->base->varies &&
+           value_plain(a->pointer->operands[0])->op != OP_FIELD &&
+           value_plain(b->pointer->operands[0])->op != OP_FIELD;
+}
+
 void dependence_oblige(struct nest *nest, const struct dependence *dependence,
                        obligation_list *list)
 {
     const struct assumption *assumption = &dependence->assumption;
     const struct object *object = dependence->source->object;
-    if (assumption->kind == ASSUME_NO_OVERLAP)
+    if (assumption->kind == ASSUME_NO_OVERLAP && !are_fellow_rows(object, dependence->sink->object))
         oblige_apart(nest, list, object, dependence->sink->object);
-    else if (assumption->kind == ASSUME_DISTINCT_ROWS)
+    else if (assumption->kind == ASSUME_NO_OVERLAP || assumption->kind == ASSUME_DISTINCT_ROWS)
         oblige(nest, list, OBLIGATION_DISTINCT_ROWS,
                OPERANDS(operand_of_object(nest, holder_of_rows(object))));
-    else
+    else if (assumption->kind == ASSUME_STRIDE)
         oblige_inequality(nest, list, assumption->condition, assumption->nonzero);
+    else if (assumption->kind == ASSUME_WITHIN_ROW)
+        oblige(nest, list, OBLIGATION_WITHIN_ROW,
+               OPERANDS(operand_of_poly(nest, assumption->condition),
+                        operand_of_poly(nest, assumption->limit)));
+    else
+        oblige(nest, list,
+               assumption->kind == ASSUME_RISING ? OBLIGATION_RISING : OBLIGATION_NO_REPEATS,
+               OPERANDS(operand_of_value(nest, poly_as_symbol(assumption->condition)->value)));
 }
 
 static bool assumptions_equal(const struct assumption *a, const struct assumption *b)
 {
     return a->kind == b->kind && a->nonzero == b->nonzero &&
-           (!a->condition || poly_equal(a->condition, b->condition));
+           (!a->condition || poly_equal(a->condition, b->condition)) &&
+           (!a->limit || poly_equal(a->limit, b->limit));
 }
 
 static void add_assumed(struct analysis *analysis, struct access *a, struct access *b,
@@ -186,25 +208,103 @@ static bool measure(struct nest *nest, const struct formula *meets, struct depen
     return true;
 }
 
+static void add_all_assumed(struct analysis *analysis, struct access *a, struct access *b,
+                            const struct overlap *overlap)
+{
+    list_each (assumption, overlap->assumptions)
+        add_assumed(analysis, a, b, *assumption);
+}
+
+/* Whether an element is read and then written, as a tally or a bucket is. Its subscripts are then
+   meant to repeat. */
+static bool updates(const struct nest *nest, const struct access *access)
+{
+    bool is_read = false;
+    list_each (other, nest->accesses) {
+        if ((*other)->object != access->object || !poly_equal((*other)->offset, access->offset))
+            continue;
+        if ((*other)->writes)
+            return is_read;
+        is_read = true;
+    }
+    return false;
+}
+
+/* Tries the assumptions about data, the mildest first. */
+static bool apart_by_data(struct analysis *analysis, struct access *source, struct access *sink,
+                          const struct formula *order)
+{
+    static const unsigned helps[] = {HELP_EXTENTS, HELP_RISING, HELP_SHORT_ROWS, HELP_NO_REPEATS,
+                                     HELP_SHORT_ROWS | HELP_NO_REPEATS};
+    struct nest *nest = analysis->nest;
+    bool has_rows =
+        source->value->block->loop != nest->loop || sink->value->block->loop != nest->loop;
+    if (!source->offset || !sink->offset)
+        return false;
+    for (int i = 0; i < COUNT_OF(helps); i++) {
+        if ((helps[i] != HELP_NO_REPEATS && !has_rows) ||
+            (helps[i] == HELP_EXTENTS && !has_extents(source)) ||
+            (helps[i] & HELP_NO_REPEATS &&
+             (!access_irregular_symbol(source) || updates(nest, source) || updates(nest, sink))))
+            continue;
+        struct overlap overlap = overlap_of(nest, source, sink, order, helps[i] | HELP_EXTENTS);
+        if ((overlap.assumptions.count || helps[i] == HELP_EXTENTS) &&
+            solver_satisfiable(nest->unit, both(nest->arena, &overlap)) == ANSWER_NO) {
+            add_all_assumed(analysis, source, sink, &overlap);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Iterations that are far apart may meet only if a subscript has left its declared bounds. Old
+   programs do that on purpose, so the sizes that would prevent it are stated if they can be. */
+static bool apart_by_extents(struct analysis *analysis, struct access *source, struct access *sink,
+                             const struct formula *order, const struct overlap *plain)
+{
+    struct nest *nest = analysis->nest;
+    if (!has_extents(source) && !has_extents(sink))
+        return false;
+    struct overlap overlap = overlap_of(nest, source, sink, order, HELP_EXTENTS);
+    struct assumption assumption = {.kind = ASSUME_STRIDE};
+    if (solver_satisfiable(nest->unit, both(nest->arena, &overlap)) != ANSWER_NO ||
+        solver_avoidable(nest->unit, plain->domain.formula, plain->meets, &assumption.condition) !=
+            ANSWER_YES)
+        return false;
+    add_all_assumed(analysis, source, sink, &overlap);
+    if (assumption.condition)
+        add_assumed(analysis, source, sink, assumption);
+    return true;
+}
+
+static const struct formula *sink_is_later(struct nest *nest)
+{
+    return formula_above(nest->arena, iterations_apart(nest), poly_constant(nest->arena, 0));
+}
+
 static void test_exactly(struct analysis *analysis, struct access *source, struct access *sink)
 {
     struct nest *nest = analysis->nest;
     struct arena *arena = analysis->arena;
-    const struct poly *apart = iterations_apart(nest), *condition = NULL;
+    const struct formula *order = sink_is_later(nest);
+    const struct poly *condition = NULL;
     struct overlap overlap;
     analysis->exact_tests++;
-    enum answer answer = may_meet(nest, source, sink,
-                                  formula_above(arena, apart, poly_constant(arena, 0)), &overlap);
+    enum answer answer = may_meet(nest, source, sink, order, &overlap);
     if (answer == ANSWER_NO) {
-        list_each (assumption, overlap.assumptions)
-            add_assumed(analysis, source, sink, *assumption);
+        add_all_assumed(analysis, source, sink, &overlap);
         return;
     }
+    if (domain_rests_on_data(&overlap.domain) && apart_by_data(analysis, source, sink, order))
+        return;
     struct dependence dependence = between(source, sink, DEPENDENCE_POSSIBLE);
     dependence.on_sizes = !overlap.irregular && source->offset && sink->offset;
     bool is_exact = answer == ANSWER_YES && !overlap.irregular && !overlap.approximate;
     if (is_exact && (!overlap.parametric || meets_for_all_parameters(nest, &overlap, &condition)) &&
         measure(nest, both(arena, &overlap), &dependence)) {
+        if (dependence.distance > 1 && !overlap.parametric &&
+            apart_by_extents(analysis, source, sink, order, &overlap))
+            return;
         dependence.certainty = DEPENDENCE_PROVED;
     } else if (!overlap.assumptions.count &&
                limits_a_row(condition, nest_bound(nest, nest->loop))) {
@@ -218,6 +318,16 @@ static void test_exactly(struct analysis *analysis, struct access *source, struc
     }
     count_for(analysis->arena, &analysis->solved, source->object);
     add_found(analysis, dependence);
+}
+
+/* Whether the two name different rows of a declared array. */
+static bool crosses_rows(struct nest *nest, const struct access *a, const struct access *b)
+{
+    if (!has_extents(a) || !has_extents(b))
+        return false;
+    struct value *left = value_plain(a->pointer), *right = value_plain(b->pointer);
+    return left->op == OP_ELEMENT && right->op == OP_ELEMENT &&
+           !poly_equal(nest_poly(nest, left->operands[0]), nest_poly(nest, right->operands[0]));
 }
 
 /* Settles two accesses that move together, by a constant step, with this loop alone. */
@@ -243,7 +353,8 @@ static bool test_in_step(struct analysis *analysis, struct access *a, struct acc
     /* Over a long distance, the bounds or the declared lengths may well keep them apart. */
     if (bound && poly_is_constant(bound->span, NULL)
             ? !poly_is_constant(bound->trips, &trips) || trips <= llabs(distance)
-            : llabs(distance) >= NARROWEST_ROW / 2)
+            : llabs(distance) >= NARROWEST_ROW / 2 ||
+                  (llabs(distance) > 1 && crosses_rows(nest, a, b)))
         return false;
     for (int turn = 0; turn < (step || a == b ? 1 : 2); turn++) {
         bool forward = (distance > 0) != turn;
@@ -328,6 +439,73 @@ static bool repeats_a_read(const struct nest *nest, int index)
     return false;
 }
 
+static bool clusters_are_apart(struct analysis *analysis, struct cluster *a, struct cluster *b)
+{
+    struct nest *nest = analysis->nest;
+    struct overlap overlaps[2] = {0};
+    if (analysis->exact_tests > MOST_EXACT_TESTS)
+        return false;
+    for (int turn = 0; turn < (a == b ? 1 : 2); turn++) {
+        analysis->exact_tests++;
+        if (may_meet(nest, turn ? &b->whole : &a->whole, turn ? &a->whole : &b->whole,
+                     sink_is_later(nest), &overlaps[turn]) != ANSWER_NO)
+            return false;
+    }
+    for (int turn = 0; turn < 2; turn++)
+        add_all_assumed(analysis, a->members.items[0], b->members.items[0], &overlaps[turn]);
+    return true;
+}
+
+static void test_clusters(struct analysis *analysis, struct cluster *a, struct cluster *b)
+{
+    if (!objects_are_kin(a->whole.object, b->whole.object)) {
+        test_different_objects(analysis, a->members.items[0], b->members.items[0]);
+        return;
+    }
+    if (a->members.count + b->members.count > 2 && clusters_are_apart(analysis, a, b))
+        return;
+    analysis->pairs += a->members.count * b->members.count;
+    if (analysis->pairs > MOST_PAIRS)
+        analysis->result->incomplete = "it has too many subscripts to compare";
+    for (int i = 0; i < a->members.count && !analysis->result->incomplete; i++)
+        for (int j = a == b ? i : 0; j < b->members.count; j++)
+            test_pair(analysis, a->members.items[i], b->members.items[j]);
+}
+
+/* The tests above take offsets for what their polynomials say. A fixed part that wraps does no harm
+   if it is `shared` by all accesses to the object. */
+static void test_wrapping(struct analysis *analysis, struct access *access, bool shared)
+{
+    struct nest *nest = analysis->nest;
+    struct ranging ranging = {.nest = nest};
+    if (range_excludes_wrapping(&ranging, access, shared)) {
+        list_each (poly, ranging.positive)
+            add_assumed(analysis, access, access,
+                        (struct assumption){.kind = ASSUME_STRIDE,
+                                            .condition = poly_offset(nest->arena, *poly, -1)});
+    } else if (!access_irregular_symbol(access)) {
+        struct dependence dependence = between(access, access, DEPENDENCE_POSSIBLE);
+        dependence.doubt = "the subscript may wrap round";
+        add_found(analysis, dependence);
+    }
+}
+
+static void test_all_wrapping(struct analysis *analysis, const access_list *accesses)
+{
+    struct map mixed = {0};
+    list_each (access, *accesses) {
+        const struct object *object = (*access)->object;
+        if (object->writes.count &&
+            !wrap_is_alike(analysis->nest, (*access)->offset, object->writes.items[0]->offset))
+            *map_at(analysis->arena, &mixed, (uintptr_t)object) = *access;
+    }
+    list_each (access, *accesses) {
+        uintptr_t object = (uintptr_t)(*access)->object;
+        if ((*access)->object->writes.count && !map_get(&analysis->counts, object))
+            test_wrapping(analysis, *access, !map_get(&mixed, object));
+    }
+}
+
 const struct dependences *nest_dependences(struct nest *nest)
 {
     if (nest->dependences)
@@ -341,14 +519,18 @@ const struct dependences *nest_dependences(struct nest *nest)
         return result;
 
     struct analysis analysis = {.nest = nest, .arena = nest->arena, .result = result};
-    LIST(struct access *) shared = {0};
+    access_list shared = {0};
     for (int i = 0; i < nest->accesses.count; i++)
         if (!nest->accesses.items[i]->object->fresh && !repeats_a_read(nest, i))
             list_push(nest->arena, shared, nest->accesses.items[i]);
-    for (int i = 0; i < shared.count; i++)
-        for (int j = i; j < shared.count; j++)
-            if (shared.items[i]->writes || shared.items[j]->writes)
-                test_pair(&analysis, shared.items[i], shared.items[j]);
+    cluster_list clusters = clusters_of(nest, &shared);
+    if (clusters.count > MOST_CLUSTERS)
+        result->incomplete = "it has too many memory accesses to compare";
+    for (int i = 0; i < clusters.count && !result->incomplete; i++)
+        for (int j = i; j < clusters.count; j++)
+            if (clusters.items[i]->whole.writes || clusters.items[j]->whole.writes)
+                test_clusters(&analysis, clusters.items[i], clusters.items[j]);
+    test_all_wrapping(&analysis, &shared);
     return result;
 }
 
@@ -417,8 +599,7 @@ static void test_in_order(struct analysis *analysis, struct access *a, struct ac
     struct overlap overlap = {0};
     bool apart = a->object == b->object && accesses_plainly_apart(analysis->nest, a, b);
     if (apart || may_meet(analysis->nest, a, b, order, &overlap) == ANSWER_NO) {
-        list_each (assumption, overlap.assumptions)
-            add_assumed(analysis, a, b, *assumption);
+        add_all_assumed(analysis, a, b, &overlap);
         return;
     }
     struct dependence dependence = between(a, b, DEPENDENCE_POSSIBLE);
@@ -432,6 +613,10 @@ struct dependences accesses_dependences(struct nest *nest, struct access *a, str
     struct dependences result = {0};
     struct analysis analysis = {.nest = nest, .arena = arena, .result = &result};
     test_pair(&analysis, a, b);
+    if (a->object == b->object && !result.list.count) {
+        test_wrapping(&analysis, a, wrap_is_alike(nest, a->offset, b->offset));
+        test_wrapping(&analysis, b, wrap_is_alike(nest, a->offset, b->offset));
+    }
     struct dependence within = between(a, b, DEPENDENCE_POSSIBLE);
     within.carried = false;
     if (!objects_are_kin(a->object, b->object)) {

@@ -17,12 +17,16 @@ enum certainty {
 enum assumption_kind {
     ASSUME_NO_OVERLAP,    /* between the objects of the two accesses */
     ASSUME_DISTINCT_ROWS, /* the pointers that one array holds lead to separate memory */
-    ASSUME_STRIDE         /* `condition` >= 0, or `condition` != 0 if `nonzero` is set */
+    ASSUME_STRIDE,        /* `condition` >= 0, or `condition` != 0 if `nonzero` is set */
+    /* For these, `condition` comes from data and so varies. */
+    ASSUME_RISING,     /* it is an element of an array whose values never fall */
+    ASSUME_NO_REPEATS, /* it is an element of an array whose values all differ */
+    ASSUME_WITHIN_ROW  /* it is never above `limit` */
 };
 
 struct assumption {
     enum assumption_kind kind;
-    const struct poly *condition;
+    const struct poly *condition, *limit;
     bool nonzero;
 };
 

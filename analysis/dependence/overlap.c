@@ -283,8 +283,27 @@ static bool same_rows(struct overlap *overlap, const struct object *a, const str
     return true;
 }
 
+static void add_help(struct overlap *overlap, const struct access *a, const struct access *b,
+                     unsigned help)
+{
+    if (overlap->irregular)
+        overlap_add_triangles(overlap, a, b);
+    if (help & HELP_EXTENTS) {
+        domain_add_extents(&overlap->domain, a, false);
+        domain_add_extents(&overlap->domain, b, true);
+    }
+    if (help & HELP_RISING)
+        overlap_assume_rising(overlap, a, b);
+    if (help & HELP_SHORT_ROWS) {
+        overlap_assume_short_rows(overlap, a, false);
+        overlap_assume_short_rows(overlap, b, true);
+    }
+    if (help & HELP_NO_REPEATS)
+        overlap_assume_distinct(overlap, a, b);
+}
+
 struct overlap overlap_of(struct nest *nest, const struct access *a, const struct access *b,
-                          const struct formula *order, bool with_extents)
+                          const struct formula *order, unsigned help)
 {
     struct overlap overlap = {.domain = {.nest = nest, .formula = order}};
     const struct poly *counter = poly_symbol(nest->arena, nest_counter(nest, nest->loop));
@@ -293,10 +312,8 @@ struct overlap overlap_of(struct nest *nest, const struct access *a, const struc
     const struct poly *difference = a->offset && b->offset ? byte_difference(&overlap, a, b) : NULL;
     domain_add_block(&overlap.domain, a->value->block, false);
     domain_add_block(&overlap.domain, b->value->block, true);
-    if (with_extents && difference) {
-        domain_add_extents(&overlap.domain, a, false);
-        domain_add_extents(&overlap.domain, b, true);
-    }
+    if (difference)
+        add_help(&overlap, a, b, help);
     if (same_rows(&overlap, a->object, b->object)) {
         overlap.meets = formula_and(nest->arena, overlap.meets, is_zero(&overlap, difference));
     } else {

@@ -14,9 +14,25 @@ struct overlap {
     bool approximate;                    /* `meets` may hold where they do not */
 };
 
+/* What else overlap_of() may bring in, as bits. Each costs time, and the last three an assumption.
+ */
+enum overlap_help {
+    HELP_EXTENTS = 1,    /* subscripts stay within declared lengths */
+    HELP_RISING = 2,     /* the offsets of rows never fall */
+    HELP_SHORT_ROWS = 4, /* a length from data stays within its row */
+    HELP_NO_REPEATS = 8  /* a list of subscripts does not repeat */
+};
+
 /* `a` is the first run and `b` the second; `order` relates their counters. The objects must be the
-   same or kin. Declared lengths cost time, so they are added on request. */
+   same or kin. */
 struct overlap overlap_of(struct nest *nest, const struct access *a, const struct access *b,
-                          const struct formula *order, bool with_extents);
+                          const struct formula *order, unsigned help);
+
+/* For overlap.c, from subscripts.c. The accesses have offsets, and their domains are complete. */
+void overlap_add_triangles(struct overlap *overlap, const struct access *a, const struct access *b);
+void overlap_assume_rising(struct overlap *overlap, const struct access *a, const struct access *b);
+void overlap_assume_distinct(struct overlap *overlap, const struct access *a,
+                             const struct access *b);
+void overlap_assume_short_rows(struct overlap *overlap, const struct access *access, bool second);
 
 #endif

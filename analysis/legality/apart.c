@@ -5,7 +5,7 @@
 #include "analysis/legality/apart.h"
 
 #include "analysis/ir/callers.h"
-#include "analysis/symbolic/extent.h"
+#include "analysis/symbolic/range.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -154,7 +154,10 @@ static struct ruling relate_loaded(struct search *search, struct pointer a, stru
     if (b.base->op == OP_LOAD && strcmp(slot_of(arena, a.base), slot_of(arena, b.base)) == 0) {
         struct value *from = a.base->operands[0], *other = b.base->operands[0];
         struct pointer first = pointer_of(from), second = pointer_of(other);
-        struct ruling holders = first.base != second.base   ? relate_afresh(search, from, other)
+        bool are_neighbours = first.exact && second.exact && first.offset != second.offset &&
+                              values_match(first.base, second.base);
+        struct ruling holders = are_neighbours              ? OPEN
+                                : first.base != second.base ? relate_afresh(search, from, other)
                                 : values_match(from, other) ? (struct ruling){STANDING_DOUBTED, {0}}
                                                             : OPEN;
         if (holders.standing > STANDING_OPEN)
@@ -291,7 +294,8 @@ static bool rows_too_close(struct nest *root, const struct poly *step, const str
     if (!access->pointer)
         return false;
     const struct poly *offset = nest_address(user, access->pointer, access->value->block).offset;
-    const struct poly *last = poly_extreme(user, offset, access->value->block, true);
+    const struct poly *last =
+        range_limit(&(struct ranging){.nest = user}, offset, access->value->block, true);
     if (user != root && !poly_is_constant(last, &number))
         return false;
     return poly_is_constant(poly_sub(root->arena, step, last), &number) && number <= 0 &&
@@ -313,6 +317,30 @@ static bool stores_new_rows(struct unit *unit, struct value *store, const struct
     return step && !chosen && !rows_too_close(root, step, access);
 }
 
+/* Whether the second store's row starts past all that the function touches in the first's. */
+static bool is_a_row_later(struct unit *unit, struct value *first, struct value *second,
+                           const struct access *access)
+{
+    struct function *function = callers_host(first);
+    if (callers_host(access->value) != function || !access->pointer)
+        return false;
+    struct nest *root = nest_of(unit, function->root);
+    const struct object *rows = nest_address(root, access->pointer, access->value->block).object;
+    const struct poly *gap =
+        poly_sub(root->arena, nest_poly_at(root, second->operands[1], second->block),
+                 nest_poly_at(root, first->operands[1], first->block));
+    list_each (other, root->accesses) {
+        if (!objects_are_kin((*other)->object, rows))
+            continue;
+        const struct range bytes = range_of_access(&(struct ranging){.nest = root}, *other);
+        if (!range_proves(root, gap, range_length(root->arena, bytes), (*other)->value->block) ||
+            !range_proves(root, gap, poly_offset(root->arena, bytes.last, 1),
+                          (*other)->value->block))
+            return false;
+    }
+    return true;
+}
+
 static bool may_repeat_row(struct search *search, const value_list *stores, struct value *store,
                            const struct access *access)
 {
@@ -327,7 +355,9 @@ static bool may_repeat_row(struct search *search, const value_list *stores, stru
         struct pointer second = pointer_of((*other)->operands[1]);
         bool same_base = values_match(row.base, second.base);
         if (*other != store && same_base && callers_host(*other) == callers_host(store) &&
-            row.exact && (!second.exact || llabs(row.offset - second.offset) <= NEAR_BYTES))
+            row.exact &&
+            (second.exact ? llabs(row.offset - second.offset) <= NEAR_BYTES
+                          : !is_a_row_later(search->check->unit, store, *other, access)))
             return true;
     }
     return false;

@@ -6,7 +6,7 @@
 #include "analysis/dependence/scalars.h"
 #include "analysis/legality/naming.h"
 #include "analysis/library/library.h"
-#include "analysis/symbolic/extent.h"
+#include "analysis/symbolic/range.h"
 #include "analysis/symbolic/spelling.h"
 
 #include <string.h>
@@ -307,15 +307,16 @@ static const struct type *array_type(const struct piece *piece)
 static const struct poly *section_length(const struct piece *piece)
 {
     struct nest *nest = piece->loop->nest;
+    struct ranging ranging = {.nest = nest};
     const struct poly *end = NULL;
     list_each (at, piece->accesses) {
         const struct access *access = *at;
         const struct block *block = access->value->block;
-        const struct poly *last = poly_extreme(nest, access->offset, block, true);
+        const struct poly *last = range_limit(&ranging, access->offset, block, true);
         int64_t number;
         bool starts_within =
             access_irregular_symbol(access) ||
-            (poly_is_constant(poly_extreme(nest, access->offset, block, false), &number) &&
+            (poly_is_constant(range_limit(&ranging, access->offset, block, false), &number) &&
              number >= 0);
         if (!last || !starts_within ||
             (end && !poly_is_constant(poly_sub(nest->arena, last, end), &number)))
@@ -327,6 +328,10 @@ static const struct poly *section_length(const struct piece *piece)
             return NULL;
     int64_t size = piece->accesses.items[0]->type->size, length;
     end = poly_offset(nest->arena, poly_divide_exactly(nest->arena, end, size), 1);
+    /* Only that the length is positive is ever stated. */
+    list_each (positive, ranging.positive)
+        if (!poly_equal(*positive, end))
+            return NULL;
     return poly_is_constant(end, &length) && length > LARGEST_COPY / size ? NULL : end;
 }
 

@@ -5,6 +5,7 @@
 #include "analysis/dependence/scalars.h"
 #include "analysis/ir/callers.h"
 #include "analysis/legality/apart.h"
+#include "analysis/legality/lists.h"
 #include "analysis/symbolic/spelling.h"
 
 enum { CALL_DEPTH = 4 };
@@ -70,7 +71,7 @@ static struct ruling stride_holds(struct unit_check *check, struct function *fun
     return ruling;
 }
 
-static struct ruling judge(struct unit_check *check, const struct nest *nest,
+static struct ruling judge(struct unit_check *check, struct nest *nest,
                            const struct dependence *dependence)
 {
     const struct assumption *assumption = &dependence->assumption;
@@ -80,6 +81,11 @@ static struct ruling judge(struct unit_check *check, const struct nest *nest,
     case ASSUME_DISTINCT_ROWS:
         return rows_are_distinct(check, dependence->source->writes ? dependence->source
                                                                    : dependence->sink);
+    case ASSUME_RISING:
+    case ASSUME_NO_REPEATS:
+        return list_is_as_assumed(check, nest, assumption);
+    case ASSUME_WITHIN_ROW:
+        return (struct ruling){STANDING_OPEN, {0}};
     default:
         return stride_holds(check, nest->loop->function, assumption->condition, assumption->nonzero,
                             CALL_DEPTH);

@@ -67,6 +67,10 @@ static const struct bound *bound_at(struct nest *nest, struct loop *loop,
     if (!bound->span || nest_varies_in(nest, bound->span, loop))
         return NULL;
     int64_t step = -sign * fixed, start = poly_constant_term(bound->span);
+    /* An unsigned counter that starts past its limit, or steps over it, gets there by wrapping. */
+    if (stays.op == OP_NE && stays.value->operands[0]->type->kind == TYPE_UNSIGNED &&
+        poly_is_constant(bound->span, NULL) && (start < 0 || start % step))
+        return NULL;
     if (is_fixed)
         bound->trips = poly_offset(
             arena, poly_divide_exactly(arena, poly_offset(arena, bound->span, -start), step),

@@ -1,5 +1,7 @@
 #include "analysis/symbolic/domain.h"
 
+#include "analysis/symbolic/wrap.h"
+
 #include <stdlib.h>
 
 enum { MOST_CHOICES = 6, MOST_OUTER_CONDITIONS = 6, LONGEST_WALK = 300 };
@@ -58,6 +60,14 @@ static const struct formula *between(const struct domain *domain, const struct p
                        formula_at_least(arena, number(domain, high), poly));
 }
 
+/* Whether it is an unsigned size of a loop, and nothing more. */
+static bool is_unsigned_size(struct nest *nest, const struct poly *poly)
+{
+    const struct symbol *sole = poly_as_symbol(poly);
+    return sole && sole->value && sole->value->type->kind == TYPE_UNSIGNED &&
+           wrap_is_size(nest, sole);
+}
+
 static bool plainly_not_negative(const struct poly *poly)
 {
     for (int i = 0; i < poly->count; i++) {
@@ -84,11 +94,8 @@ static bool define_division(struct domain *domain, const struct symbol *symbol,
     const struct formula *same = is_remainder ? formula_equal(arena, self, remainder) : NULL;
     const struct formula *floors =
         formula_and(arena, same, between(domain, remainder, 0, divisor - 1));
-    const struct symbol *sole = poly_as_symbol(dividend);
-    bool is_own_size =
-        is_unsigned && sole && sole->value && sole->value->type->kind == TYPE_UNSIGNED;
-    if (op == OP_AND || (op == OP_SHR && !is_unsigned) || is_own_size ||
-        plainly_not_negative(dividend)) {
+    if (op == OP_AND || (op == OP_SHR && !is_unsigned) ||
+        is_unsigned_size(domain->nest, dividend) || plainly_not_negative(dividend)) {
         add(domain, floors);
         return true;
     }
@@ -133,8 +140,9 @@ static bool define_symbol(struct domain *domain, struct symbol *symbol)
         return false;
     enum op op = symbol->value->op;
     if (op == OP_MIN || op == OP_MAX) {
-        bool may_wrap = symbol->value->type->kind != TYPE_SIGNED &&
-                        (poly_constant_term(a) < 0 || poly_constant_term(b) < 0);
+        bool may_wrap = (symbol->value->type->kind != TYPE_SIGNED &&
+                         (poly_constant_term(a) < 0 || poly_constant_term(b) < 0)) ||
+                        !wrap_spares_operands(domain->nest, symbol->value);
         for (int i = 0; i < 2 && !may_wrap; i++)
             add(domain, op == OP_MIN ? formula_at_least(arena, symbol->operands[i], self)
                                      : formula_at_least(arena, self, symbol->operands[i]));
@@ -155,7 +163,9 @@ static bool define_symbol(struct domain *domain, struct symbol *symbol)
                       : op == OP_SHR && by < 32          ? INT64_C(1) << by
                       : op == OP_AND && !(by & (by + 1)) ? by + 1
                                                          : 0;
-    return divisor && (op == OP_AND || !division_may_see_overflow(symbol->value, a)) &&
+    return divisor &&
+           (op == OP_AND || (!division_may_see_overflow(symbol->value, a) &&
+                             wrap_spares_operands(domain->nest, symbol->value))) &&
            define_division(domain, symbol, self, divisor);
 }
 
@@ -193,6 +203,14 @@ struct symbol *domain_define(struct domain *domain, const struct poly *poly)
         unknown = unknown ? unknown : made.unknown;
     }
     return unknown;
+}
+
+bool domain_rests_on_data(const struct domain *domain)
+{
+    list_each (known, domain->defined)
+        if (known->unknown)
+            return true;
+    return false;
 }
 
 /* Where and how a condition is read. */
@@ -234,7 +252,7 @@ static const struct formula *ordered(struct domain *domain, const struct poly *h
     struct arena *arena = domain->nest->arena;
     const struct formula *holds =
         strictly ? formula_above(arena, high, low) : formula_at_least(arena, high, low);
-    if (is_unsigned && poly_varies(high) && !plainly_not_negative(high))
+    if (is_unsigned && !plainly_not_negative(high) && !is_unsigned_size(domain->nest, high))
         return either(domain, holds, formula_above(arena, number(domain, 0), high));
     if (is_unsigned && poly_varies(low) && poly_is_constant(high, NULL))
         return formula_and(arena, holds, formula_at_least(arena, low, number(domain, 0)));
@@ -259,7 +277,8 @@ static const struct formula *condition_formula(struct domain *domain, struct val
     bool is_linear = type && (type_is_integer(type) || type->kind == TYPE_POINTER);
     const struct poly *a = is_linear ? read_operand(domain, value->operands[0], reading) : NULL;
     const struct poly *b = is_linear ? read_operand(domain, value->operands[1], reading) : NULL;
-    if (!a || !b || !is_informative(a) || !is_informative(b)) {
+    if (!a || !b || !is_informative(a) || !is_informative(b) ||
+        !wrap_spares_operands(domain->nest, value)) {
         domain->inexact |= loop_contains(domain->nest->loop, reading->block);
         return NULL;
     }
@@ -344,7 +363,8 @@ static bool can_stay_within(struct nest *nest, const struct block *block, const 
     struct arena *arena = nest->arena;
     struct domain alone = {.nest = nest};
     domain_add_block(&alone, block, false);
-    if (domain_define(&alone, index))
+    domain_define(&alone, index);
+    if (domain_rests_on_data(&alone))
         return true;
     const struct formula *outside =
         formula_or(arena, formula_above(arena, number(&alone, 0), index),

@@ -35,4 +35,7 @@ void domain_add_extents(struct domain *domain, const struct access *access, bool
    varying symbol whose meaning is not fully known, or null. */
 struct symbol *domain_define(struct domain *domain, const struct poly *poly);
 
+/* Whether the formula holds any such symbol. */
+bool domain_rests_on_data(const struct domain *domain);
+
 #endif

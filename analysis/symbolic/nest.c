@@ -7,10 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST_EXPRESSION = 400, LONGEST_CHAIN = 200, MOST_ATTEMPTS = 4, LARGE_SCALE = 256 };
+enum { DEEPEST_EXPRESSION = 400, LONGEST_CHAIN = 200, MOST_ATTEMPTS = 4, LARGE_SCALE = 32 };
 
 /* A larger factor is a hash function, which counts on overflow. */
-static const int64_t LARGEST_UNSIGNED_FACTOR = 1 << 20;
+static const int64_t LARGEST_WRAPPING_FACTOR = 1 << 20;
 
 static bool encloses(const struct loop *outer, const struct loop *inner)
 {
@@ -57,7 +57,7 @@ static struct symbol *intern(struct nest *nest, int64_t kind, int64_t number, co
     return *slot;
 }
 
-enum { KEY_ITSELF = -1, KEY_COUNTER = -2, KEY_TRIPS = -3, KEY_AFTER_LOOP = -4 };
+enum { KEY_ITSELF = -1, KEY_COUNTER = -2, KEY_TRIPS = -3, KEY_AFTER_LOOP = -4, KEY_MERGE = -5 };
 
 static const struct poly *itself(struct nest *nest, struct value *value, int64_t kind,
                                  int64_t number)
@@ -75,6 +75,12 @@ static const struct poly *itself(struct nest *nest, struct value *value, int64_t
 struct symbol *nest_symbol_for(struct nest *nest, struct value *value)
 {
     return poly_as_symbol(itself(nest, value, KEY_ITSELF, 0));
+}
+
+const struct poly *nest_function_of(struct nest *nest, struct value *value,
+                                    const struct poly *inputs)
+{
+    return poly_symbol(nest->arena, intern(nest, KEY_MERGE, 0, value, value, inputs, NULL));
 }
 
 struct symbol *nest_counter(struct nest *nest, struct loop *loop)
@@ -279,7 +285,7 @@ static const struct poly *phi_poly(struct nest *nest, struct value *phi)
     const struct poly *common = loop->irreducible ? NULL : operand(nest, phi, 0);
     for (int i = 1; common && i < phi->operand_count; i++)
         common = poly_equal(common, operand(nest, phi, i)) ? common : NULL;
-    return common;
+    return common ? common : nest_merge(nest, phi);
 }
 
 bool division_may_see_overflow(const struct value *division, const struct poly *dividend)
@@ -288,6 +294,28 @@ bool division_may_see_overflow(const struct value *division, const struct poly *
         if (dividend->terms[i].factors[0] && llabs(dividend->terms[i].coefficient) >= LARGE_SCALE)
             return true;
     return false;
+}
+
+static bool hashes(const struct type *type, const struct poly *poly)
+{
+    int64_t largest = LARGEST_WRAPPING_FACTOR << (type->size > 4 ? 12 : 0);
+    for (int i = 0; poly && i < poly->count; i++)
+        if (poly->terms[i].factors[0] && llabs(poly->terms[i].coefficient) > largest)
+            return true;
+    return false;
+}
+
+/* Null if the result counts on wrapping round. */
+static const struct poly *unless_hashed(const struct value *value, const struct poly *poly)
+{
+    const struct type *type = value->type;
+    if (value->op == OP_CONVERT && value->operands[0]->type->size != type->size) {
+        const struct type *from = value->operands[0]->type;
+        bool wraps = from->size > type->size || from->kind == TYPE_UNSIGNED;
+        return wraps && hashes(from->size < type->size ? from : type, poly) ? NULL : poly;
+    }
+    bool scales = value->op == OP_MUL || value->op == OP_SHL;
+    return scales && type->kind == TYPE_UNSIGNED && hashes(type, poly) ? NULL : poly;
 }
 
 static const struct poly *arithmetic(struct nest *nest, struct value *value)
@@ -299,11 +327,9 @@ static const struct poly *arithmetic(struct nest *nest, struct value *value)
         return NULL;
     int64_t number = 0;
     bool is_fixed = value->operand_count == 2 && poly_is_constant(operand(nest, value, 1), &number);
-    bool hashes = value->type->kind == TYPE_UNSIGNED &&
-                  llabs(number) > LARGEST_UNSIGNED_FACTOR << 3 * (value->type->size - 4);
     switch (value->op) {
     case OP_MUL:
-        return hashes ? NULL : poly_mul(arena, operand(nest, value, 0), operand(nest, value, 1));
+        return poly_mul(arena, operand(nest, value, 0), operand(nest, value, 1));
     case OP_SHL:
         return is_fixed && number >= 0 && number < 24
                    ? poly_scale(arena, operand(nest, value, 0), 1 << number)
@@ -343,10 +369,20 @@ static bool loads_fixed_argument(const struct nest *nest, const struct value *lo
            pointer->type->is_restrict && is_only_loaded(pointer);
 }
 
+const struct poly *nest_operation(struct nest *nest, struct value *value)
+{
+    const void *identity = value->op == OP_OPAQUE ? (const void *)value->name
+                           : value->op == OP_CALL ? value->function
+                                                  : NULL;
+    int64_t kind = value->op | value->type->kind << 8 | value->type->size << 16;
+    return poly_symbol(nest->arena,
+                       intern(nest, kind, value->number, identity, value, operand(nest, value, 0),
+                              value->operand_count == 2 ? operand(nest, value, 1) : NULL));
+}
+
 /* The value as a function of its operands, or null if it is more than that. */
 static const struct poly *derived(struct nest *nest, struct value *value)
 {
-    const void *identity = value->op == OP_OPAQUE ? value->name : NULL;
     if (value->op == OP_LOAD) {
         bool is_near =
             loop_defines(nest->loop, value) || loads_fixed_argument(nest, value) ||
@@ -359,16 +395,11 @@ static const struct poly *derived(struct nest *nest, struct value *value)
         const struct library_function *known = library_find(value->function);
         if (!known || known->kind != LIBRARY_MATH)
             return NULL;
-        identity = value->function;
     } else if (!op_is_pure(value->op)) {
         return NULL;
     }
-    if (value->operand_count < 1 || value->operand_count > 2)
-        return NULL;
-    int64_t kind = value->op | value->type->kind << 8 | value->type->size << 16;
-    return poly_symbol(nest->arena,
-                       intern(nest, kind, value->number, identity, value, operand(nest, value, 0),
-                              value->operand_count == 2 ? operand(nest, value, 1) : NULL));
+    return value->operand_count == 1 || value->operand_count == 2 ? nest_operation(nest, value)
+                                                                  : NULL;
 }
 
 static const struct poly *compute(struct nest *nest, struct value *value)
@@ -376,7 +407,9 @@ static const struct poly *compute(struct nest *nest, struct value *value)
     bool is_stride = names_stride(nest, value) && !value_is_constant(value, NULL);
     if (value->op == OP_PHI && !is_stride)
         return phi_poly(nest, value);
-    const struct poly *poly = is_stride ? NULL : arithmetic(nest, value);
+    if (value->op == OP_SELECT && !is_stride)
+        return nest_merge(nest, value);
+    const struct poly *poly = is_stride ? NULL : unless_hashed(value, arithmetic(nest, value));
     poly = poly ? poly : derived(nest, value);
     if (is_stride) {
         poly = poly ? poly : itself(nest, value, KEY_ITSELF, 0);

@@ -5,7 +5,8 @@
    Symbols belong to the nest that made them. A load counts as a function of its address unless the
    nest writes that very object, so `s->n` and `v.size()` are parameters. That other pointers do not
    change it is the dependence analysis's to check; that `opaque` calls do not, nobody can.
-   Arithmetic is taken not to overflow, except that narrowing a value makes a new symbol. */
+   Signed arithmetic does not overflow, and narrowing a value below 32 bits makes a new symbol.
+   Where 32 bits may wrap or truncate, a polynomial is right only modulo 2^32: see wrap.h. */
 #ifndef PARADVISE_NEST_H
 #define PARADVISE_NEST_H
 
@@ -38,7 +39,7 @@ struct nest {
     bool distrusts_loads, complete;
     value_list trusted_loads;
     LIST(struct object *) written_pointees;
-    struct map primes, extents;
+    struct map primes, extents, *sizes;
     struct dependences *dependences;
     struct scalars *scalars;
 };
@@ -69,6 +70,14 @@ struct symbol *nest_counter(struct nest *nest, struct loop *loop);
 struct symbol *nest_symbol_for(struct nest *nest, struct value *value);
 /* A symbol unlike any other. The value, which may be null, only names it. */
 struct symbol *nest_new_symbol(struct nest *nest, struct value *value, bool varies);
+
+/* For merge.c: the symbol for a pure operation, and that for a value which only the symbols of
+   `inputs` decide. */
+const struct poly *nest_operation(struct nest *nest, struct value *value);
+const struct poly *nest_function_of(struct nest *nest, struct value *value,
+                                    const struct poly *inputs);
+/* For nest.c: a select, or a phi that is in no loop's header; null if nothing is known of it. */
+const struct poly *nest_merge(struct nest *nest, struct value *merge);
 
 /* Whether it may differ between iterations of `loop`, which is the nest's own or an inner one. */
 bool nest_varies_in(struct nest *nest, const struct poly *poly, const struct loop *loop);

@@ -58,7 +58,7 @@ void oblige(struct nest *nest, obligation_list *list, enum obligation_kind kind,
     obligation_add(nest->arena, list, obligation_of(nest, kind, operands));
 }
 
-static struct operand operand_of_poly(struct nest *nest, const struct poly *poly)
+struct operand operand_of_poly(struct nest *nest, const struct poly *poly)
 {
     struct operand operand = operand_named(spell_poly(nest->unit, poly));
     for_each_symbol (symbol, poly)

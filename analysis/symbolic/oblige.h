@@ -20,6 +20,7 @@ struct operands {
 struct operand operand_of_object(struct nest *nest, const struct object *object);
 struct operand operand_of_value(struct nest *nest, struct value *value);
 struct operand operand_of_variable(struct nest *nest, struct variable *variable);
+struct operand operand_of_poly(struct nest *nest, const struct poly *poly);
 /* Words that have no path, such as an expression that the condition already holds. */
 static inline struct operand operand_named(const char *name)
 {

@@ -174,6 +174,19 @@ const struct poly *poly_without(struct arena *arena, const struct poly *a,
     return rest;
 }
 
+const struct poly *poly_varying_part(struct arena *arena, const struct poly *a)
+{
+    struct poly *part = a ? allocate(arena, a->count) : NULL;
+    for (int i = 0; a && i < a->count; i++) {
+        bool varies = false;
+        for (int j = 0; j < term_degree(&a->terms[i]); j++)
+            varies |= a->terms[i].factors[j]->varies;
+        if (varies)
+            part->terms[part->count++] = a->terms[i];
+    }
+    return part;
+}
+
 const struct poly *poly_substitute(struct arena *arena, const struct poly *a,
                                    const struct symbol *symbol, const struct poly *replacement)
 {

@@ -19,7 +19,8 @@ struct symbol {
     struct loop *loop;
     bool varies;    /* it may change while the nest that made it runs */
     bool is_stride; /* of a Fortran array: subscripts never reach from one stride into the next */
-    /* What a quotient, remainder, minimum, maximum or mask is taken of; for a load, the address. */
+    /* What a quotient, remainder, minimum, maximum or mask is taken of; for a load, the address;
+       for a merge, the sum of the symbols that decide it. */
     const struct poly *operands[2];
     struct object *object; /* cache for access.h */
 };
@@ -52,6 +53,8 @@ const struct poly *poly_coefficient(struct arena *arena, const struct poly *a,
                                     const struct symbol *symbol);
 const struct poly *poly_without(struct arena *arena, const struct poly *a,
                                 const struct symbol *symbol);
+/* The terms that hold a symbol that varies. */
+const struct poly *poly_varying_part(struct arena *arena, const struct poly *a);
 const struct poly *poly_substitute(struct arena *arena, const struct poly *a,
                                    const struct symbol *symbol, const struct poly *replacement);
 

@@ -5,6 +5,7 @@
 #include "analysis/symbolic/range.h"
 
 #include "analysis/symbolic/domain.h"
+#include "analysis/symbolic/wrap.h"
 
 enum { MOST_STEPS = 96 };
 
@@ -116,7 +117,8 @@ static const struct poly *limit_by_test(struct ranging *ranging, struct symbol *
                 limit_by_test(ranging, symbol, test_of(value->operands[i], test.holds), greatest);
         return limit;
     }
-    if (test.op < OP_LT || test.op > OP_GE || type_is_floating(value->operands[0]->type))
+    if (test.op < OP_LT || test.op > OP_GE || type_is_floating(value->operands[0]->type) ||
+        !wrap_spares_operands(nest, value))
         return NULL;
     bool reversed = test.op == OP_GT || test.op == OP_GE;
     const struct poly *low = nest_poly_at(nest, value->operands[reversed], value->block),
@@ -204,21 +206,23 @@ static const struct poly *limit_by_operation(struct search *search, struct symbo
         return limit_of_merge(search, value, greatest);
     if (!b)
         return NULL;
+    bool is_exact = wrap_spares_operands(search->nest, value);
     if (value->op == OP_MIN || value->op == OP_MAX)
-        return limit_of_extremum(search, symbol, greatest);
+        return is_exact ? limit_of_extremum(search, symbol, greatest) : NULL;
     const struct poly *fixed = !poly_varies(b) ? b : !poly_varies(a) ? a : NULL;
     if (value->op == OP_AND && is_never_negative(search->ranging, fixed, NULL))
         return greatest ? fixed : zero;
     const struct poly *most = fixed == b ? poly_offset(arena, b, -1) : NULL;
     if (value->op == OP_MOD && is_never_negative(search->ranging, most, NULL))
         return greatest ? most
-               : is_unsigned(value) || is_proved_natural(search, a, value->block)
+               : is_unsigned(value) || (is_exact && is_proved_natural(search, a, value->block))
                    ? zero
                    : poly_scale(arena, most, -1);
     /* A quotient of what is not negative lies between zero and the dividend. */
     int64_t by, top;
     if ((value->op != OP_DIV && value->op != OP_SHR) || !poly_is_constant(b, &by) || by <= 0 ||
-        (value->op == OP_SHR && by > 62) || !is_proved_natural(search, a, value->block))
+        (value->op == OP_SHR && by > 62) || !is_exact ||
+        !is_proved_natural(search, a, value->block))
         return NULL;
     const struct poly *dividend = greatest ? extreme(search, a, value->block, true) : zero;
     return poly_is_constant(dividend, &top)
@@ -362,12 +366,72 @@ struct range range_of(struct ranging *ranging, const struct poly *poly)
     return range_in(ranging, poly, NULL);
 }
 
+static bool is_unsigned_symbol(const struct poly *poly)
+{
+    const struct symbol *symbol = poly_as_symbol(poly);
+    return symbol && symbol->value && is_unsigned(symbol->value);
+}
+
+/* False if it is known to be negative. */
+static bool rely_on_sign(struct ranging *ranging, const struct poly *poly)
+{
+    int64_t number;
+    if (!poly || poly_is_constant(poly, &number))
+        return poly && number >= 0;
+    rely_on(ranging, poly_offset(ranging->nest->arena, poly, 1));
+    return true;
+}
+
+static bool stays_in_type(struct ranging *ranging, struct value *value, const struct block *block)
+{
+    struct nest *nest = ranging->nest;
+    struct arena *arena = nest->arena;
+    struct ranging own = {.nest = nest};
+    struct range range = range_in(&own, nest_poly_at(nest, value, block), block);
+    /* A stride of 0 moves nothing out of range. */
+    list_each (poly, own.positive)
+        if (!is_unsigned_symbol(*poly))
+            rely_on(ranging, *poly);
+    /* An unsigned subscript just below 0 is outside any array. */
+    int64_t most = is_unsigned(value) ? UINT32_MAX : INT32_MAX;
+    bool falls = false;
+    for (int i = 0; range.first && i < range.first->count; i++) {
+        const struct term *term = &range.first->terms[i];
+        falls |= term->coefficient < (term->factors[0] ? 0 : INT32_MIN);
+        for (int j = 0; j < term_degree(term); j++)
+            falls |= term->factors[j]->value && term->factors[j]->value->type->size > 4 &&
+                     !is_unsigned(term->factors[j]->value);
+    }
+    return rely_on_sign(ranging, poly_sub(arena, poly_constant(arena, most), range.last)) &&
+           (!falls || rely_on_sign(ranging, poly_offset(arena, range.first, -(int64_t)INT32_MIN)));
+}
+
+bool range_excludes_wrapping(struct ranging *ranging, const struct access *access, bool moving_part)
+{
+    struct nest *nest = ranging->nest;
+    const struct block *block = access->value->block;
+    if (!access->offset || !access->pointer)
+        return true;
+    value_list points = wrap_points(nest, access->pointer);
+    list_each (point, points) {
+        const struct poly *poly = nest_poly_at(nest, *point, block);
+        bool is_unguarded = range_always_runs(nest, block);
+        if (!wrap_is_modest(nest, moving_part ? poly_varying_part(nest->arena, poly) : poly,
+                            is_unguarded ? STRIDE_UNGUARDED : STRIDE_ANYWHERE) &&
+            !stays_in_type(ranging, *point, block))
+            return false;
+    }
+    return true;
+}
+
 struct range range_of_access(struct ranging *ranging, const struct access *access)
 {
     struct arena *arena = ranging->nest->arena;
     const struct block *block = access->value->block;
     int relied = ranging->positive.count;
-    const struct poly *first = range_limit(ranging, access->offset, block, false),
+    const struct poly *first = range_excludes_wrapping(ranging, access, false)
+                                   ? range_limit(ranging, access->offset, block, false)
+                                   : NULL,
                       *end = poly_offset(arena, poly_add(arena, access->offset, access->size), -1);
     return whole_or_none(ranging, relied,
                          (struct range){first, range_limit(ranging, end, block, true)});

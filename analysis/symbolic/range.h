@@ -30,6 +30,10 @@ const struct poly *range_limit(struct ranging *ranging, const struct poly *poly,
 struct range range_in(struct ranging *ranging, const struct poly *poly, const struct block *block);
 /* The bytes of its object that the access may touch. */
 struct range range_of_access(struct ranging *ranging, const struct access *access);
+/* Whether the access's offset is what its polynomial says, as wrap.h explains; with `moving_part`,
+   but for some fixed amount. */
+bool range_excludes_wrapping(struct ranging *ranging, const struct access *access,
+                             bool moving_part);
 
 /* For array sections, which must hold nothing more: the ends that the counters do reach, whatever
    conditions guard the polynomial. That the loops are not empty is written down too. */

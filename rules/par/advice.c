@@ -110,13 +110,22 @@ static bool is_hard_to_read(const struct parallel_loop *loop)
     return false;
 }
 
+/* Lists of subscripts repeat too often for a guess that one does not. */
+static bool trusts_a_list(const struct parallel_loop *loop)
+{
+    list_each (obligation, loop->obligations)
+        if (obligation->kind == OBLIGATION_NO_REPEATS)
+            return true;
+    return false;
+}
+
 /* Moving data and filling tables wait for memory, which more cores speed up little. A helper that
    is called again and again, with a flat loop, mostly gets one row or one block at a time. */
 static bool is_worthwhile(struct unit_check *check, const struct parallel_loop *loop, double work,
                           bool known)
 {
     struct loop *own = loop->nest->loop;
-    if (work < WORTHWHILE_WORK || loop_is_overshadowed(check, own))
+    if (work < WORTHWHILE_WORK || loop_is_overshadowed(check, own) || trusts_a_list(loop))
         return false;
     if (!computes(loop) || loop_only_generates(check->unit, own))
         return known && work >= WORTHWHILE_MOVING;

@@ -21,7 +21,7 @@ void dependences(int n, double vla[n][n])
 {
     for (int i = 2; i < N; i++) /* loop: .parallel == "no" and (.reason | contains("a[i - 2]")); */
         a[i] = a[i - 2];
-    for (int i = 0; i < N; i++) /* loop: .parallel == "unknown" and (.reason | contains("slot[i]")); */
+    for (int i = 0; i < N; i++) /* loop: .parallel == "assuming" and (.assumes[0] | contains("slot[i]")); */
         a[slot[i]] = i;
     for (int i = 1; i < N; i++) /* loop: .parallel == "no"; */
         for (int j = 0; j < N; j++)
