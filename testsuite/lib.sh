@@ -44,10 +44,19 @@ with_plugin() {
     "$(compiler_for "$1")" -fplugin="$PLUGIN" "$@"
 }
 
+# analysed FILE ARG...: the same, and prints the compiler's messages. It fails unless the compile
+# succeeded and the whole file was analysed, so that a finding that is missing means something.
+analysed() {
+    local output status=0
+    output=$(with_plugin "$@" 2>&1) || status=$?
+    [[ ! $output ]] || echo "$output"
+    [[ $status == 0 && $output != *"paradvise: "@("analysis failed"|"not analysed"|"no advice")* ]]
+}
+
 # advise FILE ARG...: compiles FILE to out.o as the cases are, and prints every finding.
 advise() {
-    with_plugin "$1" "${CASE_FLAGS[@]}" -fplugin-arg-paradvise-all -fdiagnostics-plain-output \
-        -c -o out.o "${@:2}" 2>&1
+    analysed "$1" "${CASE_FLAGS[@]}" -fplugin-arg-paradvise-all -fdiagnostics-plain-output \
+        -c -o out.o "${@:2}"
 }
 
 # assert_has TEXT PART, assert_lacks TEXT PART, assert_equal GOT WANTED
@@ -55,12 +64,21 @@ assert_has() { [[ $1 == *"$2"* ]] || fail "no '$2' in: $1"; }
 assert_lacks() { [[ $1 != *"$2"* ]] || fail "unwanted '$2' in: $1"; }
 assert_equal() { [[ $1 == "$2" ]] || fail "got '$1', wanted '$2'"; }
 
-# assert_json FILE FILTER: the jq filter is true of the file.
-assert_json() { jq -e "$2" "$1" >/dev/null || fail "$2 is false of: $(head -c 6000 "$1")"; }
+# assert_json FILE FILTER: the jq filter is true of the file. "every" is "all" of at least one.
+assert_json() {
+    jq -e "def every(f): length > 0 and all(f); def every(g; f): [g] | every(f); $2" "$1" >/dev/null ||
+        fail "$2 is false of: $(head -c 6000 "$1")"
+}
 
 # assert_status STATUS COMMAND...: runs it, and leaves what it printed in $OUTPUT.
 assert_status() {
     local status=0
     OUTPUT=$("${@:2}" 2>&1) || status=$?
     ((status == $1)) || fail "${*:2} exited with $status, not $1: $OUTPUT"
+}
+
+# assert_silent PART COMMAND...: it succeeds, and does not print PART.
+assert_silent() {
+    assert_status 0 "${@:2}"
+    assert_lacks "$OUTPUT" "$1"
 }

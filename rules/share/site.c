@@ -7,7 +7,6 @@
 #include "rules/share/slots.h"
 #include "rules/share/summary.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -88,19 +87,6 @@ static bool has_rival(struct site *site, const site_list *all)
     return false;
 }
 
-/* A count of errors is updated behind a condition that is meant never to hold. */
-static bool counts_failures(const struct site *site)
-{
-    static const char *const keys[] = {"target", "guarded", "lvalue"};
-    for (int i = 0; site->pace.chance < CHANCE_ALWAYS && i < COUNT_OF(keys); i++) {
-        const char *name = detail_get(&site->details, keys[i]);
-        if (name && fnmatch("*@(errors|errs|err_|error_|fail|invalid|overflow|corrupt)*", name,
-                            FNM_EXTMATCH | FNM_CASEFOLD) == 0)
-            return true;
-    }
-    return false;
-}
-
 static void collect(struct unit_check *check, const struct share_rule *rule, struct frame *frame,
                     site_list *sites)
 {
@@ -109,7 +95,7 @@ static void collect(struct unit_check *check, const struct share_rule *rule, str
             sites->count == MAX_SITES || !frame_runs(frame, value->block))
             continue;
         struct site site = {.check = check, .frame = frame, .value = value, .place = value->place};
-        if (!rule->match(&site) || !site.place.file || counts_failures(&site))
+        if (!rule->match(&site) || !site.place.file)
             continue;
         list_push(check->arena, *sites, arena_new(check->arena, struct site));
         *list_last(*sites) = site;

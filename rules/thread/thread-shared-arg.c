@@ -1,5 +1,6 @@
 /* A thread gets the address of something that its creator overwrites for the next thread, or lets
    go out of scope, with nothing to wait until the thread has read it. */
+#include "analysis/library/thread_calls.h"
 #include "rules/rule.h"
 #include "rules/thread/advice.h"
 #include "rules/thread/handles.h"
@@ -66,15 +67,14 @@ static bool may_signal(const struct event *event)
     return event->kind == EVENT_WAIT || (event->kind == EVENT_WRITE && event->value->is_volatile);
 }
 
-/* Unseen code that gives a result is taken to fetch the next job, and code that only gets numbers
-   and text to write a message, unless its name says otherwise. */
+/* Unseen code that gives a result is taken to fetch the next job, and code that gets a text and
+   otherwise only numbers to write a message. */
 static bool may_be_handshake(const struct event *call)
 {
-    const struct function *callee = call->value->op == OP_CALL ? call->value->function : NULL;
-    if (callee && (strcasestr(callee->name, "wait") || strcasestr(callee->name, "lock")))
-        return true;
-    return !call->value->users.count &&
-           (!call->value->operand_count || !call_takes_no_memory(call));
+    bool has_text = false;
+    for (int i = 0; i < call->value->operand_count; i++)
+        has_text |= call->value->operands[i]->type->kind == TYPE_POINTER;
+    return !call->value->users.count && !(has_text && call_takes_no_memory(call));
 }
 
 /* Whether the creator may be waiting for the thread here. */
@@ -197,7 +197,7 @@ static enum verdict judge_delay(const struct event *event, const void *context)
     (void)context;
     return event_joins(event) || event->kind == EVENT_WAIT || event->kind == EVENT_FOREIGN ||
                    (event->kind == EVENT_READ && event->block->loop->parent) ||
-                   (event->kind == EVENT_CALL && strstr(event->value->function->name, "sleep"))
+                   (event->kind == EVENT_CALL && call_role(event->value) == ROLE_SLEEP)
                ? WALK_STOP
                : WALK_ON;
 }

@@ -4,8 +4,8 @@
 # shown ARG... <SOURCE: prints "LINE RULE" for each default finding, in order, on one line.
 shown() {
     cat >x.c
-    with_plugin x.c -O3 -march=x86-64-v3 -fdiagnostics-plain-output -c "$@" 2>&1 |
-        sed -n 's/^[^:]*:\([0-9]*\):.*\[paradvise:\(.*\)\]$/\1 \2/p' | sort -n | paste -sd,
+    analysed x.c -O3 -march=x86-64-v3 -fdiagnostics-plain-output -c "$@" >log || echo "failed: $(<log)"
+    sed -n 's/^[^:]*:\([0-9]*\):.*\[paradvise:\(.*\)\]$/\1 \2/p' log | sort -n | paste -sd,
 }
 
 test_what_an_unrolled_loop_leaves_over_is_short() {
@@ -92,7 +92,7 @@ void f(double *restrict s, double *restrict c, double *restrict x, int n) {'
     echo "$head $loop s[i] = sin(x[i]); $loop c[i] = cos(x[i]); }" >apart.c
     local cured=joined.c
     [[ $(advise joined.c) != *"take them in two loops"* ]] || cured=apart.c
-    assert_lacks "$(advise "$cured" -ffast-math)" "paradvise:vec-"
+    assert_silent "paradvise:vec-" advise "$cured" -ffast-math
 }
 
 test_one_variable_read_twice_is_named_once() {
@@ -184,7 +184,7 @@ static void roots(double *a, int n) { for (int i = 0; i < n; i++) a[i] = sqrt(a[
 void NAME(double *a, int n) { roots(a, n); }' >x.c
     advise x.c -DNAME=careful >/dev/null && mv out.o careful.o
     advise x.c -DNAME=quick -fno-math-errno >/dev/null && mv out.o quick.o
-    assert_lacks "$("$PARADVISE" report careful.o)" "in another unit"
+    assert_silent "in another unit" "$PARADVISE" report careful.o
     assert_has "$("$PARADVISE" report careful.o quick.o)" "in another unit GCC vectorized it"
 }
 
@@ -200,14 +200,14 @@ END
 
 test_a_pass_beside_a_sort_or_blas_is_overshadowed() {
     local sum='double s = 0; for (int i = 0; i < n; i++) s += a[i]; return s; }'
-    assert_equal "$(shown <<END
-void heap_sort(double *, int), cblas_dgemv(double *, int), dgetrf_(double *), dscal_(double *), derive(double *);
-double sorted(double *a, int n) { heap_sort(a, n); $sum
+    assert_equal "$(shown -include stdlib.h <<END
+void resort(double *), cblas_dgemv(double *, int), dgetrf_(double *), dscal_(double *), derive(double *);
+double sorted(double *a, int n) { qsort(a, n, 8, 0); $sum
 double multiplied(double *a, int n) { cblas_dgemv(a, n); $sum
 double factored(double *a, int n) { dgetrf_(a); $sum
 double scaled(double *a, int n) { dscal_(a); $sum
-double other(double *a, int n) { derive(a); $sum
-double image(double *a, int w, int h) { int n = w * h; heap_sort(a, n); $sum
+double other(double *a, int n) { derive(a); resort(a); $sum
+double image(double *a, int w, int h) { int n = w * h; qsort(a, n, 8, 0); $sum
 END
     )" "5 vec-fp-reduction,6 vec-fp-reduction"
 }

@@ -68,8 +68,8 @@ test_gpu_directives_build_in_openacc() {
 # shown FLAG...: the rules that speak of a matrix product, which is left in product.c.
 shown() {
     sed -n '1,/^}/p' "$TOP/testsuite/cases/gpu/gpu-offload.c" >product.c
-    with_plugin product.c -O1 -c -fplugin-arg-paradvise-rules='par-*,gpu-*' "$@" 2>&1 |
-        grep -o 'paradvise:[a-z]*-[a-z]*' | paste -sd' '
+    analysed product.c -O1 -c -fplugin-arg-paradvise-rules='par-*,gpu-*' "$@" >log || echo "failed: $(<log)"
+    grep -o 'paradvise:[a-z]*-[a-z]*' log | paste -sd' '
 }
 
 test_gpu_target_is_a_sign_of_a_gpu() {

@@ -30,7 +30,7 @@ Put 1 32
 Get 1 8
 Win_fence 3 0
 END
-    assert_json report.json 'all(.run.calls[]; .name != "MPI_Ibarrier" and .name != "MPI_Test")'
+    assert_json report.json 'every(.run.calls[]; .name != "MPI_Ibarrier" and .name != "MPI_Test")'
     assert_json report.json ".run.traffic == [range($ranks) |
         {from: ., to: ((. + 1) % $ranks), count: 88, bytes: 8584}]"
     assert_json report.json "any(.run.call_sites[];
@@ -91,7 +91,7 @@ END
     mpi_profile 2 -- ./app none
     assert_equal "$(xargs <output)" "seen seen"
     assert_calls 2 MPI_Barrier 1 0
-    assert_json report.json 'all(.run.call_sites[]; .function == "main")'
+    assert_json report.json 'every(.run.call_sites[]; .function == "main")'
 }
 
 test_openshmem() {
@@ -107,7 +107,7 @@ test_openshmem() {
         assert_calls $ranks shmem_set_lock 1 0
         assert_calls $ranks shmem_barrier_all 2 0
         assert_calls $ranks shmem_long_sum_to_all 1 8
-        assert_json report.json 'all(.run.calls[]; .name | startswith("shmem_"))'
+        assert_json report.json 'every(.run.calls[]; .name | startswith("shmem_"))'
         assert_json report.json "any(.run.call_sites[];
             .line == $(marked shmem.c 'idle wait') and .idle_s > 0.2)"
         assert_found mpi-late-sender ".line == $(marked shmem.c 'late put')"

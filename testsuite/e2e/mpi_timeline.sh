@@ -52,7 +52,7 @@ test_alone_skew_is_recovered() {
         assert_archive $((10 * ranks))
         # A busy machine may allow no quick round trip; the bound then says so.
         assert_json report.json '.run.disturbed or
-            all(.run.clocks[]; (.offset_s - 1000 * .rank | fabs) < 20e-6)'
+            every(.run.clocks[]; (.offset_s - 1000 * .rank | fabs) < 20e-6)'
     done
 }
 
@@ -60,7 +60,7 @@ test_alone_skew_is_recovered() {
 test_drift_is_corrected() {
     "$TOOLS/simulate_ranks" p 8 200 300 0
     report_profile
-    assert_json report.json '.run.clocks | all((.drift_ppm - 300 * .rank / 7 | fabs) < 1)'
+    assert_json report.json '.run.clocks | every((.drift_ppm - 300 * .rank / 7 | fabs) < 1)'
     assert_archive 1600
     ((FLIGHT < 5100)) || fail "a message took $FLIGHT ns"
 }

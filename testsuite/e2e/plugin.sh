@@ -58,7 +58,7 @@ test_quiet_rules_and_embed() {
     assert_has "$("$PARADVISE" report out.o)" vec-dependence
     assert_equal "$(plain x.c '-fplugin-arg-paradvise-rules=vec-*,-vec-dependence')" ""
     assert_has "$(plain x.c -fplugin-arg-paradvise-embed=no)" vec-dependence
-    assert_lacks "$(objdump -h out.o)" .paradvise
+    assert_silent .paradvise objdump -h out.o
 }
 
 test_bad_options_get_one_message() {
@@ -181,7 +181,7 @@ void scale(float *restrict out, const float *restrict in, int n)
 C
     echo 'float gain(float x) { return 2 * x; }' >gain.c
     local options=(-O3 -flto -fPIC -fno-semantic-interposition -fdiagnostics-plain-output) output
-    assert_lacks "$(with_plugin kernels.c gain.c "${options[@]}" -c 2>&1)" vec-
+    assert_silent vec- analysed kernels.c gain.c "${options[@]}" -c
     "$PARADVISE" report --format=json -o report.json kernels.o
     assert_json report.json '.loops | length == 2 and all(.vectorized == null and .fate == "pending")'
 
@@ -257,6 +257,6 @@ int known_names(char (*name)[16], int n)
     return found;
 }
 C
-    assert_lacks "$(plain x.c)" par-reduction
+    assert_silent par-reduction plain x.c
     assert_has "$(plain x.c -fplugin-arg-paradvise-all)" par-reduction
 }

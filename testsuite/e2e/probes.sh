@@ -112,7 +112,7 @@ test_build_passes_the_options_on() {
     measure
     assert_marks "$PROBES/selection.c"
     "$PARADVISE" build --inst-functions --noinst -- "$GCC" "$PROBES/selection.c" -o program
-    assert_lacks "$(nm program)" paradvise_probe
+    assert_silent paradvise_probe nm program
 }
 
 test_bad_pragmas_warn_and_never_fail() {

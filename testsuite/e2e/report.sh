@@ -79,7 +79,7 @@ test_record_of_format_1_opens() {
     assert_json r.json '.loops[] | select(.line == 6) |
         .vectorized and .vector_bytes == 32 and .parallel == "assuming" and .clauses == "private(x)"'
     assert_has "$("$PARADVISE" report a.o)" "1 more finding not shown"
-    assert_lacks "$("$PARADVISE" report --all --rules=-vec-call a.o)" vec-call
+    assert_silent vec-call "$PARADVISE" report --all --rules=-vec-call a.o
 }
 
 test_records_from_the_plugin_match_the_schema() {
@@ -164,7 +164,7 @@ test_text_shows_the_best_ten() {
 test_colour_is_for_terminals_only() {
     with_record a.o <"$DATA/record-format-1.xml"
     export TERM=xterm NO_COLOR=
-    assert_lacks "$("$PARADVISE" report a.o)" $'\e'
+    assert_silent $'\e' "$PARADVISE" report a.o
     assert_has "$(script -qc "'$PARADVISE' report a.o" /dev/null)" $'\e['
     assert_lacks "$(NO_COLOR=1 script -qc "'$PARADVISE' report a.o" /dev/null)" $'\e'
 }

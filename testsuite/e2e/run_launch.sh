@@ -74,7 +74,7 @@ test_a_rebuilt_program_is_noticed() {
     record ./paths
     build paths -O1
     assert_has "$("$PARADVISE" report p)" "paths has been rebuilt since the run"
-    assert_lacks "$("$PARADVISE" report p)" "paths.c"
+    assert_silent "paths.c" "$PARADVISE" report p
 }
 
 test_odd_names_stay_text() {

@@ -125,9 +125,9 @@ test_copyprivate_and_awaited_dependences_are_waits() {
     build omp -fopenmp
     assert_equal "$(record ./omp copy)" $'7\n7'
     assert_json r.json 'any(.run.waits[]; .function == "copy_private" and .wait_s > 0.03) and
-        all(.run.threads[]; .waits.sleep + .waits.spin < 0.03)'
+        every(.run.threads[]; .waits.sleep + .waits.spin < 0.03)'
     assert_equal "$(record ./omp depend)" 7
     assert_json r.json 'any(.run.waits[]; .name == "omp task" and .cause == "join")'
     # That region ends in a tail call of a barrier, which returns into the runtime.
-    assert_json r.json 'all(.run.waits[]; .file | endswith("omp.c"))'
+    assert_json r.json 'every(.run.waits[]; .file | endswith("omp.c"))'
 }

@@ -74,6 +74,6 @@ test_a_huge_call_graph_stays_within_the_budget() {
         done
         printf 'void run(int n) {\n#pragma omp parallel for\nfor (int i = 0; i < n; i++) f0(abort); }\n'
     } >graph.c
-    assert_lacks "$(advise graph.c -O1)" "analysis failed"
+    assert_status 0 advise graph.c -O1
     assert_equal "$(found out.o)" ""
 }

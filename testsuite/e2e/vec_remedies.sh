@@ -19,8 +19,8 @@ test_a_stride_known_only_at_run_time_needs_one_more_flag() {
     local flag=-fno-version-loops-for-strides
     write_dot_product :
     assert_has "$(advise dot.f90 -fno-openmp)" "compile with -fopenmp-simd $flag"
-    assert_lacks "$(advise dot.f90 -fno-openmp "$flag")" "$flag"
-    assert_lacks "$(advise dot.f90 "$flag")" vec-fp-reduction
+    assert_silent "$flag" advise dot.f90 -fno-openmp "$flag"
+    assert_silent vec-fp-reduction advise dot.f90 "$flag"
     write_dot_product 1000
     assert_has "$(advise dot.f90 -fno-openmp)" "compile with -fopenmp-simd;"
 }
@@ -59,7 +59,7 @@ test_a_second_obstacle_is_named() {
 double sum(double *a, int n) { double s = 0; for (int i = 0; i < n; i++) s += sqrt(a[i]); return s; }
 END
     assert_has "$(advise x.c)" "not the only obstacle: see also vec-math-errno"
-    assert_lacks "$(advise x.c -fno-math-errno)" "only obstacle"
+    assert_silent "only obstacle" advise x.c -fno-math-errno
 }
 
 test_a_sum_through_a_function_object_is_an_assumption() {
@@ -112,7 +112,7 @@ test_a_long_fortran_directive_is_continued() {
 END
     "$PARADVISE" fix --apply --unsafe --rules=vec-fp-reduction x.f -- "${CASE_FLAGS[@]}"
     assert_has "$(<x.f)" $'\n!$omp& '
-    assert_lacks "$(advise x.f)" vec-fp-reduction
+    assert_silent vec-fp-reduction advise x.f
 }
 
 test_a_link_of_a_recurrence_is_not_independent() {
@@ -120,7 +120,7 @@ test_a_link_of_a_recurrence_is_not_independent() {
 void factor(double *restrict pivot, double *restrict kept, double *restrict e, int n) {
     for (int i = 0; i < n; i++) { double q = e[i] / pivot[i]; kept[i] = KEPT; pivot[i + 1] = 2 - q * e[i]; } }
 END
-    assert_lacks "$(advise x.c -DKEPT=q)" "this statement is independent"
+    assert_silent "this statement is independent" advise x.c -DKEPT=q
     assert_has "$(advise x.c '-DKEPT=3 * e[i]')" "this statement is independent"
 }
 
@@ -130,7 +130,7 @@ double column(double *a, INDEX width, int n) { double s = 0;
     for (int i = 0; i < n; i++) s += a[i * width + 1] * a[i * width]; return s; }
 END
     assert_has "$(advise x.c -DINDEX=unsigned)" "may wrap round"
-    assert_lacks "$(advise x.c -DINDEX=long)" "may wrap round"
+    assert_silent "may wrap round" advise x.c -DINDEX=long
 }
 
 test_the_cheapest_cost_model_is_named() {
@@ -139,7 +139,7 @@ test_the_cheapest_cost_model_is_named() {
 void roots(double *a, int n) { for (int i = 0; i < n; i++) a[i] = sqrt(a[i]); }
 END
     assert_has "$(advise x.c -O2 -ftree-vectorize -fvect-cost-model=very-cheap)" "cost model of -O2"
-    assert_lacks "$(advise x.c)" "cost model"
+    assert_silent "cost model" advise x.c
 }
 
 test_a_loop_that_gcc_thinks_rare_is_to_be_moved() {
@@ -162,8 +162,8 @@ END
     assert_has "$(advise x.c -DMARK=)" "seldom runs"
     assert_has "$(advise x.c -DMARK= -fno-math-errno)" "__attribute__((hot, noinline))"
     assert_has "$(advise x.c "$mark")" vec-math-errno
-    assert_lacks "$(advise x.c "$mark")" "seldom runs"
-    assert_lacks "$(advise x.c "$mark" -fno-math-errno)" "stays scalar"
+    assert_silent "seldom runs" advise x.c "$mark"
+    assert_silent "stays scalar" advise x.c "$mark" -fno-math-errno
 }
 
 test_a_fortran_loop_that_gcc_thinks_rare_is_to_be_moved() {

@@ -24,7 +24,7 @@ static void *scan(void *arg)
         if (!isfinite(weigh(i)))
             __sync_fetch_and_add(&undefined, 1); /* forbid: share- */
         if (part->digits[i] > 9)
-            __sync_fetch_and_add(&errors, 1); /* forbid: share- */
+            __sync_fetch_and_add(&errors, 1); /* expect: share-atomic */
     }
     for (long i = 0; i < part->count; i++) {
         if (parse(i) == 42) {
