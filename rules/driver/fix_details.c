@@ -40,8 +40,7 @@ static bool changes_unseen(const struct loop *loop, const struct value *value)
     const struct variable *variable = value->variable;
     return value->op == OP_ASSIGN && !variable->artificial && !loop_declares(loop, variable) &&
            (variable->address_taken || variable->type->kind == TYPE_RECORD ||
-            variable->type->kind == TYPE_ARRAY) &&
-           !(value->inlined && variable->is_parameter);
+            variable->type->kind == TYPE_ARRAY);
 }
 
 static unsigned state_used(const struct value *value)

@@ -29,16 +29,29 @@ test_a_layout_that_shows_is_not_changed() {
         keeps_output "$DATA/fix/layout.c" -DUSE="$use"
         assert_has "$OUTPUT" "0 patches proved"
     done
+    for use in {1..6}; do
+        keeps_output "$DATA/fix/layout.cpp" -DUSE="$use"
+        assert_has "$OUTPUT" "0 patches proved"
+    done
 }
 
 test_a_hidden_layout_is_changed() {
     keeps_output "$DATA/fix/layout.c" -DUSE=0
+    assert_has "$OUTPUT" "proved: pad the structure"
+    keeps_output "$DATA/fix/layout.cpp" -DUSE=0
     assert_has "$OUTPUT" "proved: pad the structure"
     sed '/^#if USE/,/^#endif/d' "$DATA/fix/layout.c" >plain.c
     mkdir work
     cd work || return
     keeps_output ../plain.c
     assert_has "$OUTPUT" "proved: align the structure"
+}
+
+test_an_array_is_padded_only_if_it_is_subscripted() {
+    keeps_output "$DATA/fix/slots.c" -DUSE=0
+    assert_has "$OUTPUT" "proved: give each element"
+    keeps_output "$DATA/fix/slots.c" -DUSE=1
+    assert_has "$OUTPUT" "0 patches proved"
 }
 
 test_a_users_function_is_not_taken_for_the_picker() {

@@ -279,6 +279,8 @@ static bool is_typed_use(const struct node *node)
     case CXCursor_ConditionalOperator:
     case CXCursor_UnaryExpr:
     case CXCursor_InitListExpr:
+    case CXCursor_CXXNewExpr:
+    case CXCursor_CXXDeleteExpr:
     case CXCursor_VarDecl:
         return true;
     default:
@@ -334,10 +336,13 @@ static void note_expression(struct survey *survey, const struct node *node)
     bool keeps_type = lead_to_same(node->type, use->used_type);
     if (is_affected(survey, node->type))
         found->shows |= keeps_type ? !is_typed_use(use) : !leaves_blindly(survey, node);
-    else if (is_affected(survey, use->used_type) && use->parent->kind != CXCursor_InitListExpr)
+    else if (is_affected(survey, use->used_type))
         note_entry(survey, node, use->used_type);
-    if (node->kind == CXCursor_CXXNewExpr && is_affected(survey, node->type))
+    if (node->kind == CXCursor_CXXNewExpr && is_affected(survey, node->type)) {
         found->allocated = true;
+        list_each (part, node->children) /* a place to put it in */
+            found->shows |= type_is_pointer((*part)->used_type);
+    }
     if (node->kind == CXCursor_InitListExpr && holds(survey, node->type, 0) &&
         !clang_equalCursors(clang_getTypeDeclaration(clang_getCanonicalType(node->type)),
                             survey->structure->cursor))
@@ -417,7 +422,9 @@ struct exposure structure_exposure(const struct syntax *syntax, const struct nod
     clang_visitChildren(clang_getTranslationUnitCursor(syntax->unit), note_type_name, &survey);
     CXSourceLocation first = clang_getCursorLocation(clang_getCanonicalCursor(structure->cursor));
     survey.found.exported |= !clang_Location_isFromMainFile(first);
-    survey.found.shows |= text_is_unseen_after(syntax, structure->range.end);
+    survey.found.shows |= text_is_unseen_after(syntax, structure->range.end) ||
+                          structure->parent->kind == CXCursor_UnionDecl ||
+                          clang_Type_getSizeOf(structure->type) < 0; /* a template */
     survey.found.counts_members |=
         !last || (type_element(last->type).kind &&
                   clang_getArraySize(clang_getCanonicalType(last->type)) <= 1);

@@ -70,11 +70,24 @@ static const char *why_unknown(const struct node *node)
     return is_known_type(node->type) ? NULL : "it uses a volatile, atomic, vector or generic type";
 }
 
+/* The plugin may follow such an object as a value, and then shows no access to it. */
+static bool is_nameless_object(const struct node *node)
+{
+    if (node->kind == CXCursor_VarDecl)
+        return clang_getCanonicalType(node->type).kind == CXType_RValueReference;
+    return node->kind == CXCursor_CompoundLiteralExpr &&
+           (type_element(node->type).kind != CXType_Invalid || !node->converted);
+}
+
 bool code_is_of_known_kinds(struct site *site, const struct node *root)
 {
     for_each_node (node, root)
         if (why_unknown(node))
             return site_refuse(site, why_unknown(node));
+    const struct node *function = node_function(root);
+    for_each_node (node, function)
+        if (is_nameless_object(node))
+            return site_refuse(site, "its function keeps the address of an object without a name");
     return !(syntax_traits(site->syntax, root->range) & (TRAIT_COUNTS | TRAIT_PRAGMA)) ||
            site_refuse(site, "it holds _Pragma or __COUNTER__");
 }
