@@ -67,6 +67,7 @@ struct variable {
     struct block *scope;   /* where a local's lifetime begins */
     bool escapes;          /* from body.h: a local's address is stored, or passed to a call */
     bool promoted;         /* from body.h: it lives in SSA values, not in memory */
+    bool lasts;            /* from body.h: some function may read what an earlier call left there */
     bool captured;         /* from body.h: a nested procedure names it too */
     int number;            /* cache for origin.h */
     text_list targets;     /* the variables, by name, that its static initializer points into */
@@ -359,7 +360,8 @@ struct unit {
     LIST(struct pragma) pragmas;
     LIST(struct loop_copy *) copies;
     LIST(struct remnant) remnants;
-    struct map *real_paths;  /* by the names that a prefix map gave them; or null */
+    struct map *real_paths; /* by the names that a prefix map gave them; or null */
+    enum { TRANSIENTS_UNSOUGHT, TRANSIENTS_KNOWN, TRANSIENTS_HIDDEN } transients; /* for body.h */
     int call_depth;          /* scratch for body.h */
     struct map *sources;     /* cache for source.h */
     struct map *small_cases; /* cache for shortness.h */

@@ -43,6 +43,8 @@ bool body_prepare(struct unit *unit, struct function *function)
     function->state = BODY_BUILDING;
     budget_open(unit);
     source_locate_loops(unit, function);
+    transients_find(unit);
+    transients_localize(unit, function);
     graph_link(arena, function);
     simplify(arena, function);
     promote_all(arena, function);
@@ -58,6 +60,8 @@ bool body_prepare(struct unit *unit, struct function *function)
         graph_order(function);
         promote_all(arena, function);
     }
+    if (counters_localize(unit, function))
+        promote_all(arena, function);
 
     loops_find(arena, function);
     record_users(arena, function);

@@ -5,6 +5,8 @@
      std::vector, std::lock_guard (down to pthread_mutex_lock) and the user's helpers.
    - Locals whose address goes nowhere become SSA values, member by member. Each store to a named
      one leaves an OP_ASSIGN. A local that threads of an OpenMP region share and write stays memory.
+   - So do static scalars that carry nothing from call to call, and a global counter within its
+   loop.
    - Constants are folded, dead code is dropped, and dominators and loops are found.
 
    A loop keeps the shape that the source gave it: a `for` tests in its header. */
