@@ -198,3 +198,18 @@ test_a_diff_for_files_outside_the_current_folder_applies() {
     patch -s -p1 -d top <changes
     assert_equal "$(sed -sn 7p top/src/*.c | grep -c 'old value')" 2
 }
+
+test_a_profile_puts_the_hot_file_first() {
+    mkdir cold hot
+    local name
+    for name in cold hot; do
+        write_kernel $name/k.c
+        sed -i "s/kernel/$name/" $name/k.c
+        (cd $name && with_plugin k.c -O3 -g -w -fcommon -c)
+    done
+    echo 'void hot(int); int main(void) { for (int i = 0; i < 300000; i++) hot(998); }' >main.c
+    "$GCC" main.c cold/k.o hot/k.o -o program
+    "$PARADVISE" run --quiet -o profile -- ./program
+    assert_status 0 "$PARADVISE" fix --profile=profile cold/k.c hot/k.c -- -O3
+    assert_equal "$(grep '^+++' <<<"$OUTPUT")" $'+++ b/hot/k.c\n+++ b/cold/k.c'
+}
