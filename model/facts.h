@@ -8,6 +8,7 @@
 #ifndef PARADVISE_FACTS_H
 #define PARADVISE_FACTS_H
 
+#include "model/dialect.h"
 #include "model/record.h"
 
 /* Declared first, so that in the plugin they do not mean GCC's types of the same names. */
@@ -43,6 +44,7 @@ struct type {
     const char *name;          /* "pthread_attr_t", "std::thread", "double"; or null */
     const struct type *target; /* of a pointer, or the element of an array */
     const struct shape *shape; /* or null */
+    bool is_enum;
     bool is_restrict, is_reference, is_const;
 };
 
@@ -72,6 +74,8 @@ struct variable {
     int number;            /* cache for origin.h */
     text_list targets;     /* the variables, by name, that its static initializer points into */
     LIST(int64_t) numbers; /* the first elements of that initializer, for an array of integers */
+    /* Of C++: a structured binding; and special members that its class does not offer. */
+    bool is_binding, lacks_default, lacks_copy, lacks_assignment;
 };
 
 enum op {
@@ -179,8 +183,7 @@ enum clause_kind {
     CLAUSE_COLLAPSE,
     CLAUSE_ORDERED,
     CLAUSE_NOWAIT,
-    CLAUSE_DEPEND,
-    CLAUSE_DEFAULT /* only where it is not `shared` */
+    CLAUSE_DEPEND
 };
 
 enum schedule { SCHEDULE_STATIC, SCHEDULE_DYNAMIC, SCHEDULE_GUIDED, SCHEDULE_OTHER };
@@ -276,6 +279,7 @@ struct function {
     bool artificial; /* written by the compiler */
     bool external;   /* other units can call it */
     bool is_lambda, is_const, is_pure, is_noreturn, is_allocator, has_simd_clone, address_taken;
+    bool is_constexpr, is_coroutine, is_acc_routine, is_declare_target;
     bool replaceable; /* weak: the linker may choose another body */
 
     /* Only where the unit has the body. */
@@ -350,6 +354,11 @@ struct unit {
     struct arena *arena; /* owns the facts, and all that is derived from them */
     const char *source, *directory, *compiler;
     enum language language;
+    struct dialect dialect;
+    /* Of C and C++, else null. The first gives "NAME BODY" or "NAME(PARAMETERS) BODY" for a macro
+       that is defined where the unit ends; the second has the names of floating constants. */
+    const char *(*macro_definition)(const char *name);
+    const struct map *real_constants;
     bool openmp, openmp_simd, openacc;
     bool strict_aliasing; /* unless the user turned it off */
     bool pending;         /* -flto: nothing has been optimized yet */

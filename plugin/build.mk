@@ -6,7 +6,7 @@ BACK_END_OBJECTS := $(patsubst plugin/%.cc,$(B)/obj/plugin/$(GCC_VERSION)/%.o,$(
 TARGETS += $(B)/lib/paradvise.so $(B)/lib/paradvise/rules.so $(B)/lib/paradvise/gcc-$(GCC_VERSION).so
 
 $(call for,plugin/): FLAGS += -isystem $(GCC_HEADERS)
-# The back end takes only a part of this file.
+# The back end takes only a part of these files.
 $(call for,analysis/source/): FLAGS += -ffunction-sections
 
 $(B)/obj/plugin/$(GCC_VERSION)/%.o: plugin/%.cc
@@ -21,7 +21,8 @@ $(B)/lib/paradvise.so: $(B)/obj/plugin/loader.o
 
 # GCC carries libstdc++ inside; a second, shared copy would cost every compile its loading.
 $(B)/lib/paradvise/gcc-$(GCC_VERSION).so: $(BACK_END_OBJECTS) \
-		$(call objects,$(wildcard base/*.c) model/facts.c model/rule_list.c analysis/source/source.c)
+		$(call objects,$(wildcard base/*.c analysis/source/lexer*.c) model/facts.c model/rule_list.c \
+		$(patsubst %,analysis/source/%.c,locate source statement suppression))
 	@mkdir -p $(@D)
 	$(CXX) -shared $(LDFLAGS) -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL,--gc-sections $^ -o $@
 

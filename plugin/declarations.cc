@@ -162,6 +162,7 @@ facts::function *describe_function(tree declaration)
         described->symbol = described->title;
     described->result = type_of(TREE_TYPE(TREE_TYPE(declaration)));
     described->argument_use = argument_use(declaration);
+    describe_restrictions(described, declaration);
     described->external = TREE_PUBLIC(declaration);
     described->is_const = TREE_READONLY(declaration);
     described->is_pure = DECL_PURE_P(declaration);
@@ -244,6 +245,7 @@ const facts::type *type_of(tree type)
         described->align = TYPE_ALIGN_UNIT(type);
         described->name = type_name(type);
         described->shape = shape_of(type);
+        described->is_enum = TREE_CODE(type) == ENUMERAL_TYPE;
         described->is_restrict = TYPE_RESTRICT(type);
         described->is_reference = TREE_CODE(type) == REFERENCE_TYPE;
         described->is_const = TYPE_READONLY(type);
@@ -295,6 +297,7 @@ facts::variable *describe_variable(tree declaration)
     /* The user knows a common block only by its members. */
     variable->artificial |= lang_GNU_Fortran() && VAR_P(declaration) && DECL_COMMON(declaration) &&
                             RECORD_OR_UNION_TYPE_P(TREE_TYPE(declaration));
+    describe_copying(variable, declaration);
     variable->is_volatile = TREE_THIS_VOLATILE(declaration);
     variable->address_taken = TREE_ADDRESSABLE(declaration);
     variable->defined = !DECL_EXTERNAL(declaration);

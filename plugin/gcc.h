@@ -7,11 +7,13 @@
 #include <csetjmp>
 #include <functional>
 #include <initializer_list>
+#include <limits.h>
 #include <map>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 #include <string>
 #include <vector>
 
@@ -19,7 +21,9 @@
 namespace facts
 {
 extern "C" {
+#include "analysis/source/locate.h"
 #include "analysis/source/source.h"
+#include "analysis/source/suppression.h"
 #include "base/map.h"
 #include "rules/driver/analyse.h"
 }
@@ -32,6 +36,9 @@ extern "C" {
 #include "backend.h"
 #include "target.h"
 #include "tree.h"
+#ifdef WITH_CXX /* only its macros can be used, as no other compiler has its functions */
+#include "cp/cp-tree.h"
+#endif
 #include "gimple.h"
 #include "internal-fn.h"
 #include "gimple-iterator.h"
@@ -138,6 +145,9 @@ inline const fortran_array_type *fortran_array_of(tree type)
 
 /* One back end serves cc1, cc1plus, f951 and lto1, so what only some of them have is weak. */
 extern cpp_reader *parse_in __attribute__((weak));
+enum { FORTRAN_FIXED_FORM = 1 };
+extern int gfc_current_form __attribute__((weak));
+extern bool gfc_cpp_enabled() __attribute__((weak));
 extern const char *pch_file __attribute__((weak));
 extern void (*lang_post_pch_load)() __attribute__((weak));
 extern int gfc_cpp_handle_option(size_t option, const char *argument, int value)

@@ -67,9 +67,6 @@ tree clauses_of(gimple *item)
 
 facts::clause_kind kind_of(tree clause)
 {
-    if (OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_DEFAULT &&
-        OMP_CLAUSE_DEFAULT_KIND(clause) != OMP_CLAUSE_DEFAULT_SHARED)
-        return facts::CLAUSE_DEFAULT;
     return look_up(OMP_CLAUSE_CODE(clause),
                    {{OMP_CLAUSE_SHARED, facts::CLAUSE_SHARED},
                     {OMP_CLAUSE_PRIVATE, facts::CLAUSE_PRIVATE},

@@ -128,6 +128,7 @@ void start_unit()
     unit_facts.language = lang_GNU_Fortran() ? facts::LANGUAGE_FORTRAN
                           : lang_GNU_CXX()   ? facts::LANGUAGE_CXX
                                              : facts::LANGUAGE_C;
+    unit_facts.dialect = front_end_dialect();
     unit_facts.openmp = flag_openmp;
     unit_facts.openmp_simd = flag_openmp || flag_openmp_simd;
     unit_facts.openacc = flag_openacc;
@@ -234,6 +235,7 @@ paradvise_start(plugin_name_args *plugin, plugin_gcc_version *version, const cha
         hook_event(PLUGIN_ALL_IPA_PASSES_START, analyse_before_streaming);
         hook_pass("omplower", PASS_POS_INSERT_BEFORE,
                   [](function *subject) { run_guarded([=] { gather_source_facts(subject); }); });
+        watch_front_end(plugin_name);
         watch_pragmas();
         watch_probes();
     }

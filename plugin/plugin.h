@@ -64,6 +64,12 @@ facts::function *function_of(tree declaration);
 const char *name_of(tree declaration);
 facts::flags current_flags();
 
+/* front_end.cc */
+void describe_copying(facts::variable *variable, tree declaration);
+void describe_restrictions(facts::function *function, tree declaration);
+facts::dialect front_end_dialect();
+void watch_front_end(const char *plugin_name);
+
 /* statements.cc: a crash loses only that function. */
 void gather_source_facts(function *subject);
 

@@ -46,14 +46,16 @@ void on_unknown_pragma(cpp_reader *reader, location_t location)
 
 void read_pragmas_from_text(const char *file)
 {
-    const facts::source_text *text = facts::source_read(&unit_facts, file);
-    for (int i = 0; text && i < text->lines.count; i++) {
-        char family[16], word[16];
-        const char *line = text->lines.items[i];
-        if (sscanf(line, " # pragma %15[a-z] %15[a-z]", family, word) == 2 && is_ours(family))
-            append(unit_facts.pragmas, facts::pragma{{file, i + 1, int(strcspn(line, "#")) + 1, 0},
-                                                     facts::arena_copy(unit_facts.arena, family),
-                                                     facts::arena_copy(unit_facts.arena, word)});
+    list_each (directive, facts::source_lexed(&unit_facts, file)->directives) {
+        const facts::token *words = directive->words;
+        if (directive->kind != facts::DIRECTIVE_PRAGMA || !words->length)
+            continue;
+        const char *family = facts::token_text(unit_facts.arena, words);
+        if (is_ours(family))
+            append(unit_facts.pragmas,
+                   facts::pragma{{file, directive->line, directive->column, 0},
+                                 family,
+                                 facts::token_text(unit_facts.arena, words + 1)});
     }
 }
 

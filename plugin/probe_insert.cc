@@ -88,14 +88,14 @@ void check_pragmas()
     list_each (pragma, unit_facts.pragmas)
         if (pragma->place.file && strcmp(pragma->family, "omp") != 0)
             pragmas.push_back(*pragma);
-    if (const facts::source_text *text = facts::source_read(&unit_facts, unit_facts.source))
-        list_each (comment, text->switches) {
-            auto is_later = [comment](const facts::pragma &pragma) {
-                return strcmp(pragma.place.file, comment->place.file) == 0 &&
-                       pragma.place.line > comment->place.line;
-            };
-            pragmas.insert(std::find_if(pragmas.begin(), pragmas.end(), is_later), *comment);
-        }
+    facts::switch_list comments = facts::source_switches(&unit_facts, unit_facts.source);
+    list_each (comment, comments) {
+        auto is_later = [comment](const facts::pragma &pragma) {
+            return strcmp(pragma.place.file, comment->place.file) == 0 &&
+                   pragma.place.line > comment->place.line;
+        };
+        pragmas.insert(std::find_if(pragmas.begin(), pragmas.end(), is_later), *comment);
+    }
 
     std::vector<facts::pragma> open;
     for (const facts::pragma &pragma : pragmas) {

@@ -1,7 +1,7 @@
 #include "rules/check.h"
 
 #include "analysis/cost/work.h"
-#include "analysis/source/source.h"
+#include "analysis/source/suppression.h"
 
 static struct finding *report(struct unit_check *check, const char *rule, struct place place,
                               const struct function *function, const char *format,

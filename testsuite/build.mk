@@ -13,8 +13,8 @@ sanitized = $(patsubst %.c,$(B)/obj/$(1)/%.o,$(2))
 compile_with = $(CC) $(C_DIALECT) $(FLAGS) $(CPPFLAGS) $(1) -MMD -MP -c $< -o $@
 
 # What the unit tests are about. Only this is compiled a second time; the rest is linked as it is.
-UNIT_SOURCES := $(wildcard base/*.c model/*.c analysis/profile/*.c) \
-	analysis/symbolic/elimination.c runtime/abi/history.c
+UNIT_SOURCES := $(wildcard base/*.c model/*.c analysis/source/lexer*.c analysis/profile/*.c) \
+	analysis/source/statement.c analysis/symbolic/elimination.c runtime/abi/history.c
 CORE_SOURCES := runtime/abi/history.c runtime/abi/kernel.c \
 	$(patsubst %,runtime/core/%.c,account chain loader process site thread wait)
 

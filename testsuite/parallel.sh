@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # What the tests and the benchmarks of parallel loops share. They work in the current folder.
 
+# shellcheck source=testsuite/fixits.sh
+. "$TOP/testsuite/fixits.sh"
+
 export OMP_WAIT_POLICY=passive
 
 # loop_table OBJECT: one line for each loop, as "LINE<tab>PARALLEL<tab>CLAUSES".
@@ -13,18 +16,7 @@ loop_table() {
 paste_advice() {
     advise "$@" -fplugin-arg-paradvise-rules='par-loop,par-reduction' \
         -fdiagnostics-parseable-fixits >advice.txt || fail "$(cat advice.txt)"
-    awk 'FILENAME == ARGV[1] {
-            if (match($0, /^fix-it:.*":\{/)) {
-                line = substr($0, RLENGTH + 1) + 0
-                sub(/^.*\}:"/, "")
-                sub(/"$/, "")
-                gsub(/\\n/, "\n")
-                gsub(/\\t/, "\t")
-                above[line] = above[line] $0
-            }
-            next
-        }
-        { print above[FNR] $0 }' advice.txt "$1"
+    apply_fixits "$1" par- <advice.txt
 }
 
 # same_results FILE FILE: lines of a name and a number agree, within rounding.

@@ -1,6 +1,6 @@
 #include "analysis/ir/budget.h"
 #include "analysis/ir/passes.h"
-#include "analysis/source/source.h"
+#include "analysis/source/locate.h"
 
 /* Promoting a pointer can free what it points to, so promotion goes in rounds. */
 enum { MOST_ROUNDS = 6 };

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { FIXED_FORM_WIDTH = 72, FREE_FORM_WIDTH = 100, DEEPEST_INDENT = 32 };
+enum { FIXED_FORM_WIDTH = 72, FREE_FORM_WIDTH = 100, LEAST_ROOM = 8 };
 
 /* The clauses that list the item, each up to where its list begins. */
 static int clause_openings(struct arena *arena, const struct scoped *scoped, const char *opening[2])
@@ -97,15 +97,25 @@ void directive_insert(struct unit *unit, struct finding *finding, struct place p
         list_push(arena, finding->fixits, (struct fixit){place, text});
         return;
     }
-    bool fixed = source_is_fixed_form(place.file);
-    indent = fixed ? 0 : indent > DEEPEST_INDENT ? DEEPEST_INDENT : indent;
-    int room = (fixed ? FIXED_FORM_WIDTH : FREE_FORM_WIDTH) - indent - (int)strlen("!$omp&  &");
+    bool fixed = unit->dialect.fixed_form;
+    int limit = unit->dialect.line_length, width = fixed ? FIXED_FORM_WIDTH : FREE_FORM_WIDTH;
+    width = limit && limit < width ? limit : width;
+    indent = fixed ? 0 : indent > width / 3 ? width / 3 : indent;
+    int room = width - indent - (int)strlen("!$omp&  &");
+    room = room < LEAST_ROOM ? LEAST_ROOM : room;
     const char *continued = arena_format(arena, "%.*s& ", (int)strlen("!$omp"), directive);
-    for (const char *sentinel = ""; *directive; sentinel = continued) {
+    for (const char *sentinel = ""; *directive;) {
         int length = fitting_length(directive, room);
-        const char *text = arena_format(arena, "%.*s%s%.*s%s", indent, line, sentinel, length,
-                                        directive, directive[length] && !fixed ? " &" : "");
+        /* A name that is too long for a line goes on without a blank. */
+        bool cuts_name =
+            !strchr(" ,():", directive[length]) && !strchr(",(:", directive[length - 1]);
+        const char *text =
+            arena_format(arena, "%.*s%s%.*s%s", indent, line, sentinel, length, directive,
+                         !directive[length] || fixed ? ""
+                         : cuts_name                 ? "&"
+                                                     : " &");
         list_push(arena, finding->fixits, (struct fixit){place, text});
         directive += length + strspn(directive + length, " ");
+        sentinel = cuts_name ? arena_copy_n(arena, continued, strlen(continued) - 1) : continued;
     }
 }

@@ -5,9 +5,9 @@
 #include "analysis/cost/balance.h"
 #include "analysis/legality/blockers.h"
 #include "analysis/legality/directive.h"
+#include "analysis/legality/placement.h"
 #include "analysis/legality/scoping.h"
 #include "analysis/legality/settle.h"
-#include "analysis/source/loop_text.h"
 
 #include <string.h>
 
@@ -123,7 +123,7 @@ static void classify(struct unit_check *check, struct parallel_loop *loop)
     loop->verdict = loop->obligations.count ? PARALLEL_ASSUMING : PARALLEL_YES;
     loop->schedule =
         keeps_last_assigned(loop) ? NULL : balance_schedule(loop->nest, loop_balance(loop->nest));
-    const char *obstacle = loop_text_obstacle(check->unit, loop->source);
+    const char *obstacle = placement_obstacle(check->unit, loop->source, FORM_PARALLEL);
     if (obstacle)
         parallel_needs_rewrite(loop, "%s", obstacle);
 }

@@ -1,39 +1,38 @@
-/* The text of the user's files, for what GCC's trees do not keep: comments, Fortran's directives,
-   and where the keyword of a loop stands. */
+/* The text of the user's files, for what GCC's trees do not keep. Each is read once, and cut into
+   tokens only if something asks for them. */
 #ifndef PARADVISE_SOURCE_H
 #define PARADVISE_SOURCE_H
 
+#include "analysis/source/lexer.h"
 #include "model/facts.h"
 
 struct source_text {
     uint64_t digest;
-    text_list lines;              /* without their line ends */
-    LIST(struct pragma) switches; /* its `paradvise: off` and `paradvise: on` comments */
+    text_list lines;    /* without their line ends */
+    bool names_product; /* "paradvise:" is somewhere in it */
+    struct lexed lexed;
+    struct markers *markers;   /* cache for suppression.h */
+    struct mentions *mentions; /* cache for mentions.h */
 };
 
 /* Where the file of a place is, which under a prefix map is not its name. */
 const char *source_real_path(const struct unit *unit, const char *file);
 /* Null if the file cannot be read. */
-const struct source_text *source_read(struct unit *unit, const char *file);
+struct source_text *source_read(struct unit *unit, const char *file);
 /* "" if there is no such line. */
 const char *source_line(struct unit *unit, const char *file, int line);
 
-const char *skip_blanks(const char *text);
+/* A file that cannot be read has no tokens. */
+const struct lexed *source_lexed(struct unit *unit, const char *file);
+/* The token that begins just there, or null. */
+const struct token *source_token(struct unit *unit, struct place place);
+/* The code on those lines. */
+struct span source_span(struct unit *unit, const char *file, int first, int last);
 
-/* Whether a Fortran file is in fixed form, going by its suffix. */
-bool source_is_fixed_form(const char *file);
-
-/* The first statement at or below the place: directives, comments and blank lines are skipped. */
-struct place source_after_directives(struct unit *unit, struct place place);
-
-/* Moves each loop's place to its keyword, and tells a Fortran array expression from a `do`. */
-void source_locate_loops(struct unit *unit, struct function *function);
-
-/* Whether the place is between an `off` and an `on` of that pragma family. The family "paradvise"
-   can also be switched by comments. */
-bool source_switched_off(struct unit *unit, const char *family, struct place place);
-
-/* Whether a `paradvise: ignore` comment on or just above the line names the rule. */
-bool source_ignores(struct unit *unit, struct place place, const char *rule);
+static inline struct place token_place(const char *file, const struct token *token)
+{
+    struct place place = {file, token->line, token->column, 0};
+    return place;
+}
 
 #endif

@@ -1,10 +1,10 @@
 /* OpenMP directives that the compile passed over. */
 #include "analysis/cost/speedup.h"
-#include "analysis/source/source.h"
+#include "analysis/source/locate.h"
+#include "analysis/source/loop_text.h"
 #include "rules/check.h"
 #include "rules/rule.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -19,48 +19,36 @@ static void add(struct unit_check *check, struct ignored *ignored, struct place 
 {
     bool is_simd = strncasecmp(words, "simd", 4) == 0 || strncasecmp(words, "declare", 7) == 0;
     if ((is_simd && check->unit->openmp_simd) || strncasecmp(words, "end", 3) == 0 ||
-        *words == '&' || !check_allows(check, "build-openmp-off", place))
+        !check_allows(check, "build-openmp-off", place))
         return;
     if (!ignored->count++ || (!is_simd && !ignored->needs_threads))
         ignored->first = place;
     ignored->needs_threads |= !is_simd;
 }
 
-/* To gfortran a directive without -fopenmp is a comment, so only the text shows it. */
-static void scan_fortran(struct unit_check *check, struct ignored *ignored)
+static bool tests_for_openmp(const struct lexed *lexed)
 {
-    const char *file = check->unit->source;
-    const struct source_text *source = source_read(check->unit, file);
-    for (int number = 1; source && number <= source->lines.count; number++) {
-        const char *line = source->lines.items[number - 1], *start = line + strspn(line, " \t");
-        bool starts_comment =
-            *start == '!' ||
-            (start == line && *start && source_is_fixed_form(file) && strchr("cC*", *start));
-        if (starts_comment && strncasecmp(start + 1, "$omp ", 5) == 0)
-            add(check, ignored, (struct place){file, number, (int)(start - line) + 1, 0},
-                start + 5 + strspn(start + 5, " \t"));
-    }
+    list_each (directive, lexed->directives)
+        if (directive_has_word(directive, "_OPENMP"))
+            return true;
+    return false;
 }
 
-/* Under -fopenmp-simd GCC knows these directives, and drops them without a trace. A file that tests
-   _OPENMP may have left them out on purpose. */
-static void scan_dropped(struct unit_check *check, struct ignored *ignored)
+/* To gfortran a directive without -fopenmp is a comment, so only the text shows it. Under
+   -fopenmp-simd GCC knows those of C, and drops them without a trace; a file that tests _OPENMP may
+   have left them out on purpose. */
+static void add_from_text(struct unit_check *check, struct ignored *ignored)
 {
     const char *file = check->unit->source;
-    const struct source_text *source = source_read(check->unit, file);
-    if (!source)
+    const struct lexed *lexed = source_lexed(check->unit, file);
+    bool fortran = check->unit->language == LANGUAGE_FORTRAN;
+    if (!fortran && tests_for_openmp(lexed))
         return;
-    list_each (line, source->lines)
-        if (strstr(*line, "_OPENMP"))
-            return;
-    for (int number = 1; number <= source->lines.count; number++) {
-        const char *line = source->lines.items[number - 1];
-        int end = 0;
-        sscanf(line, " # pragma omp parallel%n", &end);
-        if (end)
-            add(check, ignored, (struct place){file, number, (int)strspn(line, " \t") + 1, 0},
-                "parallel");
-    }
+    list_each (directive, lexed->directives)
+        if (directive->kind == DIRECTIVE_OPENMP &&
+            (fortran || token_is(directive->words, "parallel")))
+            add(check, ignored, (struct place){file, directive->line, directive->column, 0},
+                token_text(check->arena, directive->words));
 }
 
 static void check(struct unit_check *check)
@@ -69,10 +57,8 @@ static void check(struct unit_check *check)
     struct ignored ignored = {0};
     if (unit->openmp)
         return;
-    if (unit->language == LANGUAGE_FORTRAN)
-        scan_fortran(check, &ignored);
-    else if (unit->openmp_simd)
-        scan_dropped(check, &ignored);
+    if (unit->language == LANGUAGE_FORTRAN || unit->openmp_simd)
+        add_from_text(check, &ignored);
     list_each (pragma, unit->pragmas)
         if (strcmp(pragma->family, "omp") == 0)
             add(check, &ignored, pragma->place, pragma->word);

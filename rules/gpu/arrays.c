@@ -4,6 +4,8 @@
 #include "rules/gpu/arrays.h"
 
 #include "analysis/legality/naming.h"
+#include "analysis/source/loop_text.h"
+#include "analysis/source/mentions.h"
 #include "analysis/symbolic/spelling.h"
 
 #include <string.h>
@@ -352,6 +354,26 @@ static bool add_access(struct arrays *arrays, struct access *access)
     return true;
 }
 
+/* A pointer that counts the loop is no name above it. gfortran maps no allocatable components. */
+static void check_name(struct arrays *arrays, const struct array *array)
+{
+    struct nest *nest = arrays->ranging.nest;
+    const struct source_loop *source = nest->loop->source;
+    const char *counter = loop_text_header(nest->unit, source).counter;
+    const struct type *element = array->type;
+    while (element && element->kind == TYPE_ARRAY)
+        element = element->target;
+    if (counter && strcmp(counter, array->name) == 0)
+        obstruct(arrays, array->accesses.items[0], "is reached through the loop's counter",
+                 "count with an index, so that the array has a name above the loop");
+    else if (nest->unit->language == LANGUAGE_FORTRAN && element && element->kind == TYPE_RECORD)
+        obstruct(arrays, array->accesses.items[0],
+                 "has a type with components that a map leaves behind",
+                 "keep the numbers that the loop uses in a plain array");
+    else if (mentions_of(nest->unit, source->function, NULL, array->name) & MENTION_THREADPRIVATE)
+        obstruct(arrays, array->accesses.items[0], "is threadprivate", "use a shared array");
+}
+
 struct arrays arrays_find(struct nest *nest, const access_list *accesses)
 {
     struct arrays arrays = {.ranging.nest = nest};
@@ -363,6 +385,8 @@ struct arrays arrays_find(struct nest *nest, const access_list *accesses)
     list_each (access, *accesses)
         if (!arrays.obstacle)
             add_access(&arrays, *access);
+    list_each (array, arrays.list)
+        check_name(&arrays, *array);
     list_each (array, arrays.list)
         if (!arrays.obstacle)
             measure(&arrays, *array);

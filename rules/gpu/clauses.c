@@ -43,10 +43,9 @@ static const char *name_symbol(const struct parallel_loop *scope, struct symbol 
                    ? symbol->value->variable->name
                    : NULL;
     /* Fortran reads the limits of a loop before it. */
-    const char *limits = loop_text_header(unit, source).text;
+    struct span limits = loop_text_header(unit, source).whole;
     name = spell_value(unit, symbol->value);
-    return is_fortran(unit) && name_is_plain(name) && text_uses_name(unit, limits, name) ? name
-                                                                                         : NULL;
+    return is_fortran(unit) && name_is_plain(name) && span_uses_name(limits, name) ? name : NULL;
 }
 
 /* The terms that have that sign, without it and joined by `between`; null if one has no name. */

@@ -3,6 +3,7 @@
 #include "analysis/cost/entry.h"
 #include "analysis/cost/work.h"
 #include "analysis/legality/directive.h"
+#include "analysis/legality/placement.h"
 #include "analysis/library/library.h"
 #include "analysis/profile/weigh.h"
 #include "analysis/source/loop_text.h"
@@ -14,7 +15,6 @@
 #include "rules/gpu/transfer_run.h"
 #include "rules/rule.h"
 
-#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 
@@ -99,8 +99,9 @@ static void note_directive(struct unit *unit, struct finding *finding, const str
     const char *flag = (openacc ? unit->openacc : unit->openmp) ? ""
                        : openacc                                ? ", and build with -fopenacc"
                                                                 : ", and build with -fopenmp";
-    finding_note(unit->arena, finding, finding->place, "put '%s' above this loop%s", directive,
-                 flag);
+    finding_note(unit->arena, finding, finding->place, "%s%sput '%s' above this loop%s",
+                 kernel->rewrite ? kernel->rewrite : "", kernel->rewrite ? "; then " : "",
+                 directive, flag);
     if (!openacc && kernel->innermost == kernel->loop && kernel->loop->children.count)
         finding_note(
             unit->arena, finding, finding->place,
@@ -141,7 +142,8 @@ static bool advise_alone(const struct survey *survey, struct kernel *kernel)
     struct finding *finding = report_kernel(survey, kernel, as_it_stands(kernel));
     const char *directive = clauses_kernel(unit, kernel->clauses, kernel->condition);
     note_directive(unit, finding, kernel, directive);
-    prescribe(unit, finding, kernel, directive);
+    if (!kernel->rewrite)
+        prescribe(unit, finding, kernel, directive);
     return true;
 }
 
@@ -206,36 +208,6 @@ static bool host_keeps_off(struct time_loop *steps)
     return true;
 }
 
-/* The line of a Fortran loop's `end do`; 0 if it ends in some other way. */
-static int end_do_line(struct unit *unit, const struct source_loop *loop)
-{
-    const char *file = loop->place.file;
-    int open = 0;
-    for (int line = loop->place.line; line <= loop->function->last_line; line++) {
-        const char *text = source_line(unit, file, line);
-        open += !fnmatch("*([ \t0-9])?(+([a-z0-9_])*( ):*( ))do?([ \t!]*)", text,
-                         FNM_EXTMATCH | FNM_CASEFOLD);
-        open -= !fnmatch("*([ \t0-9])end*( )do?([ \t!]*)", text, FNM_EXTMATCH | FNM_CASEFOLD);
-        if (open <= 0)
-            return line >= loop->last_line ? line : 0;
-    }
-    return 0;
-}
-
-/* A data region must hold the whole loop, and be left only at its end. */
-static bool can_be_enclosed(struct unit *unit, const struct loop *loop)
-{
-    const struct source_loop *source = loop->source;
-    static const char *const jumps[] = {"return", "goto", "go", "throw"};
-    for (int i = 0; i < COUNT_OF(jumps); i++)
-        if (lines_use_name(unit, source->place.file, source->place.line, source->last_line,
-                           jumps[i]))
-            return false;
-    return !loop_text_obstacle(unit, source) &&
-           !lines_hold_directive(unit, source->place.file, source->place.line, source->last_line) &&
-           (unit->language != LANGUAGE_FORTRAN || end_do_line(unit, source));
-}
-
 /* All the steps, with the arrays going over and back once. Steps may each use another part. */
 static struct demand resident_demand(struct unit *unit, const struct time_loop *steps, bool as_is)
 {
@@ -267,7 +239,7 @@ static bool find_kernels(const struct survey *survey, struct time_loop *steps)
         return false;
     bool any_large = false;
     list_each (kernel, steps->kernels) {
-        if (!kernel_plan(check, *kernel) || !(*kernel)->clauses)
+        if (!kernel_plan(check, *kernel) || !(*kernel)->clauses || (*kernel)->rewrite)
             return false;
         any_large |= !is_known_small(check, (*kernel)->loop);
     }
@@ -324,10 +296,11 @@ static void report_resident(const struct survey *survey, const struct time_loop 
             first = finding;
             directive_insert(unit, first, source->place, region);
             if (unit->language == LANGUAGE_FORTRAN)
-                directive_insert(
-                    unit, first,
-                    (struct place){source->place.file, end_do_line(unit, source) + 1, .column = 1},
-                    clauses_data_end(unit));
+                directive_insert(unit, first,
+                                 (struct place){source->place.file,
+                                                loop_text_span(unit, source).end[-1].line + 1,
+                                                .column = 1},
+                                 clauses_data_end(unit));
         }
         prescribe(unit, first, *kernel, directive);
     }
@@ -337,7 +310,10 @@ static bool advise_resident(const struct survey *survey, struct loop *loop)
 {
     struct unit *unit = survey->unit;
     struct time_loop steps = {.loop = loop};
-    if (!find_kernels(survey, &steps) || !can_be_enclosed(unit, loop) || !keep_resident(&steps) ||
+    if (!find_kernels(survey, &steps) ||
+        placement_obstacle(unit, loop->source,
+                           clauses_in_openacc(unit) ? FORM_ACC_DATA : FORM_TARGET_DATA) ||
+        !keep_resident(&steps) ||
         payoff_of(unit, resident_demand(unit, &steps, false)) < LEAST_PAYOFF)
         return false;
     if (payoff_of(unit, resident_demand(unit, &steps, true)) < LEAST_PAYOFF) {

@@ -2,11 +2,12 @@
 
 #include "analysis/dependence/scalars.h"
 #include "analysis/legality/directive.h"
+#include "analysis/legality/form.h"
 #include "analysis/library/library.h"
 #include "analysis/source/loop_text.h"
+#include "analysis/source/operands.h"
 #include "rules/gpu/clauses.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 enum { WIDEST_COALESCED_STEP = 64, DEEPEST_INDEX = 8 };
@@ -19,33 +20,17 @@ static const struct scoped *scoped_named(const struct parallel_loop *loop, const
     return NULL;
 }
 
-/* Whether the lines hold nothing but comments and what opens or closes a loop's body. */
-static bool lines_are_empty(struct unit *unit, const char *file, int first, int last)
-{
-    const char *empty = unit->language == LANGUAGE_FORTRAN
-                            ? "*([ \t])?(end*( )do*([ \ta-z0-9_]))?(!!($*))"
-                            : "*([ \t{}])?(//*|/\\**\\*/)";
-    for (int line = first; line <= last; line++)
-        if (fnmatch(empty, source_line(unit, file, line), FNM_EXTMATCH | FNM_CASEFOLD) != 0)
-            return false;
-    return true;
-}
-
 static bool is_perfect_nest(struct unit *unit, const struct loop *outer, const struct loop *inner)
 {
-    struct place place = outer->source->place;
-    const char *lone_header =
-        unit->language == LANGUAGE_FORTRAN
-            ? "*([!;&])"
-            : "*([!;{])\\(*([!;]);*([!;]);*([!;{])\\)*([ \t{])?(//*|/\\**\\*/)";
     for_each_value (value, outer->blocks)
         if (value->block->loop == outer && (value->op == OP_STORE || value->op == OP_CALL))
             return false;
-    return inner->source->place.line > place.line &&
-           fnmatch(lone_header, source_line(unit, place.file, place.line), FNM_EXTMATCH) == 0 &&
-           lines_are_empty(unit, place.file, place.line + 1, inner->source->place.line - 1) &&
-           lines_are_empty(unit, place.file, inner->source->last_line + 1,
-                           outer->source->last_line);
+    return loop_text_is_perfect(unit, outer->source, inner->source);
+}
+
+static enum form kernel_form(const struct unit *unit)
+{
+    return clauses_in_openacc(unit) ? FORM_ACC_LOOP : FORM_TARGET;
 }
 
 /* Whether the limits of the inner loop's header name nothing that the nest changes. */
@@ -53,10 +38,11 @@ static bool is_rectangular(struct unit_check *check, const struct kernel *kernel
                            struct loop *inner)
 {
     const struct poly *trips = range_trips(kernel->parallel->nest, inner);
-    const char *header = loop_text_header(check->unit, inner->source).text;
+    struct span header =
+        operand_expand(check->unit, loop_text_header(check->unit, inner->source).whole);
     for (struct loop *outer = inner->parent; outer != kernel->loop->parent; outer = outer->parent) {
         const char *counter = loop_text_header(check->unit, outer->source).counter;
-        if (!counter || text_uses_name(check->unit, header, counter))
+        if (!counter || span_uses_name(header, counter))
             return false;
     }
     return trips && !poly_varies(trips);
@@ -69,6 +55,7 @@ static struct loop *collapsible_child(struct unit_check *check, const struct ker
     const struct parallel_loop *parallel =
         inner && !inner->inlined ? parallel_of(check, inner->source) : NULL;
     if (!parallel || !parallel_is_legal(parallel) || parallel->rewrite ||
+        form_device_obstacle(parallel, kernel_form(check->unit)) ||
         !is_rectangular(check, kernel, inner) || !is_perfect_nest(check->unit, outer, inner))
         return NULL;
     list_each (scoped, parallel->scoped) {
@@ -164,7 +151,7 @@ static bool suits_device(const struct kernel *kernel)
         if (value->op == OP_CONSTRUCT || value->type->kind == TYPE_VECTOR ||
             type_is_wide_real(value->type))
             return false;
-    return !kernel->parallel->rewrite;
+    return true;
 }
 
 /* Whether an index is computed from a descriptor's `dim[0].stride`, as gfortran 11 has it. */
@@ -257,6 +244,9 @@ bool kernel_plan(struct unit_check *check, struct kernel *kernel)
         return is_otherwise_independent(nest) && find_call(kernel);
     if (!suits_device(kernel))
         return false;
+    kernel->rewrite = kernel->parallel->rewrite
+                          ? kernel->parallel->rewrite
+                          : form_device_obstacle(kernel->parallel, kernel_form(check->unit));
     obligations_add(check->arena, &kernel->obligations, &kernel->parallel->obligations);
     for (struct loop *inner; (inner = collapsible_child(check, kernel));) {
         kernel->innermost = inner;

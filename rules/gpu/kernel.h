@@ -18,6 +18,7 @@ struct kernel {
     struct arrays arrays; /* its obstacle may also be a call */
     obligation_list obligations;
     const char *clauses, *condition;  /* null if there is an obstacle */
+    const char *rewrite;              /* what must change before the directive compiles, or null */
     const struct access *uncoalesced; /* null if neighbouring iterations touch neighbours */
     bool uses_libm;
 };

@@ -11,6 +11,7 @@
 #include "analysis/threads/threads.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -144,7 +145,8 @@ static struct advice consider(struct unit_check *check, struct loop *loop)
     bool known;
     double work = loop_entry_work(check, loop, &known) - copying_work(parallel);
     double least = known ? TEAM_WORK : 0;
-    if (work <= least || loop_trips(check->unit, loop, NULL) < 2 ||
+    bool is_small = work <= least && !getenv("PARADVISE_ANY_WORK");
+    if (is_small || loop_trips(check->unit, loop, NULL) < 2 ||
         block_runs_in_threads(check, loop->function, loop->header))
         return (struct advice){0};
     struct advice advice = {parallel, .worthwhile = is_worthwhile(check, parallel, work, known)};

@@ -3,6 +3,7 @@
 #include "analysis/cost/entry.h"
 #include "analysis/profile/weigh.h"
 #include "analysis/source/loop_text.h"
+#include "analysis/source/statement.h"
 #include "rules/check.h"
 #include "rules/par/advice.h"
 #include "rules/par/imbalance_run.h"
@@ -18,27 +19,36 @@ static bool has_equal_blocks(const struct construct *construct)
 
 /* Collapsing evens a triangle out. With `ordered`, or a `nowait` that the user wrote, the program
    may rely on which thread gets which iteration. */
-static bool may_reschedule(const struct source_loop *loop, const char *directive)
+static bool may_reschedule(const struct source_loop *loop, const struct directive *directive)
 {
     list_each (inner, loop->function->source_loops)
         if (*inner != loop && (*inner)->construct == loop->construct)
             return false;
-    bool combined = strcasestr(directive, "parallel");
+    bool combined = directive && directive_has_word(directive, "parallel paralleldo");
     return !construct_clause(loop->construct, CLAUSE_ORDERED, NULL) &&
            (combined || !construct_clause(loop->construct, CLAUSE_NOWAIT, NULL));
 }
 
 /* The user's directive with the new schedule; null unless it is one plain line. */
-static const char *rescheduled(struct arena *arena, const char *directive, const char *schedule)
+static const char *rescheduled(struct unit *unit, const char *file,
+                               const struct directive *directive, const char *schedule)
 {
-    directive += strspn(directive, " \t");
-    if (!*directive || strpbrk(directive + 1, "\\&/!\""))
+    if (!directive || directive->line != directive->last_line)
         return NULL;
-    const char *old = strcasestr(directive, "schedule"), *end = old ? strchr(old, ')') : NULL;
-    if (!end)
-        return arena_format(arena, "%s schedule(%s)", directive, schedule);
-    return arena_format(arena, "%.*sschedule(%s%s", (int)(old - directive), directive, schedule,
-                        end);
+    const char *line = source_line(unit, file, directive->line),
+               *text = line + directive->column - 1;
+    struct span words = statement_around(directive->words);
+    const struct token *last = words.end - 1, *old = span_find(words, "schedule");
+    if (last->line != directive->line || *text == '_')
+        return NULL;
+    const char *end = line + last->column - 1 + last->length;
+    if (end[strspn(end, " \t")])
+        return NULL;
+    const struct token *close = old ? token_mate(old + 1) : NULL;
+    if (!close)
+        return arena_format(unit->arena, "%.*s schedule(%s)", (int)(end - text), text, schedule);
+    return arena_format(unit->arena, "%.*sschedule(%s%s", old->column - directive->column, text,
+                        schedule, line + close->column - 1);
 }
 
 /* The work-sharing directive of the loop: for `for simd`, the outer of the two. */
@@ -61,7 +71,8 @@ static void check_loop(struct unit_check *check, struct source_loop *loop)
     struct balance balance = loop_balance(nest);
     const char *schedule = balance_schedule(nest, balance);
     int line = directive_line_above(check->unit, loop->place);
-    const char *directive = line ? source_line(check->unit, loop->place.file, line) : "";
+    directive_range above = directives_above(check->unit, loop->place);
+    const struct directive *directive = line && above.count ? &list_last(above) : NULL;
     bool known;
     double work = loop_entry_work(check, loop->loop, &known);
     if (!schedule || work < TEAM_WORK || !may_reschedule(loop, directive))
@@ -81,7 +92,7 @@ static void check_loop(struct unit_check *check, struct source_loop *loop)
     finding_note(arena, finding, construct->place, "give the directive 'schedule(%s)'", schedule);
     detail_add(arena, &finding->details, "schedule", "%s", schedule);
     detail_add(arena, &finding->details, "rounding", "no");
-    const char *pragma = rescheduled(arena, directive, schedule);
+    const char *pragma = rescheduled(check->unit, loop->place.file, directive, schedule);
     if (pragma) {
         detail_add(arena, &finding->details, "pragma", "%s", pragma);
         detail_add(arena, &finding->details, "replaces_line", "%d", line);

@@ -169,10 +169,14 @@ static bool match(struct site *site)
     return true;
 }
 
-static bool holds_only_comments(const char *line)
+/* Whether the line gives a value other than zero. */
+static bool initialises(struct span line)
 {
-    line += strspn(line, " \t");
-    return !*line || *line == '/' || *line == '*';
+    const struct token *at = span_find(line, "= {");
+    for (; at && at < line.end && !token_is(at, ";"); at++)
+        if (at->kind == TOKEN_NUMBER && (int)strcspn(at->text, "123456789") < at->length)
+            return true;
+    return false;
 }
 
 /* GCC emits a unit's variables in the order of their definitions, or in the reverse. Those with a
@@ -188,19 +192,10 @@ static bool defined_side_by_side(struct unit *unit, const struct variable *a,
         a->type->size + b->type->size > line / 2 || a->place.file != b->place.file ||
         b->place.line - a->place.line > MAX_LINES_APART)
         return false;
-    int initialised = 0;
-    for (int at = a->place.line; at <= b->place.line; at++) {
-        const char *text = source_line(unit, a->place.file, at), *value = strpbrk(text, "={");
-        if (at > a->place.line && at < b->place.line) {
-            if (!holds_only_comments(text))
-                return false;
-        } else if (strchr(text, '[')) {
-            return false;
-        } else {
-            initialised += value && strcspn(value, "123456789") < strcspn(value, ";");
-        }
-    }
-    return initialised != 1 || a->place.line == b->place.line;
+    struct span first = source_span(unit, a->place.file, a->place.line, a->place.line);
+    struct span second = source_span(unit, a->place.file, b->place.line, b->place.line);
+    return first.end >= second.begin && !span_find((struct span){first.begin, second.end}, "[") &&
+           initialises(first) == initialises(second);
 }
 
 /* Where `b` lies if `a` is at 0, if the two are likely to share a line; else 0. */

@@ -1,6 +1,6 @@
 /* Scheduling that is asked for but never happens: the thread inherits its creator's instead, or the
    C library or the kernel refuses the values. */
-#include "analysis/source/source.h"
+#include "analysis/legality/placement.h"
 #include "rules/rule.h"
 #include "rules/thread/advice.h"
 #include "rules/thread/attributes.h"
@@ -89,38 +89,31 @@ static bool check_policy(const struct event *setter)
     return true;
 }
 
-/* Whether the line before ends a statement or opens a block, so that one more can go between. */
-static bool follows_statement(struct unit *unit, struct place place)
-{
-    for (int line = place.line - 1; line > 0; line--) {
-        const char *text = source_line(unit, place.file, line);
-        const char *comment = strstr(text, "/*") ? strstr(text, "/*") : strstr(text, "//");
-        size_t length = comment ? (size_t)(comment - text) : strlen(text);
-        while (length && strchr(" \t", text[length - 1]))
-            length--;
-        if (length)
-            return strchr(";{}", text[length - 1]);
-    }
-    return false;
-}
-
 /* The object is spelt as the call spells it, which holds in a helper too. */
 static void add_fixit(struct finding *finding, const struct event *setter)
 {
     struct unit *unit = setter->flow->flows->check->unit;
     struct place place = setter->value->place;
-    const char *line = source_line(unit, place.file, place.line);
-    const char *call = strstr(line, setter->value->function->name);
-    const char *object = call ? strchr(call, '(') : NULL;
-    size_t length = object ? strcspn(++object, ",(+") : 0;
-    if (!length || object[length] != ',')
+    struct span code = source_span(unit, place.file, place.line, place.line);
+    const struct token *call = code.begin;
+    while (call < code.end && !token_is(call, setter->value->function->name))
+        call++;
+    if (call == code.end || !token_is(call + 1, "("))
         return;
-    detail_add(unit->arena, &finding->details, "attributes", "%.*s", (int)length, object);
+    const struct token *comma = span_find((struct span){call + 2, code.end}, ", ( + ++ -- =");
+    if (!comma || !token_is(comma, ","))
+        return;
+    const char *line = source_line(unit, place.file, place.line);
+    const char *object =
+        arena_copy_n(unit->arena, line + call[2].column - 1, comma->column - call[2].column);
+    detail_add(unit->arena, &finding->details, "attributes", "%s", object);
     struct fixit fixit = {
         place,
-        arena_format(unit->arena, "%.*spthread_attr_setinheritsched(%.*s, PTHREAD_EXPLICIT_SCHED);",
-                     (int)strspn(line, " \t"), line, (int)length, object)};
-    if (follows_statement(unit, place))
+        arena_format(unit->arena, "%.*spthread_attr_setinheritsched(%s, PTHREAD_EXPLICIT_SCHED);",
+                     (int)strspn(line, " \t"), line, object)};
+    /* Earlier code on the line may declare the object. */
+    if (placement_takes_statement(unit, place) &&
+        !span_find((struct span){code.begin, call}, "; { for"))
         list_push(unit->arena, finding->fixits, fixit);
 }
 

@@ -1,8 +1,8 @@
 /* A floating-point reduction, which vectors would take in another order. GCC reports a plain sum as
    vectorized, and then still adds its terms one by one. */
 #include "analysis/legality/directive.h"
+#include "analysis/legality/form.h"
 #include "analysis/legality/parallel.h"
-#include "analysis/source/loop_text.h"
 #include "rules/vec/scalar_loop.h"
 
 #include <string.h>
@@ -80,22 +80,32 @@ static const char *simd_clauses(struct scalar_loop *loop, obligation_list *oblig
     return counters == 1 ? text_list_join(loop->arena, &clauses, " ") : NULL;
 }
 
-/* GCC refuses `simd` on a loop whose variable is an iterator of class type. */
-static bool takes_directive(struct scalar_loop *loop)
+/* What must change before the pragma compiles, other than the loop's header; or null. */
+static const char *simd_obstacle(struct scalar_loop *loop)
 {
+    const char *obstacle = placement_obstacle(loop->unit, loop->source, FORM_SIMD);
     list_each (scalar, nest_scalars(loop->nest)->list)
-        if (scalar->kind == SCALAR_INDUCTION && scalar->phi->variable &&
-            scalar->phi->variable->type->kind == TYPE_RECORD)
-            return false;
-    return loop_text_header(loop->unit, loop->source).syntax != SYNTAX_OTHER;
+        if (!obstacle && scalar->kind == SCALAR_REDUCTION)
+            obstacle = form_item_obstacle(
+                loop->nest, &(struct scoped){SCOPE_REDUCTION, scalar->phi->variable->name,
+                                             .word = words[scalar->op].sign});
+    return obstacle;
 }
 
-static void add_pragma(struct scalar_loop *loop, struct finding *finding, const char *pragma)
+/* Returns the words that lead up to the pragma in a note. */
+static const char *add_pragma(struct scalar_loop *loop, struct finding *finding, const char *pragma)
 {
-    if (!takes_directive(loop))
+    if (!form_suits_simd(loop->nest)) {
         detail_add(loop->arena, &finding->details, "pragma_once_counted", "%s", pragma);
-    else if (!loop_text_obstacle(loop->unit, loop->source))
-        directive_insert(loop->unit, finding, loop->source->place, pragma);
+        return loop->source->place.handle
+                   ? "write out the macro as a loop with a plain index, then "
+                   : "count the loop with a plain index, then ";
+    }
+    const char *obstacle = simd_obstacle(loop);
+    if (obstacle)
+        return arena_format(loop->arena, "%s, then ", obstacle);
+    directive_insert(loop->unit, finding, loop->source->place, pragma);
+    return "";
 }
 
 /* The copy that GCC makes of a loop for a stride of 1 loses the directive's vectors, and then runs
@@ -159,12 +169,7 @@ static void add_remedy(struct scalar_loop *loop, struct finding *finding,
         finding->obligations = obligations;
         finding->licences |= LICENCE_REORDER;
         finding_note(arena, finding, finding->place, "%sallow another order with '%s'%s; %s",
-                     takes_directive(loop) ? ""
-                     : loop->source->place.handle
-                         ? "write out the macro as a loop with a plain index, then "
-                         : "count the loop with a plain index, then ",
-                     pragma, flag, cost);
-        add_pragma(loop, finding, pragma);
+                     add_pragma(loop, finding, pragma), pragma, flag, cost);
         detail_add(arena, &finding->details, "rounding", "yes");
     } else if (loop->source->implicit) {
         finding_note(arena, finding, finding->place,

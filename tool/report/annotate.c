@@ -1,5 +1,6 @@
 #include "tool/report/annotate.h"
 
+#include "analysis/source/statement.h"
 #include "model/run.h"
 
 #include <glib.h>
@@ -84,38 +85,17 @@ static struct annotated_loop *loop_around(struct annotated_loop *loop, int line)
     return loop;
 }
 
-static int braces_opened(const char *line)
-{
-    int count = 0;
-    for (; (line = strpbrk(line, "{}")); line++)
-        count += *line == '{' ? 1 : -1;
-    return count;
-}
-
 /* The compiler knows a loop's last statement. Its bracket should reach the "}" or "end do" below.
  */
-static int closing_line(const text_list *lines, int first, int last)
+static int closing_line(struct arena *arena, struct annotated_file *file,
+                        const struct loop_entry *entry)
 {
-    if (first < 1 || last > lines->count)
-        return last;
-    int open = 0;
-    for (int line = first; line <= last; line++)
-        open += braces_opened(lines->items[line - 1]);
-    size_t indent = strspn(lines->items[first - 1], " \t");
-
-    for (int line = last; line <= lines->count; line++) {
-        size_t blanks = strspn(lines->items[line - 1], " \t");
-        const char *text = lines->items[line - 1] + blanks;
-        bool is_end = g_ascii_strncasecmp(text, "end", 3) == 0;
-        if (is_end && g_ascii_strncasecmp(text + 3 + strspn(text + 3, " "), "do", 2) == 0 &&
-            blanks <= indent)
-            return blanks == indent ? line : last;
-        if (line > last && *text == '}' && open > 0 && (open += braces_opened(text)) <= 0)
-            return line;
-        if (line > last && *text && !is_end && *text != '}')
-            break;
-    }
-    return last;
+    if (!file->lexed.code.count)
+        file->lexed = lex(arena, &file->text->lines, dialect_of_name(file->source->name));
+    const struct token *keyword = token_from(&file->lexed, entry->place.line, entry->place.column);
+    const struct token *last =
+        keyword->line == entry->place.line ? statement_loop_last(keyword) : NULL;
+    return MAX(MAX(entry->last_line, entry->place.line), last ? last->line : 0);
 }
 
 static void add_loop(struct arena *arena, struct annotated_file *file,
@@ -127,8 +107,7 @@ static void add_loop(struct arena *arena, struct annotated_file *file,
         parent = parent->parent;
 
     struct annotated_loop *loop = arena_new(arena, struct annotated_loop);
-    int last_line = closing_line(&file->text->lines, entry->place.line,
-                                 MAX(entry->last_line, entry->place.line));
+    int last_line = closing_line(arena, file, entry);
     *loop =
         (struct annotated_loop){.entry = entry,
                                 .last_line = parent ? MIN(last_line, parent->last_line) : last_line,

@@ -2,6 +2,7 @@
 #ifndef PARADVISE_ANNOTATE_H
 #define PARADVISE_ANNOTATE_H
 
+#include "analysis/source/lexer.h"
 #include "tool/report/source_text.h"
 
 struct annotated_loop {
@@ -18,6 +19,7 @@ struct annotated_file {
     int number; /* its position in annotations.files */
     struct source *source;
     const struct source_text *text;
+    struct lexed lexed;                  /* once it has a loop */
     LIST(struct annotated_loop *) loops; /* by position */
     finding_list findings;               /* by line, then best first */
     double *line_share;                  /* for each line of the text; null if none was sampled */

@@ -1,5 +1,7 @@
 #include "tool/report/source_text.h"
 
+#include "analysis/source/lexer.h"
+
 #include <glib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -24,21 +26,6 @@ const char *source_state_name(enum source_state state)
 const char *source_state_phrase(enum source_state state)
 {
     return states[state].phrase;
-}
-
-/* Lines end as they do for GCC: in LF, CRLF or CR. They stay in one block, in their order. */
-static void split_lines(struct arena *arena, const char *bytes, size_t size, text_list *lines)
-{
-    char *at = arena_copy_n(arena, bytes, size), *end = at + size;
-    at += g_str_has_prefix(at, "\xef\xbb\xbf") ? 3 : 0;
-    while (at < end) {
-        list_push(arena, *lines, at);
-        while ((at += strcspn(at, "\r\n")) < end && *at == '\0')
-            *at = ' ';
-        bool pair = at[0] == '\r' && at[1] == '\n';
-        *at = '\0';
-        at += pair ? 2 : 1;
-    }
 }
 
 /* 0 if there is no such file. */
@@ -81,7 +68,8 @@ static enum source_state read_if_current(const struct report *report, const stru
     if (source->conflicting ||
         (source->digest ? source->digest != hash_bytes(bytes, size) : time_of_change(path) > built))
         return SOURCE_CHANGED;
-    split_lines(report->arena, bytes, size, lines);
+    *lines = lines_split(report->arena, arena_copy_n(report->arena, bytes, size), size,
+                         dialect_of_name(path));
     return SOURCE_CURRENT;
 }
 

@@ -1,6 +1,7 @@
 /* A link is followed, so that it is the file behind it that is replaced. */
 #include "tool/fix/project/files.h"
 
+#include "analysis/source/lexer.h"
 #include "tool/common/console.h"
 #include "tool/fix/project/process.h"
 
@@ -32,7 +33,7 @@ const char *file_load(struct recipe *recipe, const struct text **text)
     if (strcspn(bytes, MARK) != size)
         return "it is not text";
     recipe->path = arena_copy(arena, path);
-    *text = text_create(arena, bytes, (int)size);
+    *text = text_create(arena, bytes, (int)size, dialect_of_name(path));
     return NULL;
 }
 

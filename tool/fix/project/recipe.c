@@ -2,7 +2,7 @@
    copy has the file's whole path below the scratch folder, and `-iquote` finds its neighbours. */
 #include "tool/fix/project/recipe.h"
 
-#include "analysis/source/source.h"
+#include "analysis/source/lexer.h"
 #include "tool/common/binary.h"
 #include "tool/common/installed.h"
 #include "tool/fix/project/process.h"
@@ -79,7 +79,7 @@ static void learn_features(struct recipe *recipe)
     struct arena *arena = recipe->arena;
     recipe->fixed_form =
         recipe->language == LANGUAGE_FORTRAN &&
-        is_on(recipe, "-ffixed-form", "-ffree-form", source_is_fixed_form(recipe->name));
+        is_on(recipe, "-ffixed-form", "-ffree-form", dialect_of_name(recipe->name).fixed_form);
     recipe->openmp = is_on(recipe, "-fopenmp", "-fno-openmp", false);
     recipe->openmp_simd =
         recipe->openmp || is_on(recipe, "-fopenmp-simd", "-fno-openmp-simd", false);

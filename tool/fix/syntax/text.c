@@ -1,17 +1,22 @@
 /* Bytes are never decoded, so a file keeps its encoding. Columns count bytes, as GCC's do. */
 #include "tool/fix/syntax/text.h"
 
+#include "analysis/source/lexer.h"
+
 #include <glib.h>
 #include <string.h>
 
-struct text *text_create(struct arena *arena, const char *bytes, int size)
+struct text *text_create(struct arena *arena, const char *bytes, int size, struct dialect dialect)
 {
     struct text *text = arena_new(arena, struct text);
-    *text = (struct text){arena, arena_copy_n(arena, bytes, size), size, {0}, NULL};
+    *text = (struct text){arena, arena_copy_n(arena, bytes, size), size, .dialect = dialect};
     list_push(arena, text->line_starts, 0);
-    for (int at = 0; at < size; at++)
-        if (bytes[at] == '\n')
-            list_push(arena, text->line_starts, at + 1);
+    for (int at = 0; at < size;) {
+        int ending = line_end_length(text->bytes + at, dialect);
+        at += MAX(ending, 1);
+        if (ending)
+            list_push(arena, text->line_starts, at);
+    }
     text->origins = arena_array(arena, int, text->line_starts.count);
     for (int line = 0; line < text->line_starts.count; line++)
         text->origins[line] = line + 1;
@@ -138,7 +143,7 @@ struct text *text_edit(const struct text *text, edit_list *edits)
         edit->shift = (int)out->len - copied;
     }
     g_string_append_len(out, text->bytes + copied, text->size - copied);
-    struct text *after = text_create(text->arena, out->str, (int)out->len);
+    struct text *after = text_create(text->arena, out->str, (int)out->len, text->dialect);
     trace_origins(after, text, edits);
     return after;
 }

@@ -3,6 +3,7 @@
 #define PARADVISE_FIX_TEXT_H
 
 #include "base/arena.h"
+#include "model/dialect.h"
 #include "model/place.h"
 
 /* In the text of an edit, it stands before a loop or statement that a patch makes a promise about.
@@ -17,6 +18,7 @@ struct text {
     struct arena *arena;
     const char *bytes; /* followed by a NUL */
     int size;
+    struct dialect dialect; /* which says where a line ends */
     LIST(int) line_starts;
     int *origins; /* for each line, the line of the user's file that it comes from */
 };
@@ -30,7 +32,7 @@ struct edit {
 };
 typedef LIST(struct edit *) edit_list;
 
-struct text *text_create(struct arena *arena, const char *bytes, int size);
+struct text *text_create(struct arena *arena, const char *bytes, int size, struct dialect dialect);
 
 /* The edits must not overlap, except that equal ones count once. Those at one offset keep their
    order. The list is sorted in place. */
