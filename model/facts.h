@@ -58,6 +58,7 @@ enum storage {
 struct variable {
     const char *name;   /* null for a temporary */
     const char *symbol; /* for the linker; null for a local */
+    const char *text;   /* of a string constant */
     const struct type *type;
     struct place place;
     enum storage storage;
@@ -287,7 +288,8 @@ struct function {
     bool too_large; /* past the limit: it has loops but no blocks */
     bool crashed;   /* its analysis did; it then counts as too large */
     struct flags flags;
-    block_list blocks; /* the entry first; from body.h, in reverse postorder */
+    block_list blocks;        /* the entry first; from body.h, in reverse postorder */
+    value_list dropped_calls; /* of a function that is too large */
     LIST(struct variable *) locals;
     LIST(struct source_loop *) source_loops; /* outer before inner, in the order of the text */
     bool loops_located;                      /* by source.h */

@@ -32,6 +32,7 @@ struct finding {
     obligation_list obligations;
     text_list premises;
     int licences; /* enum licence */
+    int clashes;  /* of the code that it gives to a team: see thread_state.h */
     LIST(struct fixit) fixits;
     detail_list details;
 

@@ -32,6 +32,7 @@ void loop_entries_join(struct loop_entry *kept, const struct loop_entry *other)
                                   [PARALLEL_ALREADY] = 4};
     struct loop_entry joined = caution[other->parallel] > caution[kept->parallel] ? *other : *kept;
     joined.place = kept->place;
+    joined.clashes = kept->clashes | other->clashes;
     joined.fate = fates_join(kept->fate, other->fate);
     joined.versioned = kept->versioned || other->versioned;
     joined.vector_bytes = (kept->vector_bytes > other->vector_bytes ? kept : other)->vector_bytes;

@@ -6,6 +6,7 @@
 
 #include "model/finding.h"
 #include "model/loop_evidence.h"
+#include "model/thread_state.h"
 
 #define RECORD_SECTION ".paradvise"
 enum { RECORD_FORMAT = 2 };
@@ -43,6 +44,7 @@ struct loop_entry {
     const char *clauses; /* or null */
     const char *reason;  /* why it is "no" or "unknown", or null */
     obligation_list obligations;
+    int clashes; /* see thread_state.h */
     double work; /* estimated operations per call of the function */
     detail_list details;
     LIST(struct loop_evidence) evidence; /* one, or none */
@@ -82,6 +84,8 @@ struct record {
     finding_list findings;
     LIST(struct loop_entry) loops;
     LIST(struct function_summary) functions;
+    state_notes state;
+    bool notes_state; /* false in format 1, and from a link */
 };
 typedef LIST(struct record *) record_list;
 

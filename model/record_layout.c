@@ -71,6 +71,7 @@ static const struct element finding = {"finding", sizeof(OWNER),
            FIELD("defect", FLAG, defect),
            FIELD("worthwhile", FLAG, worthwhile),
            FIELD("licences", INTEGER, licences),
+           FIELD("clashes", INTEGER, clashes),
            FIELD("order", INTEGER, order),
            FIELD("keeps-scalar", FLAG, keeps_scalar),
            FIELD("quotes-gcc", FLAG, quotes_gcc),
@@ -130,6 +131,7 @@ static const struct element loop = {"loop", sizeof(OWNER),
            CHOICE("parallel", parallel, parallelisms),
            FIELD("clauses", OPTIONAL, clauses),
            FIELD("reason", OPTIONAL, reason),
+           FIELD("clashes", INTEGER, clashes),
            FIELD("work", REAL, work)),
     HOLDS(CHILDREN(obligation, obligations), CHILDREN(detail, details),
           CHILDREN(evidence, evidence))};
@@ -149,6 +151,11 @@ static const struct element function = {"function", sizeof(OWNER),
     HOLDS(CHILDREN(item, items))};
 #undef OWNER
 
+#define OWNER struct state_note
+static const struct element state = {"state", sizeof(OWNER),
+    FIELDS(FIELD("use", INTEGER, use), PLACE), nothing};
+#undef OWNER
+
 #define OWNER struct source_file
 static const struct element file = {"file", sizeof(OWNER),
     FIELDS(FIELD("path", TEXT, path), FIELD("digest", DIGEST, digest)), nothing};
@@ -160,8 +167,9 @@ const struct element record_element = {"record", sizeof(OWNER),
            FIELD("directory", TEXT, directory),
            FIELD("compiler", TEXT, compiler),
            CHOICE("language", language, languages),
+           FIELD("notes-state", FLAG, notes_state),
            FIELD("link-time", FLAG, link_time)),
     HOLDS(CHILDREN(file, files), {&finding, offsetof(OWNER, findings), true},
-          CHILDREN(loop, loops), CHILDREN(function, functions))};
+          CHILDREN(loop, loops), CHILDREN(function, functions), CHILDREN(state, state))};
 #undef OWNER
 // clang-format on

@@ -225,6 +225,9 @@ facts::value *translator::constant_address(tree constant)
     variable->type = type_of(TREE_TYPE(constant));
     variable->storage = facts::STORAGE_STATIC;
     variable->artificial = variable->read_only = true;
+    if (TREE_CODE(constant) == STRING_CST)
+        variable->text = facts::arena_copy_n(unit_facts.arena, TREE_STRING_POINTER(constant),
+                                             TREE_STRING_LENGTH(constant));
     return address_of(variable);
 }
 

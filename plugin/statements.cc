@@ -74,8 +74,13 @@ void translator::translate()
         emit(facts::OP_RETURN, type_of(void_type_node), {});
     order_loops();
     result->too_large = trail.size() > statement_limit;
-    if (result->too_large)
+    if (result->too_large) {
+        list_each (block, result->blocks)
+            list_each (made, (*block)->values)
+                if ((*made)->op == facts::OP_CALL)
+                    append(result->dropped_calls, *made);
         result->blocks = {};
+    }
     append(unit_facts.functions, result);
 }
 

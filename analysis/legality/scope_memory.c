@@ -156,7 +156,9 @@ static bool starts_with_store(const struct piece *piece)
     list_each (access, piece->accesses)
         if (!block_dominates(first->block, (*access)->value->block))
             return false;
-    return first->op == OP_STORE && loop_always_runs(piece->loop->nest->loop, first->block);
+    /* A call has an access with a type only where it surely sets a number, as frexp does. */
+    bool sets = first->op == OP_STORE || (first->op == OP_CALL && piece->accesses.items[0]->type);
+    return sets && loop_always_runs(piece->loop->nest->loop, first->block);
 }
 
 /* The conditional form of lastprivate sees only plain assignments to a plain variable. */

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <fnmatch.h>
+#include <gnu/libc-version.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -72,7 +73,10 @@ const struct library_function *library_named(const char *scope, const char *name
 enum vector_form library_vector_form(const char *name)
 {
     struct found found = search("", name);
-    return found.row && !found.is_wide ? found.row->vector : VECTOR_NONE;
+    enum vector_form form = found.row && !found.is_wide ? found.row->vector : VECTOR_NONE;
+    return form == VECTOR_NEWER_LIBMVEC && strverscmp(gnu_get_libc_version(), "2.35") < 0
+               ? VECTOR_NONE
+               : form;
 }
 
 /* Any folder can be a system one, so the headers of the C library and of GCC go by their names. */

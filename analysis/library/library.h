@@ -76,7 +76,8 @@ struct library_function {
     unsigned traits; /* enum library_trait */
     unsigned state;  /* enum state_use */
     int bytes;
-    const char *scope; /* a C++ class or namespace without template arguments; or null */
+    const char *scope;      /* a C++ class or namespace without template arguments; or null */
+    const char *in_fortran; /* the intrinsic that gfortran turns into it, if it has another name */
     enum vector_form vector;
     enum bulk bulk;
     int role; /* enum call_role, of thread_calls.h */
@@ -101,7 +102,8 @@ bool library_has(const struct function *function, unsigned traits);
 /* The first argument with that letter, or -1. */
 int library_argument(const struct library_function *row, char letter);
 
-/* Of the library's function with that name. A long double has none. */
+/* Of the library's function with that name. A long double has none, and nor has what this
+   machine's glibc is too old to offer. */
 enum vector_form library_vector_form(const char *name);
 enum bulk library_bulk(const struct function *function);
 

@@ -53,15 +53,19 @@ static const struct locking_call
 #define BLAS "?(cblas_|LAPACKE_)[sdcz]@(ge|gb|sy|sb|sp|he|hb|hp|po|pb|pp|tr|tb|tp|or|un)"
 
 const struct library_function library_table[] = {
-    /* Mathematics. GCC's own names are among them: iround is Fortran's nint. */
+    /* Mathematics. GCC's own names are among them. */
     {REAL("sqrt", 12), ERRNO, .vector = VECTOR_INSTRUCTION},
     {REAL("fabs copysign", 1), .vector = VECTOR_INSTRUCTION},
     {REAL("fma", 1), .vector = VECTOR_FUSED},
     {REAL("fmin fmax", 2), .vector = VECTOR_EXTREME},
     {REAL("rint", 2), .vector = VECTOR_ROUNDING},
-    {REAL("floor ceil trunc round nearbyint", 2), .vector = VECTOR_QUIET_ROUNDING},
-    {REAL("iround ifloor iceil", 2), .vector = VECTOR_FAST_ROUNDING},
-    {REAL("roundeven irint lrint llrint lround llround lfloor llfloor lceil llceil isnan isinf isfinite "
+    {REAL("floor ceil nearbyint", 2), .vector = VECTOR_QUIET_ROUNDING},
+    {REAL("trunc", 2), .vector = VECTOR_QUIET_ROUNDING, .in_fortran = "aint"},
+    {REAL("round", 2), .vector = VECTOR_QUIET_ROUNDING, .in_fortran = "anint"},
+    {REAL("iround", 2), .vector = VECTOR_FAST_ROUNDING, .in_fortran = "nint"},
+    {REAL("lround llround", 2), .in_fortran = "nint"},
+    {REAL("ifloor iceil", 2), .vector = VECTOR_FAST_ROUNDING},
+    {REAL("roundeven irint lrint llrint lfloor llfloor lceil llceil isnan isinf isfinite "
           "finite isnormal isinf_sign signbit creal cimag conj cproj", 2)},
     {REAL("exp log sin cos", 30), ERRNO, .vector = VECTOR_LIBMVEC},
     {REAL("pow", 60), ERRNO, .vector = VECTOR_LIBMVEC},
@@ -202,7 +206,7 @@ const struct library_function library_table[] = {
     {STATE("clock", MESSAGE)},
     {OTHER("clock_gettime gettimeofday _gfortran_cpu_time_* _gfortran_system_clock_*", "", MESSAGE)},
     {OTHER("getenv getrusage _gfortran_date_and_time _gfortran_get_@(command|environment)* _gfortran_getarg_* "
-           "_gfortran_iargc _gfortran_set_options", "", CONTAINED)},
+           "_gfortran_iargc _gfortran_set_@(options|fpe) _gfortran_ieee_procedure_*", "", CONTAINED)},
     {STATE("localtime", CONTAINED), .locking = &local_time},
     {OTHER("localtime_r ctime ctime_r mktime timelocal tzset", "", 0), .locking = &local_time},
     {STATE("gmtime", CONTAINED), .locking = &universal_time},
@@ -231,9 +235,9 @@ const struct library_function library_table[] = {
      .state = USE_HANDLES_SIGNALS},
     {OTHER("sigaction", "", 0), .state = USE_HANDLES_SIGNALS},
     {OTHER("longjmp _longjmp siglongjmp __longjmp_chk setcontext swapcontext", "", 0), .state = USE_JUMPS},
-    {OTHER("sigwait sigwaitinfo sigtimedwait", "", SYNC), .state = USE_AWAITS_SIGNALS},
-    {OTHER("signalfd sigpending sigsuspend sigprocmask", "", CONTAINED), .state = USE_AWAITS_SIGNALS},
-    {THREAD("pthread_sigmask", CONTAINED), .state = USE_AWAITS_SIGNALS},
+    {OTHER("sigwait sigwaitinfo sigtimedwait", "", SYNC)},
+    {OTHER("sigprocmask sighold sigblock sigsetmask", "", CONTAINED), .state = USE_MASKS_SIGNALS},
+    {THREAD("pthread_sigmask", CONTAINED), .state = USE_MASKS_SIGNALS},
     {OTHER("setrlimit setrlimit64 prlimit prlimit64 unshare setns", "", CONTAINED), .state = USE_LIMITS},
     {THREAD("pthread_setcanceltype", CONTAINED), .state = USE_CANCELS},
 

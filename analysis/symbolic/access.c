@@ -192,8 +192,13 @@ static bool add_library_call(struct nest *nest, struct value *call,
             continue;
         if (strchr("rRmMa", use))
             add_access(nest, call, pointer, size, false);
-        if (!strchr("rR", use))
-            add_access(nest, call, pointer, size, true);
+        if (strchr("rR", use))
+            continue;
+        struct access *write = add_access(nest, call, pointer, size, true);
+        const struct type *target = pointer->type->target;
+        if (strchr("ix", use) && poly_is_constant(size, &bytes) && target &&
+            target->size == bytes && target->kind == (use == 'i' ? TYPE_SIGNED : TYPE_REAL))
+            write->type = target;
     }
     return complete;
 }

@@ -4,6 +4,7 @@
 #include "analysis/ir/budget.h"
 #include "analysis/ir/verdict.h"
 #include "analysis/legality/parallel.h"
+#include "analysis/legality/thread_state.h"
 #include "analysis/source/source.h"
 #include "analysis/symbolic/solver.h"
 #include "rules/driver/fix_details.h"
@@ -143,7 +144,9 @@ struct unit_check *check_unit(struct unit *unit, const char *rules)
     if (unit->details)
         fix_details_add(check);
 
+    thread_state_note(check);
     fill_table(check);
+    state_oblige(check->arena, check->record, &check->record->state);
     select_findings(check, rules);
     list_files(check);
     note_budget(check, EXPENSE_SOLVING, "some subscripts", "they are too costly to compare");

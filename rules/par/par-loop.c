@@ -1,4 +1,5 @@
 /* A long loop that runs on one core although its iterations are independent. */
+#include "analysis/legality/thread_state.h"
 #include "analysis/profile/weigh.h"
 #include "rules/check.h"
 #include "rules/par/advice.h"
@@ -14,6 +15,7 @@ static void check_loops(struct unit_check *check)
             "loop runs on one core, but its iterations are independent%s",
             advice->loop->obligations.count ? " if the stated assumptions hold" : "");
         finding->worthwhile = advice->worthwhile;
+        finding->clashes = thread_state_clashes(check, advice->loop->source->loop);
         advice_prescribe(check, finding, advice->loop);
     }
 }

@@ -1,4 +1,5 @@
 /* A long loop whose iterations share nothing but the results that they accumulate. */
+#include "analysis/legality/thread_state.h"
 #include "analysis/profile/weigh.h"
 #include "rules/check.h"
 #include "rules/par/advice.h"
@@ -19,6 +20,7 @@ static void check_loops(struct unit_check *check)
             text_list_join(check->arena, &results, "', '"),
             advice->loop->obligations.count ? " if the stated assumptions hold" : "");
         finding->worthwhile = advice->worthwhile;
+        finding->clashes = thread_state_clashes(check, advice->loop->source->loop);
         advice_prescribe(check, finding, advice->loop);
     }
 }

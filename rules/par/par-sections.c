@@ -8,6 +8,7 @@
 #include "analysis/legality/blockers.h"
 #include "analysis/legality/directive.h"
 #include "analysis/legality/lines.h"
+#include "analysis/legality/thread_state.h"
 #include "analysis/source/loop_text.h"
 #include "analysis/symbolic/spelling.h"
 #include "analysis/threads/threads.h"
@@ -276,6 +277,7 @@ static void report(const struct group *group)
     finding->scales = true;
     finding->worthwhile = second >= WORTHWHILE_WORK;
     finding->obligations = group->obligations;
+    finding->clashes = thread_state_clashes(check, group->around);
     list_each (piece, group->pieces)
         finding_note(arena, finding, piece->place, "this %s is one section: lines %d to %d",
                      piece->is_call ? "call" : "loop", piece->first_line, piece->last_line);

@@ -5,19 +5,25 @@
 
 #include <string.h>
 
-/* The calls that a flag replaces. */
+#define WIDER_TARGET "-march=x86-64-v3"
+#define MVEC_PRICE "glibc then offers a vector version, whose last digits may differ"
+
+/* The calls that flags replace. */
 static const struct cure {
     const char *flag, *price;
+    bool needs_instruction; /* which the first processors of x86-64 lack */
 } cures[] = {
-    [VECTOR_COMPLEX] = {"-fcx-fortran-rules", "an infinite result may then come out as a NaN"},
-    [VECTOR_QUIET_ROUNDING] = {"-fno-trapping-math",
-                               "results do not change, and on x86 it takes SSE4.1"},
+    [VECTOR_COMPLEX] = {"-fcx-fortran-rules", "an infinite result may then come out as a NaN",
+                        false},
+    [VECTOR_FUSED] = {NULL, NULL, true},
+    [VECTOR_ROUNDING] = {NULL, NULL, true},
+    [VECTOR_QUIET_ROUNDING] = {"-fno-trapping-math", "results do not change", true},
+    [VECTOR_FAST_ROUNDING] = {"-ffast-math", "other results may then change too", true},
     [VECTOR_EXTREME] = {"-ffast-math",
-                        "or write a conditional expression, which treats a NaN differently"},
-    [VECTOR_LIBMVEC] = {"-ffast-math",
-                        "glibc then offers a vector version, whose last digits may differ"},
-    [VECTOR_NEWER_LIBMVEC] = {"-ffast-math",
-                              "glibc then offers a vector version, whose last digits may differ"},
+                        "or write a conditional expression, which treats a NaN differently", false},
+    [VECTOR_LIBMVEC] = {"-ffast-math", MVEC_PRICE, false},
+    [VECTOR_NEWER_LIBMVEC] = {"-ffast-math", MVEC_PRICE, false},
+    [VECTOR_SINE_COSINE] = {NULL, NULL, false},
 };
 
 /* A call as the user would know it. */
@@ -36,15 +42,42 @@ static enum vector_form form_of(const struct call *call)
                : library_vector_form(call->name);
 }
 
-static bool is_instruction(enum vector_form form)
+static bool target_is_old(const struct scalar_loop *loop)
 {
-    return form == VECTOR_INSTRUCTION || form == VECTOR_FUSED;
+#ifdef __x86_64__
+    return loop->flags->vector_bytes < 32;
+#else
+    return loop->flags->vector_bytes == 0;
+#endif
+}
+
+static bool is_instruction(const struct scalar_loop *loop, enum vector_form form)
+{
+    return form == VECTOR_INSTRUCTION ||
+           ((form == VECTOR_FUSED || form == VECTOR_ROUNDING) && !target_is_old(loop));
+}
+
+/* The flag of the cure, unless the function has it already. */
+static const char *missing_flag(const struct scalar_loop *loop, enum vector_form form)
+{
+    bool given = form == VECTOR_QUIET_ROUNDING
+                     ? !loop->flags->trapping_math
+                     : form != VECTOR_COMPLEX && loop->flags->associative_math;
+    return given ? NULL : cures[form].flag;
+}
+
+/* gfortran turns these intrinsics into functions of GCC's own. */
+static const char *name_in_source(const struct scalar_loop *loop, const struct call *call)
+{
+    const struct library_function *row = library_row(call->callee);
+    return loop->unit->language == LANGUAGE_FORTRAN && row && row->in_fortran ? row->in_fortran
+                                                                              : call->name;
 }
 
 static bool is_errno_only(const struct scalar_loop *loop, const struct value *call)
 {
     const struct library_function *known = library_find(call->function);
-    return known && is_instruction(library_vector_form(call->function->name)) &&
+    return known && is_instruction(loop, library_vector_form(call->function->name)) &&
            (!(known->state & USE_SETS_ERRNO) || loop->flags->errno_math);
 }
 
@@ -52,7 +85,7 @@ static bool is_errno_only(const struct scalar_loop *loop, const struct value *ca
 static bool is_call_for_size(const struct scalar_loop *loop, const struct call *call)
 {
     return loop->copy->seems_rare &&
-           (is_instruction(form_of(call)) ||
+           (is_instruction(loop, form_of(call)) ||
             (!loop->flags->trapping_math && form_of(call) == VECTOR_QUIET_ROUNDING));
 }
 
@@ -113,24 +146,30 @@ static bool report_library_call(struct scalar_loop *loop, const struct call *cal
     const struct library_function *known = library_find(call->callee);
     if (call->callee && !call->callee->system && !known)
         return false;
-    const struct cure *cure = &cures[form_of(call)];
-    if (cure->flag && !(loop->flags->associative_math && strcmp(cure->flag, "-ffast-math") == 0)) {
+    enum vector_form form = form_of(call);
+    const char *name = name_in_source(loop, call), *flag = missing_flag(loop, form);
+    bool needs_target = cures[form].needs_instruction && target_is_old(loop);
+    if (flag || needs_target) {
         struct finding *finding =
-            form_of(call) == VECTOR_COMPLEX
+            form == VECTOR_COMPLEX
                 ? add_blocker(loop, "vec-call", WEIGHT_CALL, REMEDY_KNOWN,
                               "complex arithmetic calls the library to treat infinities and NaNs")
                 : add_blocker(loop, "vec-call", WEIGHT_CALL, REMEDY_KNOWN,
-                              "it calls '%s' for one element at a time", call->name);
-        finding_note(loop->arena, finding, call->place, "compile with %s; %s", cure->flag,
-                     cure->price);
-        detail_add(loop->arena, &finding->details, "flag", "%s", cure->flag);
+                              "it calls '%s' for one element at a time", name);
+        const char *flags = !needs_target ? flag
+                            : flag        ? arena_format(loop->arena, "%s " WIDER_TARGET, flag)
+                                          : WIDER_TARGET;
+        finding_note(loop->arena, finding, call->place, "compile with %s; %s%s%s", flags,
+                     flag ? cures[form].price : "", flag && needs_target ? ", and " : "",
+                     needs_target ? "the program then needs a processor with AVX2" : "");
+        detail_add(loop->arena, &finding->details, "flag", "%s", flags);
         return true;
     }
     struct finding *finding =
         known && known->kind == LIBRARY_IO
             ? add_blocker(loop, "vec-call", WEIGHT_CALL, REMEDY_NONE, "it does input or output")
             : add_blocker(loop, "vec-call", WEIGHT_CALL, REMEDY_NONE,
-                          "it calls '%s' for one element at a time", call->name);
+                          "it calls '%s' for one element at a time", name);
     finding_note(loop->arena, finding, call->place,
                  "there is no vector version of this; only moving it out of the loop helps");
     return true;

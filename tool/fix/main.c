@@ -3,6 +3,7 @@
 #include "tool/common/console.h"
 #include "tool/fix/project/fence.h"
 #include "tool/fix/project/files.h"
+#include "tool/fix/project/neighbours.h"
 #include "tool/fix/project/process.h"
 #include "tool/fix/search/job.h"
 
@@ -22,6 +23,7 @@ struct command {
     text_list files, flags, writable;
     const char *home; /* the current folder, with links followed */
     const char *top;  /* the nearest folder that holds it and the files: the diff starts there */
+    state_notes others;
     bool has_flags;
     int counts[VERDICT_LEFT + 1];
 };
@@ -221,8 +223,9 @@ static int fix_files(struct command *command)
     text_list paths = {0};
     int status = 0, done = 0;
     list_each (name, command->files) {
-        struct job job = {.request = &command->request,
-                          .recipe = {.arena = command->arena, .name = *name}};
+        struct job job = {
+            .request = &command->request,
+            .recipe = {.arena = command->arena, .name = *name, .others = &command->others}};
         const char *error = prepare(command, &job);
         if (error) {
             status = complain("%s: %s", *name, error);
@@ -237,6 +240,11 @@ static int fix_files(struct command *command)
         jobs.count && command->request.trial ? trial_start(&command->trial, command->home) : NULL;
     if (error)
         return complain("before any patch, %s", error);
+    if (jobs.count && command->database)
+        neighbours_add_database(command->arena, command->database,
+                                jobs.count == 1 ? &paths : &(text_list){0}, &command->others);
+    for (int i = 0; !command->database && jobs.count > 1 && i < jobs.count; i++)
+        neighbours_add_source(&jobs.items[i].recipe, &command->others);
     g_qsort_with_data(jobs.items, jobs.count, sizeof *jobs.items, compare_jobs,
                       command->request.profile);
     list_each (job, jobs) {

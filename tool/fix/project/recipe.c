@@ -168,13 +168,14 @@ static text_list entry_words(struct arena *arena, json_t *entry)
     return words;
 }
 
-static const char *take_entry(struct recipe *recipe, json_t *entry, const char *directory)
+const char *recipe_from_entry(struct recipe *recipe, const struct database_entry *entry)
 {
-    text_list words = entry_words(recipe->arena, entry);
+    const char *error = settle_language(recipe);
+    text_list words = entry->words;
     int first = words.count > 1 && g_str_has_suffix(words.items[0], "ccache");
-    if (words.count == 0)
-        return "its entry in compile_commands.json has no command";
-    recipe->directory = arena_copy(recipe->arena, directory);
+    if (error || words.count == 0)
+        return error ? error : "its entry in compile_commands.json has no command";
+    recipe->directory = entry->directory;
     recipe->compiler = words.items[first];
     if (recipe->language == LANGUAGE_C && strstr(recipe->compiler, "++"))
         recipe->language = LANGUAGE_CXX;
@@ -182,34 +183,73 @@ static const char *take_entry(struct recipe *recipe, json_t *entry, const char *
     return NULL;
 }
 
-const char *recipe_from_database(struct recipe *recipe, const char *database)
+static const char *database_file(struct arena *arena, const char *database)
 {
-    struct arena *arena = recipe->arena;
-    const char *error = settle_language(recipe);
-    if (error)
-        return error;
-    if (g_file_test(database, G_FILE_TEST_IS_DIR))
-        database = arena_format(arena, "%s/compile_commands.json", database);
+    return g_file_test(database, G_FILE_TEST_IS_DIR)
+               ? arena_format(arena, "%s/compile_commands.json", database)
+               : database;
+}
+
+static const char *object_of(struct arena *arena, const struct database_entry *entry)
+{
+    const char *object = NULL;
+    option_list options = gcc_options_read(arena, entry->directory, entry->words);
+    list_each (option, options)
+        object = option->role == OPTION_OUTPUT ? option->value : object;
+    g_autofree char *path = object ? g_canonicalize_filename(object, entry->directory) : NULL;
+    return arena_copy(arena, path);
+}
+
+const char *database_read(struct arena *arena, const char *database, database_entries *entries)
+{
+    database = database_file(arena, database);
     json_error_t problem;
-    json_auto_t *entries = json_load_file(database, 0, &problem);
-    if (!json_is_array(entries))
+    json_auto_t *all = json_load_file(database, 0, &problem);
+    if (!json_is_array(all))
         return arena_format(arena, "cannot read %s: %s", database,
-                            entries ? "it is not a list of commands" : problem.text);
+                            all ? "it is not a list of commands" : problem.text);
     g_autofree char *whole = g_canonicalize_filename(database, NULL);
     g_autofree char *home = g_path_get_dirname(whole);
     size_t index;
-    json_t *entry;
-    json_array_foreach (entries, index, entry) {
+    json_t *item;
+    json_array_foreach (all, index, item) {
         const char *file, *given;
-        if (json_unpack(entry, "{s:s, s:s}", "file", &file, "directory", &given) != 0)
+        if (json_unpack(item, "{s:s, s:s}", "file", &file, "directory", &given) != 0)
             continue;
         g_autofree char *directory = g_canonicalize_filename(given, home);
         g_autofree char *path = g_canonicalize_filename(file, directory);
         g_autofree char *real = realpath(path, NULL);
-        if (g_strcmp0(real, recipe->path) == 0)
-            return take_entry(recipe, entry, directory);
+        if (!real)
+            continue;
+        struct database_entry entry = {arena_copy(arena, real), arena_copy(arena, directory),
+                                       .words = entry_words(arena, item)};
+        entry.object = object_of(arena, &entry);
+        list_push(arena, *entries, entry);
     }
-    return arena_format(arena, "%s has no command for it", database);
+    return NULL;
+}
+
+const char *recipe_from_database(struct recipe *recipe, const char *database)
+{
+    const char *error = settle_language(recipe);
+    struct arena *scratch = arena_create();
+    database_entries entries = {0};
+    if (!error)
+        error = arena_copy(recipe->arena, database_read(scratch, database, &entries));
+    struct database_entry own = {0};
+    list_each (entry, entries) {
+        if (own.path || strcmp(entry->path, recipe->path) != 0)
+            continue;
+        own = (struct database_entry){
+            recipe->path, arena_copy(recipe->arena, entry->directory), NULL, {0}};
+        list_each (word, entry->words)
+            list_push(recipe->arena, own.words, arena_copy(recipe->arena, *word));
+    }
+    arena_destroy(scratch);
+    return error      ? error
+           : own.path ? recipe_from_entry(recipe, &own)
+                      : arena_format(recipe->arena, "%s has no command for it",
+                                     database_file(recipe->arena, database));
 }
 
 static const char *first_complaint(const struct recipe *recipe, struct outcome outcome)
@@ -253,7 +293,16 @@ struct record *recipe_compile(const struct recipe *recipe, const struct text *te
                              : binary_read_records(arena, object, &records, NULL);
     if (!*error && records.count == 0)
         *error = "the plugin could not analyse it";
-    return *error ? NULL : records.items[0];
+    if (*error)
+        return NULL;
+    struct record *record = records.items[0];
+    if (recipe->others) {
+        state_notes program = {0};
+        list_append(arena, program, record->state);
+        list_append(arena, program, *recipe->others);
+        state_oblige(arena, record, &program);
+    }
+    return record;
 }
 
 bool recipe_owns(const struct recipe *recipe, struct place place)

@@ -17,6 +17,8 @@ struct recipe {
     enum language language;
     text_list header_folders; /* with those that a wrapper such as mpicc adds */
 
+    const state_notes *others; /* what the program's other files do; or null */
+
     bool fixed_form; /* of Fortran */
     bool openmp, openmp_simd;
     bool contracts; /* GCC may fuse a multiplication with an addition, which changes the rounding */
@@ -27,8 +29,20 @@ struct recipe {
 /* False unless the name ends like that of a source file. */
 bool language_of_name(const char *name, enum language *language);
 
-/* Both return null, or why the file cannot be compiled. `name` and `path` must be set. */
+/* An entry of compile_commands.json. Its paths are absolute, and the file's has links followed. */
+struct database_entry {
+    const char *path, *directory;
+    const char *object; /* or null */
+    text_list words;
+};
+typedef LIST(struct database_entry) database_entries;
+
+/* Appends the entries whose file exists. Returns null, or why it cannot be read. */
+const char *database_read(struct arena *arena, const char *database, database_entries *entries);
+
+/* These return null, or why the file cannot be compiled. `name` and `path` must be set. */
 const char *recipe_from_flags(struct recipe *recipe, text_list flags);
+const char *recipe_from_entry(struct recipe *recipe, const struct database_entry *entry);
 /* `database` is compile_commands.json, or its folder. */
 const char *recipe_from_database(struct recipe *recipe, const char *database);
 
