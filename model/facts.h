@@ -72,7 +72,8 @@ struct variable {
     bool promoted;         /* from body.h: it lives in SSA values, not in memory */
     bool lasts;            /* from body.h: some function may read what an earlier call left there */
     bool captured;         /* from body.h: a nested procedure names it too */
-    int number;            /* cache for origin.h */
+    int number;            /* tells apart the statics of one name; for a local, see origin.h */
+    struct loop *home;     /* cache for body.h */
     text_list targets;     /* the variables, by name, that its static initializer points into */
     LIST(int64_t) numbers; /* the first elements of that initializer, for an array of integers */
     /* Of C++: a structured binding; and special members that its class does not offer. */
@@ -281,7 +282,8 @@ struct function {
     bool external;   /* other units can call it */
     bool is_lambda, is_const, is_pure, is_noreturn, is_allocator, has_simd_clone, address_taken;
     bool is_constexpr, is_coroutine, is_acc_routine, is_declare_target;
-    bool replaceable; /* weak: the linker may choose another body */
+    bool replaceable;   /* weak: the linker may choose another body */
+    bool is_repeatable; /* inline, or a template: other units may have the same body */
 
     /* Only where the unit has the body. */
     bool irregular; /* computed gotos or setjmp: the graph is not the whole truth */
@@ -352,6 +354,17 @@ struct gpu_options {
     double gops, host_gops, link_gbs, launch_us;
 };
 
+/* An address in the initializer of a static variable: that of a variable or of a function. */
+struct initial_pointer {
+    struct variable *holder, *variable;
+    struct function *function;
+};
+
+struct function_alias {
+    const char *symbol;
+    struct function *function;
+};
+
 struct unit {
     struct arena *arena; /* owns the facts, and all that is derived from them */
     const char *source, *directory, *compiler;
@@ -368,6 +381,9 @@ struct unit {
     int cache_line;
     struct gpu_options gpu;
     LIST(struct function *) functions; /* those with a body */
+    LIST(struct initial_pointer) initial_pointers;
+    LIST(struct function_alias) aliases;
+    text_list exported_variables; /* the symbols of those that it defines */
     LIST(struct pragma) pragmas;
     LIST(struct loop_copy *) copies;
     LIST(struct remnant) remnants;

@@ -28,7 +28,8 @@ struct finding {
     const char *rule;
     struct place place;
     const char *function, *message;
-    note_list notes; /* the evidence, then the remedy */
+    const char *proved_message; /* takes its place once no obligation is left; or null */
+    note_list notes;            /* the evidence, then the remedy */
     obligation_list obligations;
     text_list premises;
     int licences; /* enum licence */
@@ -46,6 +47,7 @@ struct finding {
     int order;         /* among the blockers of one loop; 0 is the decisive one */
     bool keeps_scalar; /* it is why its loop was not vectorized */
     bool quotes_gcc;   /* its message ends with GCC's reason, which under -flto the link adds */
+    bool waits;        /* it holds only if the suppositions of its loop do */
     bool pending;      /* under -flto: it holds only if the link leaves its loop scalar */
 
     enum finding_status status;

@@ -45,8 +45,10 @@ void obligation_add(struct arena *arena, obligation_list *list, struct obligatio
 {
     obligation.id = obligation.id ? obligation.id : id_of(&obligation);
     list_each (known, *list)
-        if (known->id == obligation.id)
+        if (known->id == obligation.id) {
+            known->may_coincide &= obligation.may_coincide;
             return;
+        }
     list_push(arena, *list, obligation);
 }
 
@@ -125,8 +127,12 @@ static const char *pairs_text(struct arena *arena, const obligation_list *list)
                         enumeration(arena, others, "or"));
 }
 
-text_list obligations_texts(struct arena *arena, const obligation_list *list)
+text_list obligations_texts(struct arena *arena, const obligation_list *all)
 {
+    obligation_list own = {0}, *list = &own;
+    list_each (obligation, *all)
+        if (!obligation->of_copy)
+            list_push(arena, own, *obligation);
     text_list texts = {0};
     int pairs = 0;
     list_each (obligation, *list)

@@ -18,6 +18,24 @@ enum obligation_kind {
 #undef OBLIGATION
 };
 
+/* From best to worst. */
+enum standing {
+    STANDING_HOLDS,   /* in every use that there can be */
+    STANDING_OPEN,    /* nothing in sight speaks against it */
+    STANDING_DOUBTED, /* some code may break it */
+    STANDING_BROKEN
+};
+
+struct ruling {
+    enum standing standing;
+    struct place witness; /* the code that speaks against it, where there is one place to blame */
+};
+
+static inline struct ruling ruling_worse(struct ruling a, struct ruling b)
+{
+    return b.standing > a.standing ? b : a;
+}
+
 struct operand {
     struct path path;
     const char *name; /* in the user's words; it decides nothing */
@@ -36,6 +54,10 @@ struct obligation {
     /* Null, or an expression in the unit's language that can be evaluated just above the loop, and
        is true only if the obligation holds. A directive with it in an `if` clause is safe. */
     const char *guard;
+    bool may_coincide; /* OBLIGATION_APART also holds if the two pointers are equal */
+    /* It is that of a copy of the loop, where a call was inlined. It is not worded: the loop's own
+       stand for it, and stay open while it does. */
+    bool of_copy;
     const char *text; /* of OBLIGATION_STATED */
 };
 typedef LIST(struct obligation) obligation_list;

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char ROOT_LETTERS[] = "unpgsflrv";
+static const char ROOT_LETTERS[] = "unpgsflrvik";
 
 struct path path_shifted(struct path path, int64_t bytes)
 {
@@ -46,6 +46,46 @@ uint64_t path_hash(const struct path *path)
                               path->symbol ? hash_bytes(path->symbol, strlen(path->symbol)) : 0,
                               hash_bytes(path->offsets, (path->loads + 1) * sizeof *path->offsets)};
     return hash_bytes(parts, sizeof parts);
+}
+
+const struct quantity *quantity_constant(struct arena *arena, int64_t number)
+{
+    struct quantity *quantity = arena_new(arena, struct quantity);
+    if (number)
+        list_push(arena, quantity->terms, (struct quantity_term){.coefficient = number});
+    return quantity;
+}
+
+const struct quantity *quantity_factor(struct arena *arena, struct path factor)
+{
+    struct quantity *quantity = (struct quantity *)quantity_constant(arena, 1);
+    list_push(arena, quantity->terms.items[0].factors, factor);
+    return quantity;
+}
+
+bool quantity_is_constant(const struct quantity *quantity, int64_t *number)
+{
+    return quantity && quantities_differ_by(quantity, &(struct quantity){0}, number);
+}
+
+static bool terms_equal(const struct quantity_term *a, const struct quantity_term *b)
+{
+    bool equal = a->coefficient == b->coefficient && a->factors.count == b->factors.count;
+    for (int i = 0; equal && i < a->factors.count; i++)
+        equal = paths_equal(&a->factors.items[i], &b->factors.items[i]);
+    return equal;
+}
+
+bool quantities_differ_by(const struct quantity *a, const struct quantity *b, int64_t *gap)
+{
+    int i = a->terms.count && !a->terms.items[0].factors.count;
+    int j = b->terms.count && !b->terms.items[0].factors.count;
+    bool alike = a->terms.count - i == b->terms.count - j &&
+                 !__builtin_sub_overflow(i ? a->terms.items[0].coefficient : 0,
+                                         j ? b->terms.items[0].coefficient : 0, gap);
+    while (alike && i < a->terms.count)
+        alike = terms_equal(&a->terms.items[i++], &b->terms.items[j++]);
+    return alike;
 }
 
 static bool has_symbol(enum root root)

@@ -16,7 +16,10 @@ enum root {
     ROOT_FUNCTION,  /* the same for a function */
     ROOT_LOCAL,     /* the address of the function's local `number` */
     ROOT_RESULT,    /* what call `number` returned, as an allocation does */
-    ROOT_VALUE      /* value `number`: a merge of pointers, or anything else that is computed */
+    ROOT_VALUE,     /* value `number`: a merge of pointers, or anything else that is computed */
+    /* These two are only factors, in the ranges of one loop. */
+    ROOT_ITERATION, /* how many came before this one */
+    ROOT_SYMBOL     /* some number that the loop does not change */
 };
 
 enum { DEEPEST_PATH = 6, ANY_OFFSET = INT32_MIN };
@@ -42,7 +45,7 @@ bool paths_share_base(const struct path *a, const struct path *b);
 bool paths_equal(const struct path *a, const struct path *b);
 uint64_t path_hash(const struct path *path);
 
-/* An integer polynomial whose factors are the values of paths. */
+/* An integer polynomial whose factors are the values of paths. A constant term comes first. */
 struct quantity_term {
     int64_t coefficient;
     LIST(struct path) factors;
@@ -51,6 +54,13 @@ struct quantity_term {
 struct quantity {
     LIST(struct quantity_term) terms;
 };
+
+const struct quantity *quantity_constant(struct arena *arena, int64_t number);
+const struct quantity *quantity_factor(struct arena *arena, struct path factor);
+/* False for null. */
+bool quantity_is_constant(const struct quantity *quantity, int64_t *number);
+/* Whether a - b is a constant, for two that were made of polynomials over the same symbols. */
+bool quantities_differ_by(const struct quantity *a, const struct quantity *b, int64_t *gap);
 
 /* The stored forms, which docs/record-format.md describes. Reading fails on any other text. */
 const char *path_write(struct arena *arena, const struct path *path);

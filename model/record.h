@@ -6,6 +6,7 @@
 
 #include "model/finding.h"
 #include "model/loop_evidence.h"
+#include "model/summary.h"
 #include "model/thread_state.h"
 
 #define RECORD_SECTION ".paradvise"
@@ -45,6 +46,8 @@ struct loop_entry {
     const char *reason;  /* why it is "no" or "unknown", or null */
     obligation_list obligations;
     int clashes; /* see thread_state.h */
+    /* If there are any, `clauses` and `obligations` are those that it has once they hold. */
+    supposition_list suppositions;
     double work; /* estimated operations per call of the function */
     detail_list details;
     LIST(struct loop_evidence) evidence; /* one, or none */
@@ -64,6 +67,22 @@ struct function_summary {
     struct place place;
     int last_line;
     LIST(struct summary_item) items;
+
+    /* The rest only in a record that is `summarized`. */
+    bool replaceable; /* weak */
+    bool repeatable;  /* inline, or a template: other units may define it too */
+    bool inlined;     /* the summaries of some callers hold its code, in place of a call */
+    int parameters;
+    enum hazard hazard;
+    const char *cause;  /* the function whose call is the hazard, or null */
+    touch_list touches; /* none if the hazard is worse than HAZARD_STOPS */
+    call_list calls;
+    flow_list flows;
+};
+
+/* Another symbol for a function. */
+struct symbol_alias {
+    const char *symbol, *target;
 };
 
 /* A file that places refer to, so that a report can tell whether it has changed since. */
@@ -86,6 +105,12 @@ struct record {
     LIST(struct function_summary) functions;
     state_notes state;
     bool notes_state; /* false in format 1, and from a link */
+
+    bool summarized; /* `functions` has every function that can run, and the following is there */
+    flow_list flows; /* of the static initializers */
+    LIST(struct symbol_alias) aliases;
+    text_list variables; /* the symbols of those that it defines for other units */
+    bool stale; /* not stored: a source has changed since, so its summaries prove nothing */
 };
 typedef LIST(struct record *) record_list;
 

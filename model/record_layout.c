@@ -39,6 +39,8 @@ static const struct element obligation = {"obligation", sizeof(OWNER),
            FIELD("function", OPTIONAL, function),
            FIELD("condition", QUANTITY, condition), PLACE,
            FIELD("guard", OPTIONAL, guard),
+           FIELD("may-coincide", FLAG, may_coincide),
+           FIELD("of-copy", FLAG, of_copy),
            FIELD("text", OPTIONAL, text)),
     HOLDS(CHILDREN(operand, operands))};
 #undef OWNER
@@ -63,6 +65,8 @@ static const struct element finding = {"finding", sizeof(OWNER),
     FIELDS(FIELD("rule", TEXT, rule), PLACE,
            FIELD("function", OPTIONAL, function),
            FIELD("message", TEXT, message),
+           FIELD("proved", OPTIONAL, proved_message),
+           FIELD("waits", FLAG, waits),
            FIELD("first", INTEGER, first_line),
            FIELD("last", INTEGER, last_line),
            FIELD("work", REAL, work),
@@ -119,6 +123,65 @@ static const struct element evidence = {"evidence", sizeof(OWNER),
           CHILDREN(interchange, interchangeable))};
 #undef OWNER
 
+static const char *const hazards[] = {"none", "stops", "opaque", "threads", "state", "io", NULL};
+static const char *const passings[] = {"shared", "own", "set-first", "filled", "scratch", NULL};
+static const char *const flow_kinds[] = {
+    "value", "store", "copy", "allocate", "return", "escape", NULL};
+
+#define EXTENT FIELD("path", PATH, extent.path), FIELD("snapshot", INTEGER, extent.snapshot), \
+               FIELD("varies", FLAG, extent.varies), FIELD("first", QUANTITY, extent.first), \
+               FIELD("end", QUANTITY, extent.end), FIELD("exclusive", FLAG, extent.exclusive), \
+               FIELD("owned", FLAG, extent.owned), FIELD("name", OPTIONAL, extent.name)
+
+#define OWNER struct summary_touch
+static const struct element touch = {"touch", sizeof(OWNER),
+    FIELDS(EXTENT,
+           FIELD("class", INTEGER, type_class),
+           FIELD("writes", FLAG, writes),
+           FIELD("fills", FLAG, fills),
+           FIELD("read-back", FLAG, read_back)), nothing};
+#undef OWNER
+
+#define OWNER struct summary_argument
+static const struct element argument = {"argument", sizeof(OWNER),
+    FIELDS(FIELD("position", INTEGER, position), EXTENT,
+           FIELD("target", QUANTITY, target),
+           CHOICE("passing", passing, passings),
+           FIELD("bytes", INTEGER, bytes)), nothing};
+#undef OWNER
+
+#define OWNER struct summary_call
+static const struct element call = {"call", sizeof(OWNER),
+    FIELDS(FIELD("callee", PATH, callee),
+           FIELD("title", OPTIONAL, title),
+           FIELD("number", INTEGER, number),
+           FIELD("line", INTEGER, line),
+           FIELD("system", FLAG, system),
+           FIELD("pure", FLAG, pure),
+           FIELD("doomed", FLAG, doomed)),
+    HOLDS(CHILDREN(argument, arguments))};
+#undef OWNER
+
+#define OWNER struct flow_step
+static const struct element flow = {"flow", sizeof(OWNER),
+    FIELDS(CHOICE("kind", kind, flow_kinds), FIELD("to", PATH, to), FIELD("from", PATH, from),
+           FIELD("bytes", INTEGER, bytes)), nothing};
+#undef OWNER
+
+#define OWNER struct supposition
+static const struct element supposition = {"supposition", sizeof(OWNER),
+    FIELDS(FIELD("function", TEXT, function)),
+    HOLDS(CHILDREN(touch, touches), CHILDREN(call, calls))};
+#undef OWNER
+
+#define OWNER struct symbol_alias
+static const struct element alias = {"alias", sizeof(OWNER),
+    FIELDS(FIELD("symbol", TEXT, symbol), FIELD("target", TEXT, target)), nothing};
+#undef OWNER
+
+static const struct element variable = {"variable", sizeof(const char *),
+    FIELDS({"symbol", FIELD_TEXT, 0, NULL}), nothing};
+
 #define OWNER struct loop_entry
 static const struct element loop = {"loop", sizeof(OWNER),
     FIELDS(PLACE,
@@ -133,7 +196,8 @@ static const struct element loop = {"loop", sizeof(OWNER),
            FIELD("reason", OPTIONAL, reason),
            FIELD("clashes", INTEGER, clashes),
            FIELD("work", REAL, work)),
-    HOLDS(CHILDREN(obligation, obligations), CHILDREN(detail, details),
+    HOLDS(CHILDREN(obligation, obligations), CHILDREN(supposition, suppositions),
+          CHILDREN(detail, details),
           CHILDREN(evidence, evidence))};
 #undef OWNER
 
@@ -147,8 +211,15 @@ static const struct element function = {"function", sizeof(OWNER),
     FIELDS(FIELD("name", TEXT, name),
            FIELD("symbol", TEXT, symbol),
            FIELD("external", FLAG, external), PLACE,
-           FIELD("last", INTEGER, last_line)),
-    HOLDS(CHILDREN(item, items))};
+           FIELD("last", INTEGER, last_line),
+           FIELD("replaceable", FLAG, replaceable),
+           FIELD("repeatable", FLAG, repeatable),
+           FIELD("inlined", FLAG, inlined),
+           FIELD("parameters", INTEGER, parameters),
+           CHOICE("hazard", hazard, hazards),
+           FIELD("cause", OPTIONAL, cause)),
+    HOLDS(CHILDREN(item, items), CHILDREN(touch, touches), CHILDREN(call, calls),
+          CHILDREN(flow, flows))};
 #undef OWNER
 
 #define OWNER struct state_note
@@ -168,8 +239,10 @@ const struct element record_element = {"record", sizeof(OWNER),
            FIELD("compiler", TEXT, compiler),
            CHOICE("language", language, languages),
            FIELD("notes-state", FLAG, notes_state),
+           FIELD("summarized", FLAG, summarized),
            FIELD("link-time", FLAG, link_time)),
     HOLDS(CHILDREN(file, files), {&finding, offsetof(OWNER, findings), true},
-          CHILDREN(loop, loops), CHILDREN(function, functions), CHILDREN(state, state))};
+          CHILDREN(loop, loops), CHILDREN(function, functions), CHILDREN(state, state),
+          CHILDREN(flow, flows), CHILDREN(alias, aliases), CHILDREN(variable, variables))};
 #undef OWNER
 // clang-format on

@@ -50,10 +50,11 @@ static void oblige_for(struct arena *arena, struct record *record, const struct 
 {
     list_each (loop, record->loops) {
         if (!((unsigned)loop->clashes & clash->use) ||
-            (loop->parallel != PARALLEL_YES && loop->parallel != PARALLEL_ASSUMING))
+            (loop->parallel != PARALLEL_YES && loop->parallel != PARALLEL_ASSUMING &&
+             !loop->suppositions.count))
             continue;
         add_obligation(arena, &loop->obligations, clash);
-        loop->parallel = PARALLEL_ASSUMING;
+        loop->parallel = loop->suppositions.count ? loop->parallel : PARALLEL_ASSUMING;
     }
     list_each (finding, record->findings)
         if ((unsigned)(*finding)->clashes & clash->use &&

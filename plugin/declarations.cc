@@ -5,7 +5,7 @@
 namespace
 {
 
-facts::map types, pointer_types, names, functions;
+facts::map types, pointer_types, names, functions, globals, namesakes;
 
 const char *copy(const std::string &text)
 {
@@ -92,12 +92,6 @@ const char *type_name(tree type)
     return facts::arena_copy(unit_facts.arena, type_identifier(type));
 }
 
-const char *symbol_of(tree declaration)
-{
-    const char *symbol = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(declaration));
-    return copy(symbol + (*symbol == '*'));
-}
-
 std::string function_name(tree declaration)
 {
     std::string name = DECL_NAME(declaration) ? IDENTIFIER_POINTER(DECL_NAME(declaration)) : "";
@@ -169,6 +163,8 @@ facts::function *describe_function(tree declaration)
     described->is_noreturn = TREE_THIS_VOLATILE(declaration);
     described->is_allocator = DECL_IS_MALLOC(declaration);
     described->has_simd_clone = lookup_attribute("omp declare simd", DECL_ATTRIBUTES(declaration));
+    described->is_repeatable =
+        DECL_COMDAT(declaration) || DECL_ONE_ONLY(declaration) || DECL_EXTERNAL(declaration);
     described->replaceable = lookup_attribute("weak", DECL_ATTRIBUTES(declaration));
     return described;
 }
@@ -215,6 +211,12 @@ bool is_librarys(const expanded_location &where)
         if (where.file && strncmp(where.file, folder, strlen(folder)) == 0)
             return strcmp(where.file, main_input_filename) != 0 || where.sysp;
     return where.sysp;
+}
+
+const char *symbol_of(tree declaration)
+{
+    const char *symbol = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(declaration));
+    return copy(symbol + (*symbol == '*'));
 }
 
 facts::place place_of(location_t location)
@@ -313,6 +315,20 @@ facts::variable *describe_variable(tree declaration)
         variable->symbol = TREE_PUBLIC(declaration) ? symbol_of(declaration) : variable->name;
     }
     return variable;
+}
+
+facts::variable *global_variable(tree declaration)
+{
+    return remember<facts::variable>(globals, DECL_UID(declaration), [declaration] {
+        facts::variable *variable = describe_variable(declaration);
+        if (!TREE_PUBLIC(declaration)) {
+            void **count = facts::map_at_text(unit_facts.arena, &namesakes,
+                                              variable->symbol ? variable->symbol : "");
+            variable->number = intptr_t(*count);
+            *count = reinterpret_cast<void *>(intptr_t(variable->number) + 1);
+        }
+        return variable;
+    });
 }
 
 facts::function *function_of(tree declaration)

@@ -7,8 +7,6 @@ namespace
 
 const int most_members = 8;
 
-facts::map globals;
-
 /* The field itself, or the whole word that a bit-field is read and written through. */
 tree storage_of(tree field)
 {
@@ -156,11 +154,9 @@ facts::value *translator::variable_address(tree declaration)
 {
     if (void *known = facts::map_get(&addresses, DECL_UID(declaration)))
         return static_cast<value *>(known);
-    auto describe = [declaration] { return describe_variable(declaration); };
-    facts::variable *variable =
-        VAR_P(declaration) && is_global_var(declaration)
-            ? remember<facts::variable>(globals, DECL_UID(declaration), describe)
-            : describe();
+    facts::variable *variable = VAR_P(declaration) && is_global_var(declaration)
+                                    ? global_variable(declaration)
+                                    : describe_variable(declaration);
     if (variable->is_parameter)
         variable->scope = result->blocks.items[0];
     value *home = address_of(variable);

@@ -146,6 +146,7 @@ void write_record(const std::string &record)
 /* Only top-level assembly reaches the link through the streamed form of a unit. */
 void analyse_before_streaming()
 {
+    gather_statics();
     if (seen_error() || !flag_generate_lto)
         return;
     unit_facts.pending = true;

@@ -60,6 +60,9 @@ facts::place place_of(location_t location);
 const facts::type *type_of(tree type);
 const facts::type *pointer_to(const facts::type *target);
 facts::variable *describe_variable(tree declaration);
+/* The same for a static or global one, which is described once. */
+facts::variable *global_variable(tree declaration);
+const char *symbol_of(tree declaration);
 facts::function *function_of(tree declaration);
 const char *name_of(tree declaration);
 facts::flags current_flags();
@@ -82,6 +85,9 @@ inline void drop_crashed_body(facts::function *described)
 
 /* verdicts.cc */
 void watch_optimizer();
+
+/* statics.cc */
+void gather_statics();
 
 /* pragmas.cc */
 void watch_pragmas();

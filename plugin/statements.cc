@@ -265,9 +265,16 @@ void translator::order_loops()
 
 void translator::sequence(gimple_seq body)
 {
-    for (gimple *item = body; item; item = item->next)
+    for (gimple *item = body; item; item = item->next) {
         if (!is_gimple_debug(item) && !gimple_clobber_p(item))
             statement(item);
+        /* This is how gfortran says that the next call has it as intent(out). */
+        tree lost =
+            lang_GNU_Fortran() && gimple_clobber_p(item) ? gimple_assign_lhs(item) : NULL_TREE;
+        if (lost && VAR_P(lost) && !is_global_var(lost) && is_gimple_reg_type(TREE_TYPE(lost)))
+            store(lost, facts::value_add(unit_facts.arena, nullptr, facts::OP_UNDEFINED,
+                                         type_of(TREE_TYPE(lost)), 0));
+    }
 }
 
 void translator::scope(gbind *bind)

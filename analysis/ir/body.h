@@ -29,11 +29,11 @@ struct loop {
     block_list latches; /* the blocks that jump back */
     block_list blocks;  /* in reverse postorder, those of inner loops included */
     LIST(struct loop_exit) exits;
-    struct source_loop *source; /* null if no loop statement made it */
-    bool inlined;               /* a copy of a callee's loop: `source` is the callee's */
-    bool irreducible;           /* some cycle in it has two entries */
-    struct nest *nest;          /* cache for nest.h */
-    double work, trips;         /* cache for work.h */
+    struct source_loop *source;    /* null if no loop statement made it */
+    bool inlined;                  /* a copy of a callee's loop: `source` is the callee's */
+    bool irreducible;              /* some cycle in it has two entries */
+    struct nest *nest, *bare_nest; /* cache for nest.h */
+    double work, trips;            /* cache for work.h */
     bool trips_estimated, trips_known;
 };
 
@@ -51,6 +51,9 @@ bool loop_defines(const struct loop *loop, const struct value *value);
 bool loop_always_runs(const struct loop *loop, const struct block *block);
 /* Whether the variable is born anew in each iteration. */
 bool loop_declares(const struct loop *loop, const struct variable *variable);
+
+/* Whether it is a local in memory that no code outside the loop names. */
+bool loop_alone_uses(const struct loop *loop, const struct variable *variable);
 
 /* The value that a phi of the loop's header has on entry, or gets from the iteration before. Null
    if there are several different ones. */

@@ -162,3 +162,29 @@ struct value *loop_next_value(const struct loop *loop, const struct value *phi)
 {
     return incoming(loop, phi, true);
 }
+
+/* A variable's home is the innermost loop around all its uses. */
+static void find_homes(const struct function *function)
+{
+    for_each_value (value, function->blocks)
+        for (int i = 0; i < value->operand_count; i++) {
+            struct variable *variable = value->operands[i]->variable;
+            if (value->operands[i]->op != OP_ADDRESS || variable->storage != STORAGE_LOCAL)
+                continue;
+            variable->home = variable->home && variable->home->function == function
+                                 ? variable->home
+                                 : value->block->loop;
+            while (!loop_contains(variable->home, value->block))
+                variable->home = variable->home->parent;
+        }
+}
+
+bool loop_alone_uses(const struct loop *loop, const struct variable *variable)
+{
+    if (variable->storage != STORAGE_LOCAL || variable->captured)
+        return false;
+    if (!variable->home || variable->home->function != loop->function)
+        find_homes(loop->function);
+    return variable->home && variable->home->depth >= loop->depth &&
+           loop_contains(loop, variable->home->header);
+}

@@ -3,6 +3,7 @@
    place, and one store to the real variable remains, since two threads would still meet in it. */
 #include "analysis/ir/passes.h"
 #include "analysis/library/library.h"
+#include "analysis/source/locate.h"
 #include "analysis/source/loop_text.h"
 #include "base/map.h"
 

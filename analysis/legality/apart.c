@@ -17,6 +17,8 @@ struct search {
     struct arena *scratch; /* for one question, with those that it leads to */
     struct map visited;
     int steps;
+    bool may_coincide;
+    bool merged;                 /* on the way here, so one value may stand for two of its runs */
     const struct value *through; /* the store that is being followed, or null */
 };
 
@@ -188,6 +190,7 @@ static struct ruling relate_merged(struct search *search, struct pointer a, stru
         other->op == merge->op && (selects ? values_match(merge->operands[0], other->operands[0])
                                            : other->block == merge->block);
     struct ruling ruling = HOLDS;
+    search->merged = true;
     for (int i = selects; i < merge->operand_count; i++) {
         struct pointer second = together ? pointer_rebased(b, other->operands[i]) : b;
         ruling =
@@ -238,6 +241,9 @@ static struct ruling relate(struct search *search, struct pointer a, struct poin
         return HOLDS;
     if (a.base == b.base || (a.base->op == OP_ADDRESS && b.base->op == OP_ADDRESS &&
                              a.base->variable == b.base->variable)) {
+        if (search->may_coincide && !search->through && a.exact && b.exact &&
+            a.offset == b.offset && (!a.base->block || !search->merged))
+            return HOLDS;
         bool shifted = a.exact && b.exact && a.offset != b.offset &&
                        (uint64_t)a.offset - (uint64_t)b.offset + NEAR_BYTES <= 2 * NEAR_BYTES;
         return (struct ruling){shifted ? STANDING_BROKEN : STANDING_DOUBTED, {0}};
@@ -248,7 +254,8 @@ static struct ruling relate(struct search *search, struct pointer a, struct poin
         return relate(search, b, a);
     if (++search->steps > STEP_BUDGET)
         return (struct ruling){STANDING_DOUBTED, {0}};
-    const struct value *key[] = {a.base, b.base};
+    const uint64_t key[] = {(uintptr_t)a.base, (uintptr_t)b.base,
+                            search->may_coincide && a.exact && b.exact && a.offset == b.offset};
     void **visited = map_at_bytes(search->scratch, &search->visited, key, sizeof key);
     if (*visited)
         return HOLDS;
@@ -275,9 +282,10 @@ static struct value *object_base(struct arena *arena, const struct object *objec
 }
 
 struct ruling objects_are_apart(struct unit_check *check, const struct object *a,
-                                const struct object *b)
+                                const struct object *b, bool may_coincide)
 {
-    struct search search = {.check = check, .scratch = arena_create()};
+    struct search search = {
+        .check = check, .may_coincide = may_coincide, .scratch = arena_create()};
     struct ruling ruling = relate(&search, pointer_of(object_base(search.scratch, a)),
                                   pointer_of(object_base(search.scratch, b)));
     arena_destroy(search.scratch);

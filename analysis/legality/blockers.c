@@ -136,8 +136,9 @@ const char *access_thread_hazard(struct unit *unit, const struct access *access)
 bool blockers_allow_effects(struct parallel_loop *loop)
 {
     struct nest *nest = loop->nest;
-    if (nest->opaque.count > 0)
-        return refuse_call(loop, nest->opaque.items[0]);
+    list_each (call, nest->opaque)
+        if (!(nest->without_calls && call_needs_summary(*call)))
+            return refuse_call(loop, *call);
     list_each (access, nest->accesses) {
         const char *hazard = access_thread_hazard(nest->unit, *access);
         if (hazard)

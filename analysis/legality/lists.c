@@ -87,7 +87,7 @@ struct ruling list_is_as_assumed(struct unit_check *check, struct nest *nest,
             continue;
         struct nest *root = nest_of(check->unit, store->block->loop->function->root);
         const struct object *target = nest_address(root, store->operands[0], store->block).object;
-        if (objects_are_apart(check, list, target).standing <= STANDING_OPEN)
+        if (objects_are_apart(check, list, target, false).standing <= STANDING_OPEN)
             continue;
         enum filling filling = filling_of(root, store, rising);
         refilled |= filling == FILLS_WELL;

@@ -8,6 +8,7 @@
 #include "analysis/legality/placement.h"
 #include "analysis/legality/scoping.h"
 #include "analysis/legality/settle.h"
+#include "analysis/legality/suppose.h"
 
 #include <string.h>
 
@@ -66,6 +67,8 @@ static const struct dependence *scope_memory(struct parallel_loop *loop, bool *o
 {
     const struct dependence *blocker = NULL;
     struct map tried = {0};
+    list_each (scoped, loop->scoped)
+        *map_at(loop->unit->arena, &tried, (uintptr_t)scoped->object) = scoped->object;
     list_each (dependence, nest_dependences(loop->nest)->list) {
         if (!dependence->carried || dependence->certainty == DEPENDENCE_ASSUMED)
             continue;
@@ -116,7 +119,7 @@ static void classify(struct unit_check *check, struct parallel_loop *loop)
     }
     if (!blockers_allow_shape(check->unit, loop))
         return;
-    loop->nest = nest_of(check->unit, loop->source->loop);
+    loop->nest = loop->nest ? loop->nest : nest_of(check->unit, loop->source->loop);
     if (!blockers_allow_effects(loop) || !scoping_allows_scalars(loop) || !is_counted(loop) ||
         !data_allows(check, loop))
         return;
@@ -128,9 +131,35 @@ static void classify(struct unit_check *check, struct parallel_loop *loop)
         parallel_needs_rewrite(loop, "%s", obstacle);
 }
 
+/* Another unit may know what the calls do. */
+static void classify_without_calls(struct unit_check *check, struct parallel_loop *loop)
+{
+    if (loop->verdict != PARALLEL_UNKNOWN || !loop->nest || !suppose_may_help(loop->source->loop))
+        return;
+    struct parallel_loop *supposed = arena_new(check->arena, struct parallel_loop);
+    *supposed = (struct parallel_loop){.unit = check->unit,
+                                       .source = loop->source,
+                                       .nest = nest_without_calls(check->unit, loop->source->loop)};
+    suppose_scratch(supposed);
+    classify(check, supposed);
+    if (!parallel_is_legal(supposed))
+        return;
+    suppose_calls(check, supposed);
+    loop->supposed = supposed;
+}
+
 /* One directive serves every instantiation of a template, so they must agree. */
 static void reconcile(struct parallel_loop *first, const struct parallel_loop *other)
 {
+    if (first->supposed || (parallel_is_legal(first) && other->supposed)) {
+        struct parallel_loop *supposed = arena_new(first->unit->arena, struct parallel_loop);
+        *supposed = first->supposed ? *first->supposed : *first;
+        reconcile(supposed, other->supposed ? other->supposed : other);
+        if (parallel_is_legal(first))
+            parallel_refuse(first, PARALLEL_UNKNOWN, "%s", other->reason);
+        first->supposed = parallel_is_legal(supposed) ? supposed : NULL;
+        return;
+    }
     if (!parallel_is_legal(first))
         return;
     if (!parallel_is_legal(other)) {
@@ -145,6 +174,8 @@ static void reconcile(struct parallel_loop *first, const struct parallel_loop *o
     obligations_add(first->unit->arena, &first->obligations, &other->obligations);
     if (first->obligations.count)
         first->verdict = PARALLEL_ASSUMING;
+    first->suppositions.capacity = first->suppositions.count; /* the items may be shared */
+    list_append(first->unit->arena, first->suppositions, other->suppositions);
     first->rewrite = first->rewrite ? first->rewrite : other->rewrite;
 }
 
@@ -162,6 +193,7 @@ static void *classify_all(struct unit_check *check)
         struct parallel_loop *loop = arena_new(arena, struct parallel_loop);
         *loop = (struct parallel_loop){.unit = check->unit, .source = *source};
         classify(check, loop);
+        classify_without_calls(check, loop);
         *map_at(arena, results, (uintptr_t)*source) = loop;
         if (!(*source)->loop)
             continue;
@@ -190,7 +222,9 @@ void parallel_classify(struct unit_check *check)
         struct loop_entry *entry = &(*source)->entry;
         entry->parallel = loop->verdict;
         entry->reason = loop->reason;
+        loop = loop->supposed ? loop->supposed : loop;
         if (parallel_is_legal(loop)) {
+            entry->suppositions = loop->suppositions;
             entry->clauses = directive_clauses(loop);
             entry->obligations = loop->obligations;
         }

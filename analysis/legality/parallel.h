@@ -42,6 +42,10 @@ struct parallel_loop {
     /* Null if the directive compiles above the loop as it stands. Otherwise what the user must
        change first, as an imperative. */
     const char *rewrite;
+
+    /* For "unknown": null, or what it is once its calls are seen to keep to these suppositions. */
+    struct parallel_loop *supposed;
+    supposition_list suppositions;
 };
 
 /* Fills in `parallel`, `clauses`, `reason` and `obligations` in the entry of each of check->loops.

@@ -77,7 +77,9 @@ static struct ruling judge(struct unit_check *check, struct nest *nest,
     const struct assumption *assumption = &dependence->assumption;
     switch (assumption->kind) {
     case ASSUME_NO_OVERLAP:
-        return objects_are_apart(check, dependence->source->object, dependence->sink->object);
+        return objects_are_apart(
+            check, dependence->source->object, dependence->sink->object,
+            objects_may_coincide(nest, dependence->source->object, dependence->sink->object));
     case ASSUME_DISTINCT_ROWS:
         return rows_are_distinct(check, dependence->source->writes ? dependence->source
                                                                    : dependence->sink);
@@ -142,11 +144,12 @@ static int count_scalars(struct nest *nest, enum scalar_kind first, enum scalar_
     return count;
 }
 
-/* False if the loop was refused. Otherwise *open is set if the copy leaves anything unsettled. */
+/* False if the loop was refused. Otherwise adds to *open what the copy leaves unsettled. */
 static bool judge_copy(struct unit_check *check, struct parallel_loop *loop, struct loop *copy,
-                       bool *open)
+                       obligation_list *open)
 {
-    struct nest *nest = nest_of(check->unit, copy);
+    struct nest *nest = loop->nest->without_calls ? nest_without_calls(check->unit, copy)
+                                                  : nest_of(check->unit, copy);
     int line =
         copy->header->inlined ? copy->header->inlined->place.line : copy->function->place.line;
     /* What an argument points to may be a variable of the caller, and so no longer memory. */
@@ -157,8 +160,9 @@ static bool judge_copy(struct unit_check *check, struct parallel_loop *loop, str
     if (dependences->incomplete)
         return parallel_refuse(loop, PARALLEL_UNKNOWN, "as called at line %d, %s", line,
                                dependences->incomplete);
-    *open |= count_scalars(nest, SCALAR_INDUCTION, SCALAR_INDUCTION) >
-             count_scalars(loop->nest, SCALAR_INDUCTION, SCALAR_INDUCTION);
+    if (count_scalars(nest, SCALAR_INDUCTION, SCALAR_INDUCTION) >
+        count_scalars(loop->nest, SCALAR_INDUCTION, SCALAR_INDUCTION))
+        oblige(nest, open, OBLIGATION_STATED, NO_OPERANDS);
     list_each (dependence, dependences->list) {
         if (!dependence->carried)
             continue;
@@ -166,14 +170,15 @@ static bool judge_copy(struct unit_check *check, struct parallel_loop *loop, str
             struct ruling ruling = judge(check, nest, dependence);
             if (ruling.standing > STANDING_OPEN)
                 return refuse_contradicted(loop, nest, dependence, ruling);
-            *open |= ruling.standing == STANDING_OPEN;
+            if (ruling.standing == STANDING_OPEN)
+                dependence_oblige(nest, dependence, open);
             continue;
         }
         /* Two objects that have no names here are the subject of an assumption all the same. */
         const struct object *first = dependence->source->object, *second = dependence->sink->object;
         if (!objects_are_kin(first, second) &&
-            objects_are_apart(check, first, second).standing <= STANDING_OPEN) {
-            *open = true;
+            objects_are_apart(check, first, second, false).standing <= STANDING_OPEN) {
+            oblige_apart(nest, open, first, second);
             continue;
         }
         const struct object *object = original_object(loop, dependence->source);
@@ -213,8 +218,8 @@ bool settle_by_sizes(struct unit_check *check, const struct parallel_loop *loop)
     list_each (copy, *callers_copies(check, loop->source)) {
         if (callers_all_inlined(check, (*copy)->function))
             continue;
-        bool open = false;
-        if (!judge_copy(check, &trial, *copy, &open) || open)
+        obligation_list open = {0};
+        if (!judge_copy(check, &trial, *copy, &open) || open.count)
             return false;
         judged++;
     }
@@ -234,12 +239,17 @@ bool settle_assumptions(struct unit_check *check, struct parallel_loop *loop)
         if (ruling.standing == STANDING_OPEN)
             dependence_oblige(loop->nest, dependence, &open);
     }
-    bool open_in_copy = false;
+    obligation_list of_copies = {0};
     list_each (copy, *callers_copies(check, loop->source))
         if (!callers_all_inlined(check, (*copy)->function) &&
             (all.count > 0 || breaks_a_promise(loop, *copy)) &&
-            !judge_copy(check, loop, *copy, &open_in_copy))
+            !judge_copy(check, loop, *copy, &of_copies))
             return false;
-    obligations_add(check->arena, &loop->obligations, open_in_copy ? &all : &open);
+    obligations_add(check->arena, &loop->obligations, of_copies.count ? &all : &open);
+    list_each (obligation, of_copies) {
+        obligation->of_copy = true;
+        if (all.count)
+            obligation_add(check->arena, &loop->obligations, *obligation);
+    }
     return true;
 }

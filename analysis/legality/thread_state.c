@@ -210,7 +210,8 @@ void thread_state_note(struct unit_check *check)
     }
     list_each (source, check->loops) {
         struct loop_entry *entry = &(*source)->entry;
-        if (entry->parallel != PARALLEL_YES && entry->parallel != PARALLEL_ASSUMING)
+        if (entry->parallel != PARALLEL_YES && entry->parallel != PARALLEL_ASSUMING &&
+            !entry->suppositions.count)
             continue;
         entry->clashes = thread_state_clashes(check, (*source)->loop);
         state_notes_add(check->arena, &check->record->state, entry->clashes & USE_THREAD_DATA,

@@ -3,6 +3,7 @@
 #include "analysis/program/merge.h"
 
 #include "analysis/program/link_time.h"
+#include "analysis/program/settle.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -114,22 +115,11 @@ static void drop_copies(struct report *report)
     report->records.count = kept;
 }
 
-/* A fork in one unit tells against a team in another. */
-static void meet_thread_state(struct report *report)
-{
-    state_notes program = {0};
-    list_each (record, report->records)
-        list_each (note, (*record)->state)
-            state_notes_add(report->arena, &program, (unsigned)note->use, note->place);
-    list_each (record, report->records)
-        state_oblige(report->arena, *record, &program);
-}
-
 void program_merge(struct report *report)
 {
     drop_copies(report);
     link_time_settle(report->arena, &report->records);
-    meet_thread_state(report);
     report_add_sources(report);
+    report->gaps = program_settle(report->arena, &report->records, !report->partial);
     merge_records(report);
 }

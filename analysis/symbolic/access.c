@@ -210,6 +210,8 @@ static bool add_call(struct nest *nest, struct value *call)
     const struct library_function *known = library_find(callee);
     if (known)
         return add_library_call(nest, call, known);
+    if (nest->without_calls && call_needs_summary(call))
+        return false;
     const struct effects *effects = callee ? effects_of(nest->unit, callee) : NULL;
     if (!effects)
         return callee && callee->is_const;
@@ -274,5 +276,6 @@ bool nest_overwrites(struct nest *nest, struct value *load)
     const struct variable *variable =
         read.object->kind == OBJECT_VARIABLE ? read.object->variable : NULL;
     return is_overwritten_by(nest, &read, read.object) ||
-           (read.object->fresh && variable && variable->escapes);
+           (variable && variable->escapes &&
+            (read.object->fresh || (nest->without_calls && loop_alone_uses(nest->loop, variable))));
 }

@@ -451,15 +451,14 @@ static int first_settled_value(const struct loop *loop)
     return first;
 }
 
-struct nest *nest_of(struct unit *unit, struct loop *loop)
+static struct nest *build(struct unit *unit, struct loop *loop, struct nest **cache)
 {
-    if (loop->nest)
-        return loop->nest;
-    struct nest *nest = loop->nest = arena_new(unit->arena, struct nest);
+    struct nest *nest = *cache = arena_new(unit->arena, struct nest);
     for (int attempt = 1;; attempt++) {
         *nest = (struct nest){.unit = unit,
                               .arena = unit->arena,
                               .loop = loop,
+                              .without_calls = cache == &loop->bare_nest,
                               .unstable = nest->unstable,
                               .settled_from = first_settled_value(loop),
                               .distrusts_loads = attempt == MOST_ATTEMPTS};
@@ -485,4 +484,25 @@ struct nest *nest_of(struct unit *unit, struct loop *loop)
         if (nest->complete)
             return nest;
     }
+}
+
+struct nest *nest_of(struct unit *unit, struct loop *loop)
+{
+    return loop->nest ? loop->nest : build(unit, loop, &loop->nest);
+}
+
+bool call_needs_summary(const struct value *value)
+{
+    return value->op == OP_CALL && !library_find(value->function) &&
+           !(value->function && value->function->is_const && !value->function->blocks.count);
+}
+
+struct nest *nest_without_calls(struct unit *unit, struct loop *loop)
+{
+    if (loop->bare_nest)
+        return loop->bare_nest;
+    for_each_value (value, loop->blocks)
+        if (call_needs_summary(value))
+            return build(unit, loop, &loop->bare_nest);
+    return loop->bare_nest = nest_of(unit, loop);
 }

@@ -36,7 +36,8 @@ struct nest {
     struct map polys, symbols, bounds, unstable;
     int symbol_count, depth;
     int settled_from; /* from this value on, nothing writes memory until the loop starts */
-    bool distrusts_loads, complete;
+    bool distrusts_loads, complete, without_calls;
+    struct symbol *iteration; /* of footprint.h */
     value_list trusted_loads;
     LIST(struct object *) written_pointees;
     struct map primes, extents, *sizes;
@@ -55,6 +56,12 @@ struct test test_of(struct value *condition, bool holds);
 
 /* Built on first use. The loop's function must be prepared. */
 struct nest *nest_of(struct unit *unit, struct loop *loop);
+
+/* The same, as if the calls that need a summary touched nothing but the locals that only the loop
+   uses. They are all among `opaque`. */
+struct nest *nest_without_calls(struct unit *unit, struct loop *loop);
+/* Whether it is a call that neither the table of the libraries nor its declaration describes. */
+bool call_needs_summary(const struct value *value);
 
 /* Any integer or pointer of the function, as it is where it is computed. Never null. */
 const struct poly *nest_poly(struct nest *nest, struct value *value);

@@ -3,6 +3,7 @@
 #include "analysis/symbolic/spelling.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 struct operand operand_of_object(struct nest *nest, const struct object *object)
 {
@@ -138,9 +139,32 @@ static struct operand operand_of_rows(struct nest *nest, const struct object *ob
     return operand;
 }
 
+bool objects_may_coincide(struct nest *nest, const struct object *a, const struct object *b)
+{
+    const struct access *first = NULL;
+    if (!nest->loop->parent || a->base->varies || b->base->varies)
+        return false;
+    list_each (at, nest->accesses) {
+        if ((*at)->object != a && (*at)->object != b)
+            continue;
+        first = first ? first : *at;
+        if (!first->offset || !poly_equal(first->offset, (*at)->offset) ||
+            !poly_equal(first->size, (*at)->size))
+            return false;
+    }
+    int64_t step, size;
+    struct symbol *counter = nest_counter(nest, nest->loop);
+    return first && !poly_varies(poly_without(nest->arena, first->offset, counter)) &&
+           poly_is_constant(poly_coefficient(nest->arena, first->offset, counter), &step) &&
+           poly_is_constant(first->size, &size) && llabs(step) >= size;
+}
+
 void oblige_apart(struct nest *nest, obligation_list *list, const struct object *written,
                   const struct object *other)
 {
-    oblige(nest, list, OBLIGATION_APART,
-           OPERANDS(operand_of_rows(nest, written), operand_of_rows(nest, other)));
+    struct obligation obligation =
+        obligation_of(nest, OBLIGATION_APART,
+                      OPERANDS(operand_of_rows(nest, written), operand_of_rows(nest, other)));
+    obligation.may_coincide = objects_may_coincide(nest, written, other);
+    obligation_add(nest->arena, list, obligation);
 }

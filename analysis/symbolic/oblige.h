@@ -39,6 +39,9 @@ void oblige(struct nest *nest, obligation_list *list, enum obligation_kind kind,
 /* That the polynomial is at least 0; or with `nonzero`, that it is not 0. */
 void oblige_inequality(struct nest *nest, obligation_list *list, const struct poly *condition,
                        bool nonzero);
+/* Whether the nest reaches both at one and the same offset, which moves on with each iteration, as
+   in `out[i] = f(in[i])`. Iterations then do not meet even if the two pointers are equal. */
+bool objects_may_coincide(struct nest *nest, const struct object *a, const struct object *b);
 /* That the two do not overlap. The first is one that is written. */
 void oblige_apart(struct nest *nest, obligation_list *list, const struct object *written,
                   const struct object *other);

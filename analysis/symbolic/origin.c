@@ -96,10 +96,11 @@ bool value_is_allocation(const struct value *value)
 
 struct path path_of_variable(struct function *function, struct variable *variable)
 {
-    if (variable->storage != STORAGE_LOCAL && variable->symbol)
+    if (variable->storage != STORAGE_LOCAL)
         return (struct path){.root =
                                  variable->storage == STORAGE_STATIC ? ROOT_STATIC : ROOT_GLOBAL,
-                             .symbol = variable->symbol};
+                             .number = variable->number,
+                             .symbol = variable->symbol ? variable->symbol : ""};
     /* Several functions share it, so it counts as the unit's. */
     if (variable->captured)
         return (struct path){.root = ROOT_STATIC, .symbol = variable->name ? variable->name : ""};
@@ -108,6 +109,11 @@ struct path path_of_variable(struct function *function, struct variable *variabl
             function->locals.items[i]->number = i + 1;
     return (struct path){.root = variable->number ? ROOT_LOCAL : ROOT_UNKNOWN,
                          .number = variable->number};
+}
+
+struct path path_of_function(const struct function *function)
+{
+    return (struct path){.root = ROOT_FUNCTION, .symbol = function->symbol ? function->symbol : ""};
 }
 
 static struct path path_of_base(struct function *function, struct value *base, int depth);
@@ -129,8 +135,7 @@ static struct path path_of_base(struct function *function, struct value *base, i
     case OP_ADDRESS:
         return path_of_variable(function, base->variable);
     case OP_FUNCTION:
-        return (struct path){.root = ROOT_FUNCTION,
-                             .symbol = base->function->symbol ? base->function->symbol : ""};
+        return path_of_function(base->function);
     case OP_PARAMETER:
         return (struct path){.root = ROOT_PARAMETER, .number = (int)base->number};
     case OP_CALL:
@@ -138,7 +143,10 @@ static struct path path_of_base(struct function *function, struct value *base, i
     case OP_LOAD: {
         struct path path =
             depth < DEEPEST_PATH ? path_within(function, base->operands[0], depth + 1) : itself;
-        return depth < DEEPEST_PATH && path_load(&path) ? path : itself;
+        return depth < DEEPEST_PATH && !(base->any_type && base->type->kind == TYPE_POINTER) &&
+                       path_load(&path)
+                   ? path
+                   : itself;
     }
     case OP_PHI:
     case OP_SELECT: {

@@ -36,7 +36,8 @@ bool value_is_allocation(const struct value *value);
 
 /* Of a pointer or an integer of the function. */
 struct path path_of(struct function *function, struct value *value);
-/* Of the variable's address. */
+struct path path_of_function(const struct function *function);
+/* Of the variable's address. The function may be null unless the variable is a local. */
 struct path path_of_variable(struct function *function, struct variable *variable);
 
 #endif

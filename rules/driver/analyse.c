@@ -1,6 +1,7 @@
 #include "rules/driver/analyse.h"
 
 #include "analysis/program/link_time.h"
+#include "analysis/program/settle.h"
 #include "rules/driver/registry.h"
 #include "rules/driver/unit.h"
 
@@ -64,8 +65,12 @@ void paradvise_analyse(const struct analysis_request *request, struct analysis_r
         return;
     }
     struct unit_check *check = check_unit(unit, request->rules);
-    choose_findings(request, &check->record->findings, result);
     result->bad_option = rule_list_error(unit->arena, request->rules);
     result->not_analysed = check->not_analysed;
     result->record = record_write(unit->arena, check->record, &size);
+    if (request->quiet)
+        return;
+    /* What is printed has what this unit alone can settle. */
+    program_settle(unit->arena, &(record_list){&check->record, 1, 1}, false);
+    choose_findings(request, &check->record->findings, result);
 }

@@ -5,6 +5,7 @@
 #include "analysis/ir/verdict.h"
 #include "analysis/legality/parallel.h"
 #include "analysis/legality/thread_state.h"
+#include "analysis/program/summarize.h"
 #include "analysis/source/source.h"
 #include "analysis/symbolic/solver.h"
 #include "rules/driver/fix_details.h"
@@ -135,6 +136,7 @@ struct unit_check *check_unit(struct unit *unit, const char *rules)
     *check =
         (struct unit_check){.arena = unit->arena, .unit = unit, .record = record_for_unit(unit)};
     prepare(check);
+    summarize_name_functions(unit);
     verdicts_join(check);
     vec_survey(check, all_rules);
     parallel_classify(check);
@@ -145,6 +147,7 @@ struct unit_check *check_unit(struct unit *unit, const char *rules)
         fix_details_add(check);
 
     thread_state_note(check);
+    summarize_unit(check);
     fill_table(check);
     state_oblige(check->arena, check->record, &check->record->state);
     select_findings(check, rules);

@@ -140,6 +140,7 @@ static bool is_worthwhile(struct unit_check *check, const struct parallel_loop *
 static struct advice consider(struct unit_check *check, struct loop *loop)
 {
     const struct parallel_loop *parallel = loop->inlined ? NULL : parallel_of(check, loop->source);
+    parallel = parallel && parallel->supposed ? parallel->supposed : parallel;
     if (!parallel || !parallel_is_legal(parallel) || starts_team(loop))
         return (struct advice){0};
     bool known;
@@ -159,7 +160,7 @@ static bool has_better_inside(struct unit_check *check, struct loop *loop)
 {
     list_each (child, loop->children) {
         struct advice inner = consider(check, *child);
-        if (inner.worthwhile && !copies_arrays(inner.loop) &&
+        if (inner.worthwhile && !inner.loop->suppositions.count && !copies_arrays(inner.loop) &&
             loop_trips(check->unit, *child, NULL) >= ENOUGH_TRIPS)
             return true;
     }
@@ -173,7 +174,9 @@ static void choose(struct unit_check *check, struct loop *loop, struct advice_li
                                        loop_trips(check->unit, loop, NULL) < ENOUGH_TRIPS);
     if (advice.loop && !(second_best && has_better_inside(check, loop))) {
         list_push(check->arena, chosen->list, advice);
-        return;
+        /* Should its calls turn out to forbid it, the loops inside still have their advice. */
+        if (!advice.loop->suppositions.count)
+            return;
     }
     list_each (child, loop->children)
         choose(check, *child, chosen);
@@ -203,7 +206,8 @@ static void *build(struct unit_check *check)
                 choose(check, *loop, &chosen);
     struct map advised = {0};
     list_each (advice, chosen.list)
-        *map_at(check->arena, &advised, (uintptr_t)advice->loop->source) = advice;
+        *map_at(check->arena, &advised, (uintptr_t)advice->loop->source) =
+            advice->loop->suppositions.count ? NULL : advice;
     list_each (advice, chosen.list)
         if (!is_covered(check, &advised, advice->loop->source))
             list_push(check->arena, kept->list, *advice);
@@ -228,6 +232,17 @@ static void note_rounding(struct arena *arena, struct finding *finding,
         finding_note(arena, finding, loop->source->place,
                      "the terms of '%s' are then combined in another order, which changes rounding",
                      text_list_join(arena, &rounded, "', '"));
+}
+
+void advice_qualify(struct unit_check *check, struct finding *finding,
+                    const struct parallel_loop *loop)
+{
+    finding->waits = loop->suppositions.count;
+    if (!finding->waits && !loop->obligations.count)
+        return;
+    finding->proved_message = finding->message;
+    finding->message =
+        arena_format(check->arena, "%s if the stated assumptions hold", finding->message);
 }
 
 void advice_prescribe(struct unit_check *check, struct finding *finding,

@@ -24,6 +24,10 @@ struct advice_list {
 
 const struct advice_list *advice_of(struct unit_check *check);
 
+/* Makes the finding and its message depend on what the loop's legality does. */
+void advice_qualify(struct unit_check *check, struct finding *finding,
+                    const struct parallel_loop *loop);
+
 /* Completes a finding with the loop's directive: its assumptions, notes, fix-it and promise. */
 void advice_prescribe(struct unit_check *check, struct finding *finding,
                       const struct parallel_loop *loop);

@@ -10,10 +10,10 @@ static void check_loops(struct unit_check *check)
     list_each (advice, advice_of(check)->list) {
         if (advice->reduces)
             continue;
-        struct finding *finding = check_report_loop(
-            check, "par-loop", advice->loop->source,
-            "loop runs on one core, but its iterations are independent%s",
-            advice->loop->obligations.count ? " if the stated assumptions hold" : "");
+        struct finding *finding =
+            check_report_loop(check, "par-loop", advice->loop->source,
+                              "loop runs on one core, but its iterations are independent");
+        advice_qualify(check, finding, advice->loop);
         finding->worthwhile = advice->worthwhile;
         finding->clashes = thread_state_clashes(check, advice->loop->source->loop);
         advice_prescribe(check, finding, advice->loop);

@@ -16,9 +16,9 @@ static void check_loops(struct unit_check *check)
                 text_list_add(check->arena, &results, scoped->item);
         struct finding *finding = check_report_loop(
             check, "par-reduction", advice->loop->source,
-            "loop runs on one core, but its iterations share only the reduction of '%s'%s",
-            text_list_join(check->arena, &results, "', '"),
-            advice->loop->obligations.count ? " if the stated assumptions hold" : "");
+            "loop runs on one core, but its iterations share only the reduction of '%s'",
+            text_list_join(check->arena, &results, "', '"));
+        advice_qualify(check, finding, advice->loop);
         finding->worthwhile = advice->worthwhile;
         finding->clashes = thread_state_clashes(check, advice->loop->source->loop);
         advice_prescribe(check, finding, advice->loop);

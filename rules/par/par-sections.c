@@ -204,7 +204,7 @@ static bool accesses_allow(struct group *group, struct nest *nest, struct access
         return true;
     /* Inlined calls are not followed, so they might contradict any assumption. */
     struct function *function = group->around->function;
-    struct ruling ruling = objects_are_apart(group->check, a->object, b->object);
+    struct ruling ruling = objects_are_apart(group->check, a->object, b->object, false);
     if (ruling.standing > STANDING_OPEN || callers_inline(group->check, function))
         return false;
     if (ruling.standing == STANDING_OPEN)

@@ -2,6 +2,7 @@
    copy has the file's whole path below the scratch folder, and `-iquote` finds its neighbours. */
 #include "tool/fix/project/recipe.h"
 
+#include "analysis/program/settle.h"
 #include "analysis/source/lexer.h"
 #include "tool/common/binary.h"
 #include "tool/common/installed.h"
@@ -296,6 +297,7 @@ struct record *recipe_compile(const struct recipe *recipe, const struct text *te
     if (*error)
         return NULL;
     struct record *record = records.items[0];
+    program_settle(arena, &records, false);
     if (recipe->others) {
         state_notes program = {0};
         list_append(arena, program, record->state);
