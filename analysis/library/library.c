@@ -170,6 +170,12 @@ bool library_is(const struct function *function, const char *name)
            (is_standard(function) || has_reserved_name(function));
 }
 
+bool library_reserves(const char *symbol)
+{
+    return lists("pthread_* thrd_* mtx_* omp_* GOMP_* MPI_* shmem_* _ZNSt* std::*", symbol) !=
+           MATCH_NONE;
+}
+
 bool library_has(const struct function *function, unsigned traits)
 {
     const struct library_function *row = library_row(function);

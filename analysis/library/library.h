@@ -97,6 +97,8 @@ const struct library_function *library_named(const char *scope, const char *name
 
 /* Whether it is the C library's, or the compiler's, function of that name. */
 bool library_is(const struct function *function, const char *name);
+/* Whether a symbol has a prefix that a standard for threads or processes reserves. */
+bool library_reserves(const char *symbol);
 /* Whether it has a row with any of those traits. */
 bool library_has(const struct function *function, unsigned traits);
 /* The first argument with that letter, or -1. */

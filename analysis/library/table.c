@@ -135,7 +135,8 @@ const struct library_function library_table[] = {
     {MEMORY("_gfortran_concat_string", "nw-R-R", 30, CONTAINED)},
     {OTHER("_gfortran_string_trim?(_char4)", "Wa-R", CONTAINED)},
     {MEMORY("_gfortran_selected_@(int|real)_kind*", "R", 10, CONTAINED)},
-    {MEMORY("_gfortran_matmul_*", "Ddd--c", 2000, CONTAINED)},
+    /* With optimization, gfortran multiplies matrices of up to 30 rows itself. */
+    {MEMORY("_gfortran_matmul_*", "Ddd--c", 20000, CONTAINED)},
     {MEMORY("_gfortran_@(sum|product|maxval|minval|norm2|all|any|iall|iany|iparity|parity)_[ircl][0-9]* "
             "_gfortran_count_*", "DdR", 500, CONTAINED)},
     {MEMORY("_gfortran_@(maxloc|minloc)0_*_[ir][0-9]*", "Dd", 500, CONTAINED)},

@@ -1,5 +1,7 @@
 #include "analysis/profile/join.h"
 
+#include "analysis/library/library.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -115,7 +117,7 @@ const char *duration_text(struct arena *arena, double seconds)
 
 bool frame_calls(const struct run_frame *frame, const char *part)
 {
-    return frame->callee && strcasestr(frame->callee, part);
+    return frame->callee && strcasestr(frame->callee, part) && library_reserves(frame->callee);
 }
 
 bool frame_is_locking(const struct run_frame *frame)

@@ -1,6 +1,7 @@
 #include "analysis/symbolic/access.h"
 
 #include "analysis/library/library.h"
+#include "analysis/symbolic/descriptor.h"
 #include "analysis/symbolic/effects.h"
 
 #include <string.h>
@@ -165,6 +166,22 @@ static bool only_compares(struct nest *nest, struct value *callback)
     return effects && !effects->unknown && !effects->writes && !effects->globals.count;
 }
 
+static bool add_described(struct nest *nest, struct value *call, struct value *descriptor,
+                          bool writes)
+{
+    struct described_array array = described_array(call, descriptor);
+    if (!array.first)
+        return false;
+    const struct poly *size = array.bytes ? poly_constant(nest->arena, array.bytes) : NULL;
+    add_access(nest, call, descriptor, NULL, false);
+    /* The gaps in an array keep what they held. */
+    if (!writes || !array.contiguous)
+        add_access(nest, call, array.first, size, false);
+    if (writes)
+        add_access(nest, call, array.first, size, true);
+    return true;
+}
+
 static bool add_library_call(struct nest *nest, struct value *call,
                              const struct library_function *known)
 {
@@ -178,8 +195,12 @@ static bool add_library_call(struct nest *nest, struct value *call,
         if (strchr("-nks", use) || (use != 'f' && value_unconverted(pointer)->op == OP_CONSTANT &&
                                     !value_unconverted(pointer)->number))
             continue;
-        if (pointer->type->kind != TYPE_POINTER || strchr("dD", use)) {
+        if (pointer->type->kind != TYPE_POINTER) {
             complete = false;
+            continue;
+        }
+        if (use == 'd' || use == 'D') {
+            complete &= add_described(nest, call, pointer, use == 'D');
             continue;
         }
         if (use == 'c') {
