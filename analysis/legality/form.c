@@ -202,25 +202,56 @@ static bool computes_with_enum(const struct nest *nest, const struct scoped *sco
     return variable && variable->type->is_enum;
 }
 
-static bool is_nameable(struct nest *nest, const struct scoped *scoped, const char *name,
-                        const struct variable *variable)
+bool form_sees_name(struct unit *unit, const struct source_loop *loop, const char *name,
+                    const struct variable *variable)
+{
+    struct span text = loop_text_span(unit, loop);
+    if (span_is_empty(text))
+        return true;
+    bool fortran = unit->language == LANGUAGE_FORTRAN;
+    struct place declared = variable ? variable->place : (struct place){0};
+    /* A Fortran variable without a declaration has the place of its first use. */
+    const struct token *token =
+        declared.file && !fortran && !strcmp(declared.file, loop->place.file)
+            ? source_token(unit, declared)
+            : NULL;
+    if (token && token >= text.begin && token < text.end)
+        return false;
+    return (variable && variable->storage == STORAGE_LOCAL && !fortran) ||
+           span_uses_name(text, name) || span_uses_name(operand_expand(unit, text), name);
+}
+
+static const char *mentioned_as(unsigned said)
+{
+    return said & MENTION_THREADPRIVATE        ? "is threadprivate"
+           : said & MENTION_NAMELIST           ? "is in a namelist"
+           : said & MENTION_POINTER            ? "is a pointer"
+           : said & MENTION_ASSOCIATE          ? "is an associate name"
+           : said & MENTION_STATEMENT_FUNCTION ? "is used by a statement function"
+                                               : NULL;
+}
+
+/* Why a clause cannot take the name, as the rest of a sentence about it; or null. */
+static const char *why_unnameable(struct nest *nest, const struct scoped *scoped, const char *name,
+                                  const struct variable *variable)
 {
     struct unit *unit = nest->unit;
     const struct source_loop *source = nest->loop->source;
-    unsigned said =
-        mentions_of(unit, source->function, variable ? variable->place.file : NULL, name);
-    if (said & ~(MENTION_DECLARED | MENTION_HIDES_INTRINSIC))
-        return false;
-    bool is_written = span_uses_name(operand_expand(unit, loop_text_span(unit, source)), name) ||
-                      span_uses_name(loop_text_span(unit, source), name);
-    if (unit->language == LANGUAGE_FORTRAN)
-        /* Another file's module does not tell whether it has the variable in a namelist. */
-        return is_written && (!variable || variable->defined);
+    const char *reason = mentioned_as(
+        mentions_of(unit, source->function, variable ? variable->place.file : NULL, name));
+    if (reason)
+        return reason;
+    bool fortran = unit->language == LANGUAGE_FORTRAN;
+    if (!form_sees_name(unit, source, name, variable))
+        return "has no such name above the loop";
+    /* Another file's module does not tell. */
+    if (fortran)
+        return variable && !variable->defined ? "may be in a namelist of its module" : NULL;
     if (computes_with_enum(nest, scoped, variable))
-        return false;
+        return "is an enumeration";
     if (!variable)
-        return is_written && !source->function->is_lambda;
-    return (is_written || variable->storage == STORAGE_LOCAL) && !variable->is_binding;
+        return source->function->is_lambda ? "is captured" : NULL;
+    return variable->is_binding ? "is a structured binding" : NULL;
 }
 
 static const char *name_in(struct nest *nest, const struct scoped *scoped)
@@ -228,11 +259,11 @@ static const char *name_in(struct nest *nest, const struct scoped *scoped)
     return arena_copy_n(nest->arena, scoped->item, strcspn(scoped->item, "[(.-%"));
 }
 
-static const char *needs_local(struct unit *unit, const char *name)
+static const char *needs_local(struct unit *unit, const char *name, const char *reason)
 {
     return arena_format(
-        unit->arena, "use a plain local variable for '%s' in the loop, and name that in the clause",
-        name);
+        unit->arena, "'%s' %s: use a plain local variable in the loop, and name that in the clause",
+        name, reason);
 }
 
 const char *form_item_obstacle(struct nest *nest, const struct scoped *scoped)
@@ -243,15 +274,17 @@ const char *form_item_obstacle(struct nest *nest, const struct scoped *scoped)
     struct loop_header header = loop_text_header(unit, source);
     /* The limits would be computed from a thread's own copy. */
     if (!(header.counter && strcmp(name, header.counter) == 0) &&
-        span_uses_name(operand_expand(unit, header.whole), name))
+        (span_uses_name(header.whole, name) ||
+         span_uses_name(operand_expand(unit, header.whole), name)))
         return arena_format(unit->arena, "take '%s' out of the loop's header", name);
     const struct variable *variable = variable_called(nest->loop, name);
     if (variable && resists_copying(variable, scoped->scope))
         return arena_format(
             unit->arena, "declare '%s' inside the loop, as its class lacks what the clause calls",
             name);
-    if (!is_nameable(nest, scoped, name, variable))
-        return needs_local(unit, name);
+    const char *reason = why_unnameable(nest, scoped, name, variable);
+    if (reason)
+        return needs_local(unit, name, reason);
     return unit->language == LANGUAGE_FORTRAN ? hidden_intrinsic(unit, source->function, scoped)
                                               : NULL;
 }
@@ -279,7 +312,7 @@ const char *form_device_obstacle(const struct parallel_loop *loop, enum form for
     list_each (scoped, loop->scoped)
         if (form == FORM_ACC_LOOP && unit->language == LANGUAGE_CXX &&
             !variable_called(loop->nest->loop, name_in(loop->nest, scoped)))
-            return needs_local(unit, name_in(loop->nest, scoped));
+            return needs_local(unit, name_in(loop->nest, scoped), "is a member");
     const char *obstacle = placement_obstacle(unit, loop->source, form);
     return obstacle ? obstacle
                     : macro_obstacle(

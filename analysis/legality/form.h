@@ -18,6 +18,11 @@ bool form_suits_simd(struct nest *nest);
 /* The obstacle to one item of a clause. */
 const char *form_item_obstacle(struct nest *nest, const struct scoped *scoped);
 
+/* Whether the name, which stands for the variable unless that is null, means the same in a clause
+   above the loop as it does inside. */
+bool form_sees_name(struct unit *unit, const struct source_loop *loop, const char *name,
+                    const struct variable *variable);
+
 /* For a loop that has no `rewrite`: what else keeps it from a FORM_TARGET or a FORM_ACC_LOOP. */
 const char *form_device_obstacle(const struct parallel_loop *loop, enum form form);
 

@@ -194,6 +194,8 @@ static const char *function_obstacle(struct unit *unit, const struct function *f
     else if (function->is_lambda && lines_use_name(unit, function->place.file, function->place.line,
                                                    function->place.line, "constexpr"))
         attribute = "constexpr";
+    if (attribute && !*attribute)
+        return "write out the heading in place of 'module procedure', which may hide a 'pure'";
     return attribute ? arena_format(unit->arena, "take '%s' off '%s'", attribute, function->title)
                      : NULL;
 }

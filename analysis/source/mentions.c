@@ -86,8 +86,6 @@ static void read_statement(struct arena *arena, struct mentions *all, struct spa
         add_names(arena, all, rest, false, MENTION_NAMELIST);
     if (declares && span_find((struct span){word, colons ? colons : word + 1}, "pointer"))
         add_names(arena, all, rest, !colons && token_is(word + 1, "("), MENTION_POINTER);
-    if (declares && !token_is(word, "use"))
-        add_names(arena, all, rest, false, MENTION_DECLARED);
     bool associates = token_is_any(word, "associate select selecttype selectrank");
     for (const struct token *at = word; at < statement.end; at++) {
         if (associates && at->kind == TOKEN_NAME &&
@@ -159,9 +157,7 @@ static unsigned gather(struct unit *unit, const struct function *function, const
         return 0;
     unsigned found = 0;
     for (const struct site *site = map_get_text(&all->sites, name); site; site = site->next)
-        if (!(found & site->mention) && site->mention != MENTION_DECLARED
-                ? sees(unit, function, file, site->line)
-                : !function || spans(function, file, site->line))
+        if (!(found & site->mention) && sees(unit, function, file, site->line))
             found |= site->mention;
     list_each (include, all->includes) {
         unsigned more = gather(unit, NULL, include->file, name, depth + 1) & ~found;
@@ -202,5 +198,5 @@ const char *mentions_purity(struct unit *unit, const struct function *function)
         if (token_is(at, name) && token_is_any(at - 1, "subroutine function") &&
             span_find(statement_around(at), "module"))
             return purity_in(unit->arena, statement_around(at));
-    return "pure";
+    return "";
 }

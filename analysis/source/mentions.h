@@ -12,8 +12,7 @@ enum mention {
     MENTION_POINTER = 4,
     MENTION_ASSOCIATE = 8,
     MENTION_STATEMENT_FUNCTION = 16, /* the expression of one uses it */
-    MENTION_HIDES_INTRINSIC = 32,    /* "max" or "iand" is the user's own name */
-    MENTION_DECLARED = 64
+    MENTION_HIDES_INTRINSIC = 32     /* "max" or "iand" is the user's own name */
 };
 
 /* All that is said of the name where the function can see it: in its file, in what that includes,
@@ -21,7 +20,8 @@ enum mention {
 unsigned mentions_of(struct unit *unit, const struct function *function, const char *other_file,
                      const char *name);
 
-/* The word that makes a Fortran procedure pure, or null if it is known not to be. */
+/* The word that makes a Fortran procedure pure; null if it is known not to be, and "" if that is
+   not known. */
 const char *mentions_purity(struct unit *unit, const struct function *function);
 
 #endif

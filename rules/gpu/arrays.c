@@ -3,6 +3,7 @@
    Fortran one. */
 #include "rules/gpu/arrays.h"
 
+#include "analysis/legality/form.h"
 #include "analysis/legality/naming.h"
 #include "analysis/source/loop_text.h"
 #include "analysis/source/mentions.h"
@@ -360,12 +361,17 @@ static void check_name(struct arrays *arrays, const struct array *array)
     struct nest *nest = arrays->ranging.nest;
     const struct source_loop *source = nest->loop->source;
     const char *counter = loop_text_header(nest->unit, source).counter;
+    const struct variable *variable =
+        (array->root->op == OP_LOAD ? array->root->operands[0] : array->root)->variable;
     const struct type *element = array->type;
     while (element && element->kind == TYPE_ARRAY)
         element = element->target;
     if (counter && strcmp(counter, array->name) == 0)
         obstruct(arrays, array->accesses.items[0], "is reached through the loop's counter",
                  "count with an index, so that the array has a name above the loop");
+    else if (!form_sees_name(nest->unit, source, array->name, variable))
+        obstruct(arrays, array->accesses.items[0], "has no such name above the loop",
+                 "use the array in the loop's own text, by a plain name that is declared above it");
     else if (nest->unit->language == LANGUAGE_FORTRAN && element && element->kind == TYPE_RECORD)
         obstruct(arrays, array->accesses.items[0],
                  "has a type with components that a map leaves behind",

@@ -12,7 +12,7 @@ float plain(int n)
 }
 void per_thread(int n)
 {
-    for (int i = 0; i < n; i++) total += x[i]; // asks: "plain local variable"
+    for (int i = 0; i < n; i++) total += x[i]; // asks: "'total' is threadprivate"
 }
 float has_one(int n)
 {

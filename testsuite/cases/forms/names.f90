@@ -14,7 +14,7 @@ contains
     do i = 1, n ! fix-it: par
       plain = plain + x(i)
     end do
-    do i = 1, n ! asks: "plain local variable for 'listed'"
+    do i = 1, n ! asks: "'listed' is in a namelist"
       listed = listed + x(i)
     end do
     do i = 1, n
