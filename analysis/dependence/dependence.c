@@ -637,6 +637,18 @@ struct dependences accesses_dependences(struct nest *nest, struct access *a, str
     return result;
 }
 
+struct dependences accesses_in_order(struct nest *nest, struct access *a, struct access *b,
+                                     const struct formula *order)
+{
+    struct dependences result = {0};
+    struct analysis analysis = {.nest = nest, .arena = nest->arena, .result = &result};
+    if (objects_are_kin(a->object, b->object))
+        test_in_order(&analysis, a, b, order, true);
+    else
+        test_different_objects(&analysis, a, b);
+    return result;
+}
+
 struct dependences accesses_reversed(struct nest *nest, struct loop *inner, struct access *a,
                                      struct access *b)
 {

@@ -75,4 +75,9 @@ struct dependences accesses_dependences(struct nest *nest, struct access *a, str
 struct dependences accesses_reversed(struct nest *nest, struct loop *inner, struct access *a,
                                      struct access *b);
 
+/* The same for the runs, of `a` first and of `b` second, that the formula picks: see domain.h. */
+struct formula;
+struct dependences accesses_in_order(struct nest *nest, struct access *a, struct access *b,
+                                     const struct formula *order);
+
 #endif

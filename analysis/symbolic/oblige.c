@@ -168,3 +168,11 @@ void oblige_apart(struct nest *nest, obligation_list *list, const struct object 
     obligation.may_coincide = objects_may_coincide(nest, written, other);
     obligation_add(nest->arena, list, obligation);
 }
+
+void oblige_unjudged_copies(struct arena *arena, obligation_list *list)
+{
+    obligation_add(arena, list,
+                   (struct obligation){.kind = OBLIGATION_STATED,
+                                       .of_copy = true,
+                                       .text = "the same holds where the function is inlined"});
+}

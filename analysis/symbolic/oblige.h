@@ -46,4 +46,8 @@ bool objects_may_coincide(struct nest *nest, const struct object *a, const struc
 void oblige_apart(struct nest *nest, obligation_list *list, const struct object *written,
                   const struct object *other);
 
+/* For a function whose inlined copies were not judged: its calls alone then prove none of the list.
+ */
+void oblige_unjudged_copies(struct arena *arena, obligation_list *list);
+
 #endif

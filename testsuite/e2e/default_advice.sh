@@ -57,13 +57,13 @@ END
 }
 
 test_interchange_is_not_urged_on_a_transposition() {
-    assert_equal "$(shown -fplugin-arg-paradvise-rules='vec-*' <<'END'
+    assert_equal "$(shown -fplugin-arg-paradvise-rules='vec-*,mem-*' <<'END'
 void turn(int n, double a[restrict n][n], double b[restrict n][n]) { for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) a[j][i] = b[i][j]; }
 void copy(int n, double a[restrict n][n], double b[restrict n][n]) { for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) a[j][i] = b[j][i]; }
 END
-    )" "4 vec-stride"
+    )" "4 mem-order"
 }
 
 test_no_remedy_is_news_only_for_a_plain_kernel() {
