@@ -271,9 +271,13 @@ void translator::sequence(gimple_seq body)
         /* This is how gfortran says that the next call has it as intent(out). */
         tree lost =
             lang_GNU_Fortran() && gimple_clobber_p(item) ? gimple_assign_lhs(item) : NULL_TREE;
-        if (lost && VAR_P(lost) && !is_global_var(lost) && is_gimple_reg_type(TREE_TYPE(lost)))
-            store(lost, facts::value_add(unit_facts.arena, nullptr, facts::OP_UNDEFINED,
-                                         type_of(TREE_TYPE(lost)), 0));
+        if (!lost || !VAR_P(lost) || is_global_var(lost) || !is_gimple_reg_type(TREE_TYPE(lost)))
+            continue;
+        gimple *call = item;
+        while (call->next && !is_gimple_call(call))
+            call = call->next;
+        place = place_of(gimple_location(call));
+        store(lost, facts::value_add(unit_facts.arena, nullptr, facts::OP_UNDEFINED, type_of(TREE_TYPE(lost)), 0));
     }
 }
 

@@ -129,9 +129,15 @@ static bool is_described(const struct library_function *row)
                                  TRAIT_COPIES | TRAIT_REALLOCATES);
 }
 
+bool call_is_contained(const struct value *call)
+{
+    const struct library_function *row = library_row(call->function);
+    return row && (library_find(call->function) || (!call->function->blocks.count && is_described(row)));
+}
+
 static void trace_library_call(struct tracer *tracer, struct value *call)
 {
-    const struct library_function *row = library_find(call->function);
+    const struct library_function *row = library_row(call->function);
     struct path result = {.root = ROOT_RESULT, .number = call->id};
     int64_t bytes = 0;
     for (int i = 0; i < call->operand_count; i++) {
@@ -172,7 +178,7 @@ static void trace(struct tracer *tracer, struct value *value)
     else if (value->op == OP_COPY)
         add(tracer, FLOW_COPY, path_to(tracer, value->operands[0]),
             path_to(tracer, value->operands[1]), value->number);
-    else if (value->op == OP_CALL && library_find(value->function))
+    else if (value->op == OP_CALL && call_is_contained(value))
         trace_library_call(tracer, value);
     else if (value->op == OP_RETURN && value->operand_count &&
              value->operands[0]->type->kind == TYPE_POINTER)

@@ -7,4 +7,7 @@
 /* All but what goes into and out of the calls that the table of the libraries does not describe. */
 flow_list flows_of_function(struct arena *arena, struct function *function);
 
+/* Whether the table says what it does with pointers. */
+bool call_is_contained(const struct value *call);
+
 #endif

@@ -27,6 +27,22 @@ static struct ruling rule_on(struct settling *settling, const struct obligation 
     return *(struct ruling *)*slot;
 }
 
+/* Whether a copy's obligation is one that the loop has anyway. What the caller passes can give rise
+   to others, about pointers and strides, in place of any of the loop's own. */
+static bool only_repeats(const obligation_list *list, const struct obligation *of_copy)
+{
+    static const enum obligation_kind from_arguments[] = {
+        OBLIGATION_STATED,   OBLIGATION_APART,   OBLIGATION_DISTINCT_ROWS,
+        OBLIGATION_AT_LEAST, OBLIGATION_AT_MOST, OBLIGATION_NONZERO};
+    for (int i = 0; i < COUNT_OF(from_arguments); i++)
+        if (of_copy->kind == from_arguments[i])
+            return false;
+    list_each (own, *list)
+        if (!own->of_copy && own->kind == of_copy->kind)
+            return true;
+    return false;
+}
+
 /* Keeps those that stay open. Where calls were inlined, the function's own obligations are proved
    only along with all those of the copies. Returns null, or why the advice is wrong. */
 static const char *settle_list(struct settling *settling, obligation_list *list, bool *broken)
@@ -34,7 +50,7 @@ static const char *settle_list(struct settling *settling, obligation_list *list,
     bool open_in_copy = false;
     list_each (obligation, *list) {
         struct ruling ruling = rule_on(settling, obligation);
-        open_in_copy |= obligation->of_copy && ruling.standing != STANDING_HOLDS;
+        open_in_copy |= obligation->of_copy && ruling.standing != STANDING_HOLDS && !only_repeats(list, obligation);
         if (ruling.standing <= STANDING_OPEN)
             continue;
         *broken = ruling.standing == STANDING_BROKEN;

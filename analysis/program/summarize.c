@@ -254,6 +254,7 @@ static void summarize(struct summarizer *summarizer, struct function *function)
             continue;
         enqueue(summarizer, value->function);
         struct summary_call call = call_of(arena, function, nest, value);
+        call.arguments.count = call_is_contained(value) ? 0 : call.arguments.count;
         call.doomed = !returning[value->block->id];
         list_push(arena, summary->calls, call);
     }

@@ -9,6 +9,7 @@
 #include "analysis/library/library.h"
 #include "analysis/source/loop_text.h"
 #include "analysis/threads/threads.h"
+#include "analysis/legality/guard.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -245,6 +246,22 @@ void advice_qualify(struct unit_check *check, struct finding *finding,
         arena_format(check->arena, "%s if the stated assumptions hold", finding->message);
 }
 
+/* For `fix`: the lines of a directive that tests the obligations when it runs. */
+static void add_guarded(struct unit *unit, struct finding *finding, const struct parallel_loop *loop, const char *directive)
+{
+    obligation_list guarded = guards_for(loop);
+    const char *clause = guards_clause(unit, &guarded);
+    struct finding lines = {0};
+    if (!clause)
+        return;
+    finding->obligations = guarded;
+    directive = arena_format(unit->arena, "%s %s", directive, clause);
+    directive_insert(unit, &lines, loop->source->place, directive);
+    detail_add(unit->arena, &finding->details, "guarded", "%s", directive);
+    list_each (line, lines.fixits)
+        detail_add(unit->arena, &finding->details, "guarded_line", "%s", line->text);
+}
+
 void advice_prescribe(struct unit_check *check, struct finding *finding,
                       const struct parallel_loop *loop)
 {
@@ -271,4 +288,6 @@ void advice_prescribe(struct unit_check *check, struct finding *finding,
     finding_note(arena, finding, place, "put '%s' above this loop%s", directive, flag);
     detail_add(arena, &finding->details, "pragma", "%s", directive);
     directive_insert(check->unit, finding, place, directive);
+    if (check->unit->details && finding->proved_message)
+        add_guarded(check->unit, finding, loop, directive);
 }

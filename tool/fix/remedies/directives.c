@@ -40,6 +40,32 @@ static bool openmp_is_on(struct site *site, const char *lines)
            site_refuse(site, "it needs the flag -fopenmp");
 }
 
+/* Whether the directive has a form whose `if` clause tests every obligation that is left. */
+static bool can_guard(const struct finding *finding)
+{
+    list_each (obligation, finding->obligations)
+        if (!obligation->guard && !obligation->of_copy)
+            return false;
+    return finding->obligations.count && finding->fixits.count && detail_get(&finding->details, "guarded");
+}
+
+/* The same advice in that form. */
+static struct finding *guarded(struct arena *arena, const struct finding *finding)
+{
+    struct finding *copy = arena_new(arena, struct finding);
+    *copy = *finding;
+    copy->obligations = (obligation_list){0};
+    copy->fixits = (__typeof__(copy->fixits)){0};
+    copy->details = (detail_list){0};
+    detail_add(arena, &copy->details, "pragma", "%s", detail_get(&finding->details, "guarded"));
+    list_each (detail, finding->details) {
+        if (strcmp(detail->key, "guarded_line") == 0)
+            list_push(arena, copy->fixits, (struct fixit){finding->fixits.items[0].place, detail->value});
+        list_push(arena, copy->details, *detail);
+    }
+    return copy;
+}
+
 /* Returns the lines as one, or null if they cannot go where they should. */
 static const char *insert_fixits(struct site *site, struct patch *patch)
 {
@@ -61,7 +87,7 @@ static const char *insert_fixits(struct site *site, struct patch *patch)
     return text_list_join(site->arena, &lines, " ");
 }
 
-void offer_directive(struct site *site)
+static void offer_as_advised(struct site *site)
 {
     const char *pragma = detail_get(&site->finding->details, "pragma");
     struct range replaced = line_in_detail(site, "replaces_line");
@@ -95,6 +121,14 @@ void offer_directive(struct site *site)
                                 pragma ? pragma : lines);
     add_caveats(site, patch);
     patch_offer(site, patch);
+}
+
+void offer_directive(struct site *site)
+{
+    __typeof__(site->finding) advised = site->finding;
+    site->finding = can_guard(advised) ? guarded(site->arena, advised) : advised;
+    offer_as_advised(site);
+    site->finding = advised;
 }
 
 static bool directive_has(const struct site *site, struct range directive, const char *word)
