@@ -58,10 +58,10 @@ bench:
 	@$(MAKE) -s -j$(JOBS) all test-programs
 	@bench/run $(T)
 
-# Programs under testsuite/cases, and in folders named data, are inputs: often faulty on purpose.
+# Programs under testsuite/cases and testsuite/whole, and in folders named data, are inputs: often faulty on purpose.
 PRODUCT := base runtime model analysis rules plugin tool
 CODE := $(shell find $(wildcard $(PRODUCT) testsuite bench examples) \
-	\( -path testsuite/cases -o -name data \) -prune -o \
+	\( -path testsuite/cases -o -path testsuite/whole -o -name data \) -prune -o \
 	\( -name '*.[ch]' -o -name '*.cc' -o -name '*.cpp' \) -print)
 SCRIPTS = $(shell grep -rlE '^\#(!/usr/bin/env bash|!/bin/sh| shellcheck shell=)' \
 	$(wildcard .ci scripts testsuite bench examples packaging))

@@ -110,7 +110,10 @@ struct record {
     flow_list flows; /* of the static initializers */
     LIST(struct symbol_alias) aliases;
     text_list variables; /* the symbols of those that it defines for other units */
-    bool stale; /* not stored: a source has changed since, so its summaries prove nothing */
+
+    /* Not stored. */
+    bool stale;           /* its source has changed since, so its summaries prove nothing */
+    text_list unrecorded; /* the units in the same binary that have no record */
 };
 typedef LIST(struct record *) record_list;
 

@@ -34,7 +34,6 @@ struct report {
     finding_list minor;              /* what report_select took out as not worthwhile */
     const char *rules;               /* the list that report_select was given */
 
-    bool partial;   /* the program is known to have code of the user's without a record */
     text_list gaps; /* what to rebuild, so that more loops can be decided */
 
     struct map source_of_pointer, source_of_name, source_of_path;

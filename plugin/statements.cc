@@ -277,7 +277,8 @@ void translator::sequence(gimple_seq body)
         while (call->next && !is_gimple_call(call))
             call = call->next;
         place = place_of(gimple_location(call));
-        store(lost, facts::value_add(unit_facts.arena, nullptr, facts::OP_UNDEFINED, type_of(TREE_TYPE(lost)), 0));
+        store(lost, facts::value_add(unit_facts.arena, nullptr, facts::OP_UNDEFINED,
+                                     type_of(TREE_TYPE(lost)), 0));
     }
 }
 

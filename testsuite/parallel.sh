@@ -70,3 +70,21 @@ run_pasted_nests() {
     "$GCC" -fopenmp pasted.c main.o -o pasted
     OMP_NUM_THREADS=3 ./pasted | diff <(grep ^nest trace.txt) - || fail "threads change a result"
 }
+
+# judge_split_nests SEED COUNT: the same counts for programs that are spread over three files. Their
+# callers break assumptions on purpose, so only "yes" is a claim.
+judge_split_nests() {
+    local file
+    "$TOOLS/split_nests" "$1" "$2"
+    printf '#include "%s"\n' trace.h kernels.c helpers.c callers.c |
+        "$GCC" -w -DTRACED -I. -I"$DATA/nests" -xc - -o traced
+    ./traced >trace.txt
+    for file in kernels helpers callers; do
+        with_plugin "$file.c" -w -fplugin-arg-paradvise-quiet -c
+    done
+    "$PARADVISE" report --all --format=json kernels.o helpers.o callers.o |
+        jq -r '.loops[] | select(.file == "kernels.c") | [.line, .parallel, .clauses // ""] | @tsv' |
+        sed 's/\tassuming\t/\topen\t/' >table.txt
+    sed '1s/.*/static unsigned nest: affine/' kernels.c >numbered.txt
+    awk -f "$DATA/nests/judge.awk" table.txt trace.txt numbered.txt
+}

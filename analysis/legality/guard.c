@@ -36,8 +36,8 @@ static bool can_evaluate(struct guard *guard, struct value *value)
     guard->reads_memory |= value->block != nest->loop->header;
     return value->block == nest->loop->header ||
            (value->block->loop == nest->loop && loop_always_runs(nest->loop, value->block)) ||
-           (value->block == value->block->loop->header && value->block->loop->parent == nest->loop &&
-            loop_always_runs(nest->loop, value->block));
+           (value->block == value->block->loop->header &&
+            value->block->loop->parent == nest->loop && loop_always_runs(nest->loop, value->block));
 }
 
 /* Of the terms with that sign, without it; "0" if there are none. */
@@ -63,7 +63,8 @@ static const char *name_terms(struct guard *guard, const struct poly *poly, int 
             list_push(guard->arena, factors, name);
         }
         if (llabs(term->coefficient) != 1 || !factors.count)
-            list_push(guard->arena, factors, arena_format(guard->arena, "%lld", llabs(term->coefficient)));
+            list_push(guard->arena, factors,
+                      arena_format(guard->arena, "%lld", llabs(term->coefficient)));
         list_push(guard->arena, terms, text_list_join(guard->arena, &factors, " * "));
     }
     return terms.count ? text_list_join(guard->arena, &terms, " + ") : "0";
@@ -114,14 +115,17 @@ static bool find_stretch(struct guard *guard, const struct object *object, struc
             continue;
         struct value *start = start_of(nest, access);
         if (!start || !is_only_walked(guard->loop, access) || start->op == OP_FIELD ||
-            (stretch->start && !poly_equal(nest_poly(nest, start), nest_poly(nest, stretch->start))))
+            (stretch->start &&
+             !poly_equal(nest_poly(nest, start), nest_poly(nest, stretch->start))))
             return false;
         struct range bytes = range_of_access(&guard->ranging, access);
         bytes = stretch->start ? range_join(&guard->ranging, stretch->bytes, bytes) : bytes;
-        const char *name = start->op == OP_ADDRESS ? start->variable->name : spell_value(nest->unit, start);
+        const char *name =
+            start->op == OP_ADDRESS ? start->variable->name : spell_value(nest->unit, start);
         bool is_pointer = start->op != OP_ADDRESS || start->variable->type->kind == TYPE_ARRAY;
         if (!bytes.first || !name || !is_pointer || object->owned || strpbrk(name, "[(&*+ ") ||
-            strstr(name, "...") || !name_reaches(guard->loop, name, access) || !can_evaluate(guard, start))
+            strstr(name, "...") || !name_reaches(guard->loop, name, access) ||
+            !can_evaluate(guard, start))
             return false;
         *stretch = (struct stretch){start, name, bytes};
     }
@@ -140,19 +144,23 @@ static const struct type *element_of(const struct stretch *stretch)
 }
 
 /* "a + n", in elements of that size. A size of 1 counts bytes, whatever the pointer's type. */
-static const char *name_limit(struct guard *guard, const struct stretch *stretch, bool is_end, int64_t size)
+static const char *name_limit(struct guard *guard, const struct stretch *stretch, bool is_end,
+                              int64_t size)
 {
     const struct poly *offset = poly_divide_exactly(
-        guard->arena, is_end ? poly_offset(guard->arena, stretch->bytes.last, 1) : stretch->bytes.first, size);
+        guard->arena,
+        is_end ? poly_offset(guard->arena, stretch->bytes.last, 1) : stretch->bytes.first, size);
     const char *added = offset ? name_terms(guard, offset, 1) : NULL;
     const char *taken = added ? name_terms(guard, poly_scale(guard->arena, offset, -1), 1) : NULL;
     if (!taken)
         return NULL;
     bool takes = strcmp(taken, "0") != 0, adds = strcmp(added, "0") != 0;
-    return arena_format(guard->arena, "%s%s%s%s%s%s%s", size == 1 ? "(const char *)" : "", stretch->name,
-                        adds ? " + " : "", adds ? added : "",
-                        !takes ? "" : strchr(taken, '+') ? " - (" : " - ", takes ? taken : "",
-                        strchr(taken, '+') ? ")" : "");
+    return arena_format(guard->arena, "%s%s%s%s%s%s%s", size == 1 ? "(const char *)" : "",
+                        stretch->name, adds ? " + " : "", adds ? added : "",
+                        !takes               ? ""
+                        : strchr(taken, '+') ? " - ("
+                                             : " - ",
+                        takes ? taken : "", strchr(taken, '+') ? ")" : "");
 }
 
 static const char *test_apart(struct guard *guard, const struct dependence *dependence)
@@ -162,14 +170,16 @@ static const char *test_apart(struct guard *guard, const struct dependence *depe
         !find_stretch(guard, dependence->sink->object, &b))
         return NULL;
     const struct type *one = element_of(&a), *other = element_of(&b);
-    bool are_alike = one->kind == TYPE_REAL && other->kind == TYPE_REAL && one->size == other->size && one->size <= (int64_t)sizeof(double);
+    bool are_alike = one->kind == TYPE_REAL && other->kind == TYPE_REAL &&
+                     one->size == other->size && one->size <= (int64_t)sizeof(double);
     int64_t size = are_alike ? one->size : 1;
     const char *limits[] = {name_limit(guard, &a, true, size), name_limit(guard, &b, false, size),
                             name_limit(guard, &b, true, size), name_limit(guard, &a, false, size)};
     for (int i = 0; i < COUNT_OF(limits); i++)
         if (!limits[i])
             return NULL;
-    return arena_format(guard->arena, "%s <= %s || %s <= %s", limits[0], limits[1], limits[2], limits[3]);
+    return arena_format(guard->arena, "%s <= %s || %s <= %s", limits[0], limits[1], limits[2],
+                        limits[3]);
 }
 
 static const char *conjunction(struct unit *unit, const text_list *tests)
@@ -177,8 +187,11 @@ static const char *conjunction(struct unit *unit, const text_list *tests)
     text_list parts = {0};
     list_each (test, *tests)
         list_push(unit->arena, parts,
-                  tests->count > 1 && strstr(*test, "||") && !strstr(*test, "&&") ? arena_format(unit->arena, "(%s)", *test) : *test);
-    return text_list_join(unit->arena, &parts, unit->language == LANGUAGE_FORTRAN ? " .and. " : " && ");
+                  tests->count > 1 && strstr(*test, "||") && !strstr(*test, "&&")
+                      ? arena_format(unit->arena, "(%s)", *test)
+                      : *test);
+    return text_list_join(unit->arena, &parts,
+                          unit->language == LANGUAGE_FORTRAN ? " .and. " : " && ");
 }
 
 static const char *guard_of(const struct parallel_loop *loop, const struct dependence *dependence)
@@ -188,7 +201,8 @@ static const char *guard_of(const struct parallel_loop *loop, const struct depen
     const char *test = assumption->kind == ASSUME_NO_OVERLAP ? test_apart(&guard, dependence)
                        : assumption->kind != ASSUME_STRIDE   ? NULL
                        : !assumption->nonzero ? comparison(&guard, assumption->condition, ">=")
-                                              : comparison(&guard, assumption->condition, is_fortran(&guard) ? "/=" : "!=");
+                                              : comparison(&guard, assumption->condition,
+                                                           is_fortran(&guard) ? "/=" : "!=");
     text_list tests = {0}, sizes = {0};
     list_each (size, guard.ranging.positive) {
         list_push(guard.arena, sizes, comparison(&guard, *size, ">"));
@@ -197,7 +211,8 @@ static const char *guard_of(const struct parallel_loop *loop, const struct depen
     /* Fortran may evaluate both sides of an .and. */
     if (guard.reads_memory) {
         guard.reads_memory = false;
-        list_push(guard.arena, tests, comparison(&guard, nest_bound(loop->nest, loop->nest->loop)->span, ">"));
+        list_push(guard.arena, tests,
+                  comparison(&guard, nest_bound(loop->nest, loop->nest->loop)->span, ">"));
         test = list_last(tests) && !guard.reads_memory && !is_fortran(&guard) ? test : NULL;
     }
     if (!test)
@@ -231,7 +246,8 @@ obligation_list guards_for(const struct parallel_loop *loop)
             if (raised.count == 1 && obligation->id == raised.items[0].id) {
                 /* Two dependences with one obligation would need both their tests. */
                 const char *guard = guard_of(loop, dependence);
-                bool is_second = obligation->guard && (!guard || strcmp(guard, obligation->guard) != 0);
+                bool is_second =
+                    obligation->guard && (!guard || strcmp(guard, obligation->guard) != 0);
                 if (is_second || !guard)
                     return loop->obligations;
                 obligation->guard = guard;
@@ -250,5 +266,6 @@ const char *guards_clause(struct unit *unit, const obligation_list *obligations)
             text_list_add(unit->arena, &tests, obligation->guard);
     }
     const char *clause = arena_format(unit->arena, "if(%s)", conjunction(unit, &tests));
-    return tests.count && tests.count <= MOST_GUARDS && strlen(clause) <= LONGEST_CLAUSE ? clause : NULL;
+    return tests.count && tests.count <= MOST_GUARDS && strlen(clause) <= LONGEST_CLAUSE ? clause
+                                                                                         : NULL;
 }

@@ -51,7 +51,9 @@ static const char *name_in_loop(const struct parallel_loop *loop, const struct p
                 !poly_equal(nest_poly(nest, used), poly))
                 continue;
             const char *text = loaded ? spell_value(loop->unit, used) : used->variable->name;
-            if (!strpbrk(text, "[(") && loop_uses_name(loop, text))
+            if (!strpbrk(text, "[(") &&
+                loop_uses_name(loop, arena_copy_n(nest->arena, text + (*text == '*'),
+                                                  name_length(text + (*text == '*')))))
                 return text;
         }
     }

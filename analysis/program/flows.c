@@ -132,7 +132,8 @@ static bool is_described(const struct library_function *row)
 bool call_is_contained(const struct value *call)
 {
     const struct library_function *row = library_row(call->function);
-    return row && (library_find(call->function) || (!call->function->blocks.count && is_described(row)));
+    return row &&
+           (library_find(call->function) || (!call->function->blocks.count && is_described(row)));
 }
 
 static void trace_library_call(struct tracer *tracer, struct value *call)

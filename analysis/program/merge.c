@@ -120,6 +120,6 @@ void program_merge(struct report *report)
     drop_copies(report);
     link_time_settle(report->arena, &report->records);
     report_add_sources(report);
-    report->gaps = program_settle(report->arena, &report->records, !report->partial);
+    report->gaps = program_settle(report->arena, &report->records, true);
     merge_records(report);
 }

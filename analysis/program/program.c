@@ -48,6 +48,11 @@ static void define_aliases(struct program *program, const struct record *record)
     }
 }
 
+static bool loads_code(const struct summary_call *call)
+{
+    return strcmp(call->callee.symbol, "dlopen") == 0 || strcmp(call->callee.symbol, "dlsym") == 0;
+}
+
 /* Code without a record gets to run if code with one calls it. */
 static void link_calls(struct program *program, struct definition *caller)
 {
@@ -57,7 +62,7 @@ static void link_calls(struct program *program, struct definition *caller)
         struct routine *callee = program_routine(program, caller->record, call->callee.symbol);
         if (callee)
             list_push(program->arena, callee->callers, (struct call_site){caller, call});
-        program->closed &= callee ? !callee->disputed : call->system;
+        program->closed &= callee ? !callee->disputed : call->system && !loads_code(call);
     }
 }
 
@@ -68,6 +73,7 @@ struct program *program_index(struct arena *arena, const record_list *records, b
     list_each (slot, *records) {
         struct record *record = *slot;
         program->closed &= record->link_time || (record->summarized && !record->stale);
+        program->closed &= !record->unrecorded.count;
         if (record->summarized)
             list_each (summary, record->functions)
                 define(program, record, summary);

@@ -12,6 +12,7 @@ struct settling {
     struct map rulings, freed;
     text_list gaps;
     struct map told;
+    bool lacks_records; /* more of them might decide some loop */
 };
 
 /* A finding repeats the obligations of its loop. */
@@ -50,7 +51,8 @@ static const char *settle_list(struct settling *settling, obligation_list *list,
     bool open_in_copy = false;
     list_each (obligation, *list) {
         struct ruling ruling = rule_on(settling, obligation);
-        open_in_copy |= obligation->of_copy && ruling.standing != STANDING_HOLDS && !only_repeats(list, obligation);
+        open_in_copy |= obligation->of_copy && ruling.standing != STANDING_HOLDS &&
+                        !only_repeats(list, obligation);
         if (ruling.standing <= STANDING_OPEN)
             continue;
         *broken = ruling.standing == STANDING_BROKEN;
@@ -66,31 +68,53 @@ static const char *settle_list(struct settling *settling, obligation_list *list,
     list_each (obligation, *list)
         if (open_in_copy || rule_on(settling, obligation).standing == STANDING_OPEN)
             list_push(settling->arena, open, *obligation);
+    list_each (obligation, open)
+        settling->lacks_records |= obligation->kind == OBLIGATION_APART;
     *list = open;
     return NULL;
 }
 
+static void tell(struct settling *settling, const char *gap)
+{
+    void **told = map_at_text(settling->program->arena, &settling->told, gap);
+    if (!*told)
+        list_push(settling->arena, settling->gaps, *told = (void *)gap);
+}
+
 static void note_gap(struct settling *settling, const struct call_verdict *verdict)
 {
-    struct arena *arena = settling->arena;
     const struct routine *routine = verdict->disputed;
     const struct definition *first = routine ? routine->definitions.items[0] : NULL;
-    const char *gap = NULL;
+    settling->lacks_records |= verdict->unrecorded || routine;
     if (verdict->unrecorded)
-        gap = arena_format(arena,
-                           "'%s' has no record: build the file that defines it with the plugin",
-                           verdict->unrecorded);
+        tell(
+            settling,
+            arena_format(
+                settling->arena,
+                "no record defines '%s': build its file with the plugin, and give it to the report",
+                verdict->unrecorded));
     else if (first && routine->definitions.count > 1 && !first->summary->repeatable)
-        gap = arena_format(
-            arena, "'%s' is defined in both %s and %s: give the report one program at a time",
-            first->summary->name, first->record->source,
-            list_last(routine->definitions)->record->source);
-    else if (first && first->record->stale)
-        gap = arena_format(arena, "%s has changed since it was compiled: build it again",
-                           first->record->source);
-    void **told = gap ? map_at_text(settling->program->arena, &settling->told, gap) : NULL;
-    if (told && !*told)
-        list_push(arena, settling->gaps, *told = (void *)gap);
+        tell(
+            settling,
+            arena_format(settling->arena,
+                         "'%s' is defined in both %s and %s: give the report one program at a time",
+                         first->summary->name, first->record->source,
+                         list_last(routine->definitions)->record->source));
+}
+
+static void name_units_to_rebuild(struct settling *settling, const struct record *record)
+{
+    struct arena *arena = settling->arena;
+    list_each (unit, record->unrecorded)
+        tell(settling, arena_format(arena, "%s has no record: build it with the plugin", *unit));
+    if (record->stale)
+        tell(settling,
+             arena_format(arena, "the record of %s is stale: build it again", record->source));
+    else if (!record->summarized && !record->link_time)
+        tell(settling, arena_format(arena,
+                                    "the record of %s does not cover all its functions: if an "
+                                    "earlier paradvise wrote it, build it again",
+                                    record->source));
 }
 
 /* Returns whether the loop is legal now. */
@@ -215,6 +239,9 @@ text_list program_settle(struct arena *arena, const record_list *records, bool w
     meet_thread_state(arena, records);
     list_each (record, *records)
         settle_record(&settling, *record);
+    if (settling.lacks_records)
+        list_each (record, *records)
+            name_units_to_rebuild(&settling, *record);
     arena_destroy(settling.program->arena);
     return settling.gaps;
 }

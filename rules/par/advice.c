@@ -5,11 +5,11 @@
 #include "analysis/cost/work.h"
 #include "analysis/ir/callers.h"
 #include "analysis/legality/directive.h"
+#include "analysis/legality/guard.h"
 #include "analysis/legality/naming.h"
 #include "analysis/library/library.h"
 #include "analysis/source/loop_text.h"
 #include "analysis/threads/threads.h"
-#include "analysis/legality/guard.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -247,7 +247,8 @@ void advice_qualify(struct unit_check *check, struct finding *finding,
 }
 
 /* For `fix`: the lines of a directive that tests the obligations when it runs. */
-static void add_guarded(struct unit *unit, struct finding *finding, const struct parallel_loop *loop, const char *directive)
+static void add_guarded(struct unit *unit, struct finding *finding,
+                        const struct parallel_loop *loop, const char *directive)
 {
     obligation_list guarded = guards_for(loop);
     const char *clause = guards_clause(unit, &guarded);

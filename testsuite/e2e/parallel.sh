@@ -13,6 +13,14 @@ test_random_nests_never_race() {
     run_pasted_nests
 }
 
+test_random_programs_of_several_files_never_race() {
+    local counts dependent wrong independent found
+    counts=$(judge_split_nests 1 150)
+    read -r _ dependent wrong independent found <<<"$counts"
+    ((wrong == 0)) || fail "$(cat verdicts.txt)"
+    ((dependent > 30 && found * 2 > independent)) || fail "proved $found of $independent"
+}
+
 test_kernels_get_advice_on_their_outermost_loops() {
     local source level
     for source in "${KERNELS[@]}"; do

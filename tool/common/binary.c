@@ -2,11 +2,13 @@
    so sizes are checked here. */
 #include "tool/common/binary.h"
 
+#include "base/map.h"
 #include "tool/common/workers.h"
 
 #include <ar.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <gelf.h>
 #include <glib.h>
 #include <string.h>
@@ -21,6 +23,7 @@ struct reading {
     struct arena *arena;
     record_list *records;
     bool saw_lto;
+    text_list units; /* the source files that its symbols name */
 };
 
 static const char *read_file(struct reading *reading, const char *path, bool is_member);
@@ -54,6 +57,41 @@ static const char *read_section(struct reading *reading, const char *bytes, size
     return NULL;
 }
 
+static void read_units(struct reading *reading, Elf *elf, Elf_Scn *section, const GElf_Shdr *about)
+{
+    /* The start-up files of glibc and GCC. */
+    static const char *const ignored[] = {
+        "",           "crt*",      "?crt1.o",        "<artificial>",
+        "*.oS",       "init.c",    "static-reloc.c", "abi-note.c",
+        "elf-init.c", "libgcc2.c", "offloadstuff.c"};
+    Elf_Data *data = elf_getdata(section, NULL);
+    GElf_Sym symbol;
+    for (int i = 0; data && i < (int)about->sh_info && gelf_getsym(data, i, &symbol); i++) {
+        const char *name = GELF_ST_TYPE(symbol.st_info) == STT_FILE
+                               ? elf_strptr(elf, about->sh_link, symbol.st_name)
+                               : NULL;
+        for (int j = 0; name && j < COUNT_OF(ignored); j++)
+            name = fnmatch(ignored[j], name, 0) == 0 ? NULL : name;
+        if (name)
+            list_push(reading->arena, reading->units, arena_copy(reading->arena, name));
+    }
+}
+
+/* The first of the file's records carries the names of the units that left none. */
+static void note_unrecorded(struct reading *reading, struct record **records, int count)
+{
+    struct map recorded = {0};
+    for (int i = 0; i < count; i++)
+        ++*(uintptr_t *)map_at_text(reading->arena, &recorded, basename(records[i]->source));
+    list_each (unit, reading->units) {
+        uintptr_t *left = (uintptr_t *)map_at_text(reading->arena, &recorded, basename(*unit));
+        if (*left)
+            --*left;
+        else if (count)
+            list_push(reading->arena, records[0]->unrecorded, *unit);
+    }
+}
+
 static const char *read_object(struct reading *reading, Elf *elf, size_t size)
 {
     GElf_Ehdr header;
@@ -69,6 +107,8 @@ static const char *read_object(struct reading *reading, Elf *elf, size_t size)
             gelf_getshdr(section, &about) ? elf_strptr(elf, names, about.sh_name) : NULL;
         if (!name)
             return "its table of sections is damaged";
+        if (about.sh_type == SHT_SYMTAB)
+            read_units(reading, elf, section, &about);
         reading->saw_lto |= g_str_has_prefix(name, ".gnu.lto_");
         if (strcmp(name, RECORD_SECTION) != 0 || about.sh_type == SHT_NOBITS)
             continue;
@@ -172,11 +212,13 @@ static const char *read_file(struct reading *reading, const char *path, bool is_
 const char *binary_read_records(struct arena *arena, const char *path, record_list *records,
                                 const char **why_none)
 {
-    struct reading reading = {arena, records, false};
+    struct reading reading = {.arena = arena, .records = records};
     int before = records->count;
     const char *error = read_file(&reading, path, false);
     for (int i = before; i < records->count; i++)
         records->items[i]->binary = arena_copy(arena, path);
+    if (records->count > before)
+        note_unrecorded(&reading, records->items + before, records->count - before);
     if (!error && why_none && records->count == before)
         *why_none = reading.saw_lto
                         ? "no record outside its -flto bytecode; report on the linked program, or "

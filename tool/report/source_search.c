@@ -41,6 +41,9 @@ void sources_search(struct report *report)
                     (void *)(g_file_test(path, G_FILE_TEST_EXISTS)
                                  ? path
                                  : search(arena, (*record)->binary, path, file->digest));
+            const char *found = map_get_text(&report->found_paths, path);
+            if (found && file == (*record)->files.items && (*record)->summarized)
+                (*record)->stale = !source_has_digest(found, file->digest);
         }
     }
 }

@@ -46,7 +46,8 @@ static bool can_guard(const struct finding *finding)
     list_each (obligation, finding->obligations)
         if (!obligation->guard && !obligation->of_copy)
             return false;
-    return finding->obligations.count && finding->fixits.count && detail_get(&finding->details, "guarded");
+    return finding->obligations.count && finding->fixits.count &&
+           detail_get(&finding->details, "guarded");
 }
 
 /* The same advice in that form. */
@@ -60,7 +61,8 @@ static struct finding *guarded(struct arena *arena, const struct finding *findin
     detail_add(arena, &copy->details, "pragma", "%s", detail_get(&finding->details, "guarded"));
     list_each (detail, finding->details) {
         if (strcmp(detail->key, "guarded_line") == 0)
-            list_push(arena, copy->fixits, (struct fixit){finding->fixits.items[0].place, detail->value});
+            list_push(arena, copy->fixits,
+                      (struct fixit){finding->fixits.items[0].place, detail->value});
         list_push(arena, copy->details, *detail);
     }
     return copy;
