@@ -14,6 +14,7 @@ advice_on() {
 
 assert_names_decide_nothing() {
     local file copy flags style
+    (($# > 0)) || fail "the sample is empty"
     for file; do
         copy=${file##*/}
         read -ra flags <<<"$(sed -n 's/.*flags: \([^;]*\);.*/\1/p' "$file") -w -I${file%/*}"
@@ -30,18 +31,23 @@ assert_names_decide_nothing() {
     [[ ! -f differences ]] || fail "$(<differences)"
 }
 
-# cases_named PATTERN EVERY
+# cases_named PATTERN EVERY: a sample that a new case does not shift. The cases of source forms rest
+# on columns and blanks, which other names would disturb.
 cases_named() {
-    find "$TOP/testsuite/cases" -name "$1" | sort | awk -v every="${EVERY:-$2}" 'NR % every == 0'
+    local file sum
+    for file in "$TOP"/testsuite/cases/{build,gpu,par,share,thread,vec}/$1; do
+        sum=$(cksum <<<"${file##*/}")
+        [[ ! -f $file ]] || ((${sum%% *} % ${EVERY:-$2})) || echo "$file"
+    done
 }
 
 test_renaming_changes_no_advice_in_c() {
-    mapfile -t files < <(cases_named '*.c' 3)
+    mapfile -t files < <(cases_named '*.c' 4)
     assert_names_decide_nothing "${files[@]}"
 }
 
 test_renaming_changes_no_advice_in_cpp() {
-    mapfile -t files < <(cases_named '*.cpp' 12)
+    mapfile -t files < <(cases_named '*.cpp' 8)
     assert_names_decide_nothing "${files[@]}"
 }
 
