@@ -1,4 +1,4 @@
-// flags: -std=c++20
+// flags: -std=c++20;
 // Functions, classes and names of C++.
 #include <vector>
 #include <tuple>

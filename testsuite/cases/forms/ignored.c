@@ -1,4 +1,4 @@
-// flags: -fno-openmp
+// flags: -fno-openmp;
 // Directives that this compile passes over, and the next one will not.
 #define N 100000
 float x[N], grid[1000][1000], total;

@@ -1,4 +1,4 @@
-// flags: -std=c++20
+// flags: -std=c++20;
 // Functions that hold no directive, and loops that a region encloses.
 #include <coroutine>
 constexpr int N = 100000;

@@ -1,4 +1,4 @@
-! flags: -ffree-line-length-40 -nostdinc
+! flags: -ffree-line-length-40 -nostdinc;
 ! A directive must fit the line length.
 subroutine s(x, y, n)
   real x(n), y(n)
