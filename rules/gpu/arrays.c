@@ -265,6 +265,9 @@ static void measure(struct arrays *arrays, struct array *array)
             obstruct(arrays, unknown, "is in an array whose extent could not be worked out",
                      "if you know the array's length, write its 'map' clause by hand");
     }
+    if (array->section.first && array->root->op == OP_ADDRESS && !array->type)
+        obstruct(arrays, array->accesses.items[0], "is in a structure, which has no sections",
+                 "point to the array from a local variable, and use that in the loop");
     list_each (access, array->accesses)
         if ((*access)->writes && array->direction != MAP_FROM)
             array->direction = is_overwritten(nest, array, *access) ? MAP_FROM : MAP_TOFROM;

@@ -124,3 +124,8 @@ void start(pthread_t *thread)
     pthread_attr_t a; pthread_attr_init(&a); pthread_attr_setschedpolicy(&a, SCHED_FIFO);
     pthread_create(thread, &a, work, 0);
 }
+struct { float first[N], second[N]; } both;
+void in_structure(int n)
+{
+    for (int i = 0; i < n; i++) both.first[i] = both.second[i] * x[i]; // fix-it: par
+}
