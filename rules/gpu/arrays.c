@@ -377,7 +377,7 @@ static void check_name(struct arrays *arrays, const struct array *array)
                  "use the array in the loop's own text, by a plain name that is declared above it");
     else if (nest->unit->language == LANGUAGE_FORTRAN && element && element->kind == TYPE_RECORD)
         obstruct(arrays, array->accesses.items[0],
-                 "has a type with components that a map leaves behind",
+                 "is of a derived type, which a map may not take whole",
                  "keep the numbers that the loop uses in a plain array");
     else if (mentions_of(nest->unit, source->function, NULL, array->name) & MENTION_THREADPRIVATE)
         obstruct(arrays, array->accesses.items[0], "is threadprivate", "use a shared array");
