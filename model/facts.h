@@ -46,6 +46,9 @@ struct type {
     const struct shape *shape; /* or null */
     bool is_enum;
     bool is_restrict, is_reference, is_const;
+    /* A copy is more than its bytes: it runs the class's own code, or takes components along. */
+    bool copies_deeply;
+    bool needs_constructing;
 };
 
 enum storage {
@@ -67,11 +70,15 @@ struct variable {
     bool is_parameter, is_volatile, read_only;
     bool defined;          /* its storage is in this unit */
     bool address_taken;    /* as the front end saw it */
+    bool has_aliases;      /* the unit also calls it by another name */
+    bool initialized;      /* static, and declared with a value */
+    struct function *host; /* of a static variable of a Fortran procedure */
     struct block *scope;   /* where a local's lifetime begins */
     bool escapes;          /* from body.h: a local's address is stored, or passed to a call */
     bool promoted;         /* from body.h: it lives in SSA values, not in memory */
     bool lasts;            /* from body.h: some function may read what an earlier call left there */
     bool captured;         /* from body.h: a nested procedure names it too */
+    LIST(struct place) callee_uses; /* from body.h: the calls in which that procedure does */
     int number;            /* tells apart the statics of one name; for a local, see origin.h */
     struct loop *home;     /* cache for body.h */
     text_list targets;     /* the variables, by name, that its static initializer points into */
@@ -261,8 +268,9 @@ struct flags {
     bool versions_strides;  /* GCC copies a loop for the case that a stride is 1 */
     enum cost_model cost_model;
     bool trapping_math, errno_math, associative_math, finite_math;
-    bool wraps;       /* signed integers do, as with -fwrapv */
-    int vector_bytes; /* that the target prefers; 0 if it has no vectors */
+    bool wraps;          /* signed integers do, as with -fwrapv */
+    bool traps_overflow; /* of signed integers */
+    int vector_bytes;    /* that the target prefers; 0 if it has no vectors */
 };
 
 struct function {

@@ -5,7 +5,7 @@
 namespace
 {
 
-facts::map types, pointer_types, names, functions, globals, namesakes;
+facts::map types, pointer_types, names, functions, globals, namesakes, by_symbol;
 
 const char *copy(const std::string &text)
 {
@@ -80,6 +80,26 @@ const facts::shape *shape_of(tree type)
     for (int i = 0; i < array->rank; i++)
         shape->strides[i] = constant_or_zero(array->strides[i]);
     return shape;
+}
+
+/* An allocatable component looks like a pointer here. */
+bool holds_pointer(tree type)
+{
+    type = strip_array_types(type);
+    if (RECORD_OR_UNION_TYPE_P(type))
+        for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
+            if (TREE_CODE(field) == FIELD_DECL && holds_pointer(TREE_TYPE(field)))
+                return true;
+    return POINTER_TYPE_P(type);
+}
+
+bool copies_deeply(tree type)
+{
+    type = strip_array_types(type);
+    if (!RECORD_OR_UNION_TYPE_P(type) || !COMPLETE_TYPE_P(type))
+        return false;
+    return lang_GNU_Fortran() ? holds_pointer(type)
+                              : trivially_copyable_p && !trivially_copyable_p(type);
 }
 
 const char *type_name(tree type)
@@ -201,6 +221,20 @@ tree behind_aliases(tree declaration)
     return target && TREE_CODE(target) == FUNCTION_DECL ? target : declaration;
 }
 
+/* The symbol behind any aliases. The compiler's own variables have none until they are written. */
+const char *storage_name(tree declaration)
+{
+    varpool_node *node = varpool_node::get(declaration);
+    if (node && node->alias && node->analyzed)
+        declaration = node->ultimate_alias_target()->decl;
+    else if (node && node->alias && node->alias_target && DECL_P(node->alias_target))
+        return storage_name(node->alias_target);
+    else if (tree alias = lookup_attribute("alias", DECL_ATTRIBUTES(declaration)))
+        return TREE_STRING_POINTER(TREE_VALUE(TREE_VALUE(alias)));
+    bool is_named = TREE_PUBLIC(declaration) || DECL_ASSEMBLER_NAME_SET_P(declaration);
+    return is_named ? symbol_of(declaration) : copy("." + std::to_string(DECL_UID(declaration)));
+}
+
 } // namespace
 
 /* pkg-config names an installed library's folder with a plain -I, so GCC takes its headers for the
@@ -251,6 +285,8 @@ const facts::type *type_of(tree type)
         described->is_restrict = TYPE_RESTRICT(type);
         described->is_reference = TREE_CODE(type) == REFERENCE_TYPE;
         described->is_const = TYPE_READONLY(type);
+        described->copies_deeply = copies_deeply(type);
+        described->needs_constructing = TYPE_NEEDS_CONSTRUCTING(strip_array_types(type));
         if (POINTER_TYPE_P(type) || TREE_CODE(type) == ARRAY_TYPE)
             described->target = type_of(TREE_TYPE(type));
         else if (described->kind == facts::TYPE_POINTER)
@@ -304,10 +340,14 @@ facts::variable *describe_variable(tree declaration)
     variable->address_taken = TREE_ADDRESSABLE(declaration);
     variable->defined = !DECL_EXTERNAL(declaration);
     if (VAR_P(declaration) && is_global_var(declaration)) {
-        variable->storage = DECL_THREAD_LOCAL_P(declaration) ? facts::STORAGE_THREAD
-                            : TREE_PUBLIC(declaration)       ? facts::STORAGE_GLOBAL
-                                                             : facts::STORAGE_STATIC;
+        bool per_thread = DECL_THREAD_LOCAL_P(declaration) || DECL_HARD_REGISTER(declaration);
+        variable->storage = per_thread                 ? facts::STORAGE_THREAD
+                            : TREE_PUBLIC(declaration) ? facts::STORAGE_GLOBAL
+                                                       : facts::STORAGE_STATIC;
         variable->read_only = TREE_READONLY(declaration);
+        variable->initialized = DECL_INITIAL(declaration);
+        if (tree host = lang_GNU_Fortran() ? decl_function_context(declaration) : NULL_TREE)
+            variable->host = function_of(host);
         walk_tree(&DECL_INITIAL(declaration), note_target, variable, nullptr);
         if (DECL_INITIAL(declaration))
             note_numbers(variable, DECL_INITIAL(declaration));
@@ -326,8 +366,16 @@ facts::variable *global_variable(tree declaration)
                                               variable->symbol ? variable->symbol : "");
             variable->number = intptr_t(*count);
             *count = reinterpret_cast<void *>(intptr_t(variable->number) + 1);
+            if (decl_function_context(declaration))
+                return variable;
         }
-        return variable;
+        void **slot = facts::map_at_text(unit_facts.arena, &by_symbol, storage_name(declaration));
+        auto *first = static_cast<facts::variable *>(*slot ? *slot : *slot = variable);
+        first->has_aliases |=
+            variable->name && first->name && strcmp(variable->name, first->name) != 0;
+        first->address_taken |= variable->address_taken;
+        first->read_only &= variable->read_only;
+        return first;
     });
 }
 
@@ -355,6 +403,7 @@ facts::flags current_flags()
     flags.associative_math = flag_associative_math;
     flags.finite_math = flag_finite_math_only;
     flags.wraps = flag_wrapv;
+    flags.traps_overflow = flag_trapv || (flag_sanitize & SANITIZE_SI_OVERFLOW);
     machine_mode mode = targetm.vectorize.preferred_simd_mode(SFmode);
     flags.vector_bytes = VECTOR_MODE_P(mode) ? constant_lower_bound(GET_MODE_SIZE(mode)) : 0;
     return flags;

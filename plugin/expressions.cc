@@ -455,6 +455,8 @@ bool translator::intrinsic(gcall *call)
         if (!(gimple_call_flags(call) & ECF_CONST))
             answer->op = facts::OP_ASM;
         store(target, answer);
+    } else if (gimple_call_internal_fn(call) == IFN_VA_ARG) {
+        emit(facts::OP_ASM, type_of(void_type_node), {evaluate(gimple_call_arg(call, 0))});
     }
     return true;
 }

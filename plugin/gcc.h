@@ -149,6 +149,7 @@ enum { FORTRAN_FIXED_FORM = 1 };
 extern int gfc_current_form __attribute__((weak));
 extern bool gfc_cpp_enabled() __attribute__((weak));
 extern const char *pch_file __attribute__((weak));
+extern bool trivially_copyable_p(const_tree type) __attribute__((weak));
 extern void (*lang_post_pch_load)() __attribute__((weak));
 extern int gfc_cpp_handle_option(size_t option, const char *argument, int value)
     __attribute__((weak));

@@ -60,7 +60,8 @@ facts::place place_of(location_t location);
 const facts::type *type_of(tree type);
 const facts::type *pointer_to(const facts::type *target);
 facts::variable *describe_variable(tree declaration);
-/* The same for a static or global one, which is described once. */
+/* The same for a static or global one, which is described once, however many declarations and
+   aliases name it. */
 facts::variable *global_variable(tree declaration);
 const char *symbol_of(tree declaration);
 facts::function *function_of(tree declaration);

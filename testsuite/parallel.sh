@@ -6,10 +6,15 @@
 
 export OMP_WAIT_POLICY=passive
 
-# loop_table OBJECT: one line for each loop, as "LINE<tab>PARALLEL<tab>CLAUSES".
+# loop_table OBJECT: one line for each loop, as "LINE<tab>PARALLEL<tab>CLAUSES". What must be given
+# to each thread by hand counts as a clause "hand(NAME)", and a value that is lost as "lost(NAME)".
 loop_table() {
     "$PARADVISE" report --all --format=json "$1" |
-        jq -r '.loops[] | [.line, .parallel, .clauses // ""] | @tsv'
+        jq -r 'def marked(kind; words):
+                .assumes[]? | capture(words + " .(?<name>\\w+)") | "\(kind)(\(.name))";
+            .loops[] | [.line, .parallel,
+                ([.clauses // "", marked("hand"; "is given its own"), marked("lost"; "leaves in")]
+                    | join(" "))] | @tsv'
 }
 
 # paste_advice SOURCE FLAG...: prints the source with the fix-its of its par-* findings applied.
@@ -58,7 +63,8 @@ judge_nests() {
 # see into a nested region, so nothing is pasted below one.
 run_pasted_nests() {
     awk -F'\t' 'FILENAME == ARGV[1] {
-            if (!seen[$1]++ && $2 ~ /yes|assuming/) directive[$1] = "#pragma omp parallel for " $3
+            if (!seen[$1]++ && $2 ~ /yes|assuming/ && $3 !~ /hand\(|lost\(/)
+                directive[$1] = "#pragma omp parallel for " $3
             next
         }
         /^static/ { closed = 0 }

@@ -309,7 +309,9 @@ struct overlap overlap_of(struct nest *nest, const struct access *a, const struc
     const struct poly *counter = poly_symbol(nest->arena, nest_counter(nest, nest->loop));
     domain_define(&overlap.domain, counter);
     domain_define(&overlap.domain, second_run(nest, counter));
-    const struct poly *difference = a->offset && b->offset ? byte_difference(&overlap, a, b) : NULL;
+    const struct poly *difference = a->offset && b->offset && accesses_share_strides(nest, a, b)
+                                        ? byte_difference(&overlap, a, b)
+                                        : NULL;
     domain_add_block(&overlap.domain, a->value->block, false);
     domain_add_block(&overlap.domain, b->value->block, true);
     if (difference)

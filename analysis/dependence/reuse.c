@@ -226,6 +226,12 @@ static bool covers_all_writes(const struct cover *cover, const struct domain *do
 
 enum reuse accesses_reuse(struct nest *nest, const access_list *accesses)
 {
+    return accesses_reuse_if(nest, accesses, NULL);
+}
+
+enum reuse accesses_reuse_if(struct nest *nest, const access_list *accesses,
+                             const struct poly *condition)
+{
     if (accesses->count > MOST_ACCESSES || !accesses->items[0]->writes)
         return REUSE_CARRIED;
     struct cover cover = cover_of(nest, accesses);
@@ -234,7 +240,8 @@ enum reuse accesses_reuse(struct nest *nest, const access_list *accesses)
         const struct access *read = *at;
         if (read->writes)
             continue;
-        struct domain domain = {.nest = nest};
+        struct domain domain = {nest, .formula = formula_at_least(nest->arena, condition,
+                                                                  poly_constant(nest->arena, 0))};
         add_may_touch(&cover, &domain, read, false);
         const struct formula *written =
             written_before(&cover, (struct moment){read->value->block, read->value->id});

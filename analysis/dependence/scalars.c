@@ -17,7 +17,7 @@ struct chain {
     struct value *phi;
     struct map marks;
     struct map deciders; /* the branch behind each merge of && or || */
-    value_list values;
+    value_list values, guards;
     struct scalar *scalar;
     bool mixed;    /* more than one kind of operation, or one that is no reduction */
     bool replaced; /* on some path it gets a value that does not come from its own */
@@ -195,15 +195,54 @@ static bool choice_of(struct value *merge, int index, struct test *test)
     return true;
 }
 
+/* Whether every number of the second type is one of the first. */
+static bool type_holds(const struct type *type, const struct type *other)
+{
+    if (type_is_floating(type) || type_is_floating(other))
+        return type_is_floating(type) && type->size >= other->size + type_is_integer(other);
+    return other->kind == TYPE_BOOL || (type->kind == other->kind && type->size >= other->size) ||
+           (type->kind == TYPE_SIGNED && type->size > other->size);
+}
+
+struct value *value_unwidened(struct value *value)
+{
+    while (value->op == OP_ASSIGN ||
+           (value->op == OP_CONVERT && type_holds(value->type, value->operands[0]->type)))
+        value = value->operands[0];
+    return value;
+}
+
 static bool same_value(struct nest *nest, struct value *a, struct value *b)
 {
-    while (a->op == OP_ASSIGN ||
-           (a->op == OP_CONVERT && a->type->size > a->operands[0]->type->size))
-        a = a->operands[0];
-    while (b->op == OP_ASSIGN ||
-           (b->op == OP_CONVERT && b->type->size > b->operands[0]->type->size))
-        b = b->operands[0];
-    return a == b || poly_equal(nest_poly(nest, a), nest_poly(nest, b));
+    a = value_unwidened(a);
+    b = value_unwidened(b);
+    return a == b || (type_holds(a->type, b->type) && type_holds(b->type, a->type) &&
+                      poly_equal(nest_poly(nest, a), nest_poly(nest, b)));
+}
+
+/* An extreme is kept in any order only if it is compared, and stored, as the number that it is. */
+static bool keeps_order(struct value *extreme, const struct type *whole)
+{
+    if (extreme->op == OP_PHI || extreme->op == OP_SELECT || type_is_floating(whole))
+        return true;
+    for (int i = 0; i < extreme->operand_count; i++) {
+        struct value *term = value_unwidened(extreme->operands[i]);
+        bool is_small = term->op == OP_CONSTANT && term->number >= 0 && term->number <= INT8_MAX;
+        bool is_extreme = term->op == extreme->op && keeps_order(term, whole);
+        if (!is_small && !is_extreme && !type_holds(whole, term->type))
+            return false;
+    }
+    return true;
+}
+
+/* Marks the way from the test to the choice that it makes. */
+static void mark_guard(struct chain *chain, struct value *merge, const struct value *test)
+{
+    struct value *step =
+        merge->op == OP_SELECT ? merge->operands[0] : block_terminator(merge->block->dominator);
+    for (; add_mark(chain, step, GUARD), step != test; step = step->operands[0])
+        list_push(chain->scratch, chain->guards, step);
+    list_push(chain->scratch, chain->guards, step);
 }
 
 /* Recognises `if (x > best) best = x` and `best = x > best ? x : best`. */
@@ -219,7 +258,8 @@ static bool keeps_extreme(struct chain *chain, struct value *merge, int index)
         if (!same_value(chain->nest, test.value->operands[side], merge->operands[index]) ||
             !same_value(chain->nest, test.value->operands[!side], kept))
             continue;
-        add_mark(chain, test.value, GUARD);
+        mark_guard(chain, merge, test.value);
+        chain->scalar->takes_nans |= !test.holds;
         apply(chain, (test.op == OP_GT || test.op == OP_GE) == !side ? OP_MAX : OP_MIN, merge,
               merge->operands[index]);
         return true;
@@ -257,8 +297,10 @@ static void visit_short_circuit(struct chain *chain, struct value *merge, struct
     apply(chain, op, merge, NULL);
     chain->scalar->logical = true;
     struct value *tested = tested_truth(branch, &if_false);
-    for (struct value *step = branch; step != tested; step = step->operands[0])
+    for (struct value *step = branch; step != tested; step = step->operands[0]) {
         add_mark(chain, step, GUARD);
+        list_push(chain->scratch, chain->guards, step);
+    }
     follow(chain, tested);
 }
 
@@ -307,6 +349,10 @@ static void visit(struct chain *chain, struct value *value)
               is_plain ? value->operands[!own] : NULL);
         if (is_plain)
             follow(chain, value->operands[own]);
+        if (value->op == OP_MIN || value->op == OP_MAX) {
+            chain->mixed |= !keeps_order(value, chain->phi->type);
+            chain->scalar->takes_nans = true;
+        }
     }
 }
 
@@ -324,6 +370,33 @@ static bool is_read(const struct chain *chain, const struct value *value)
     return false;
 }
 
+bool value_is_truth(struct value *value)
+{
+    int64_t number;
+    value = value_unwidened(value);
+    if (value->op == OP_PHI && value->block != value->block->loop->header) {
+        bool all = true;
+        for (int i = 0; i < value->operand_count; i++)
+            all = all && value->operands[i]->op != OP_PHI && value_is_truth(value->operands[i]);
+        return all;
+    }
+    return value->type->kind == TYPE_BOOL ||
+           (value_is_constant(value, &number) && (number == 0 || number == 1));
+}
+
+/* Where some updates make the variable 0 or 1, the others must not use its further bits. */
+static bool keeps_truth(const struct scalar *scalar, struct value *update)
+{
+    bool is_boolean = scalar->phi->type->kind == TYPE_BOOL;
+    if ((is_boolean ? scalar->op != OP_XOR : !scalar->logical) || update->op == OP_PHI)
+        return true;
+    int truths = 0;
+    for (int i = 0; i < update->operand_count; i++)
+        truths += value_is_truth(update->operands[i]) ||
+                  update->operands[i]->variable == scalar->phi->variable;
+    return truths == update->operand_count;
+}
+
 static enum scalar_kind judge(struct chain *chain, struct value *next)
 {
     struct scalar *scalar = chain->scalar;
@@ -335,6 +408,8 @@ static enum scalar_kind judge(struct chain *chain, struct value *next)
         visit(chain, chain->values.items[i]);
     list_each (value, chain->values)
         read |= is_read(chain, *value);
+    list_each (guard, chain->guards)
+        read |= is_read(chain, *guard);
     scalar->logical &= scalar->updates.count && (scalar->op == OP_AND || scalar->op == OP_OR);
     if (!scalar->updates.count) {
         scalar->conditional = is_carried;
@@ -345,6 +420,8 @@ static enum scalar_kind judge(struct chain *chain, struct value *next)
         chain->mixed |= !scalar->logical && (((*value)->type->kind == TYPE_BOOL) !=
                                                  (chain->phi->type->kind == TYPE_BOOL) ||
                                              distorts(*value, chain->phi->type, scalar->op));
+    list_each (update, scalar->updates)
+        chain->mixed |= !keeps_truth(scalar, *update);
     return chain->mixed || chain->replaced ? SCALAR_RECURRENCE
            : read                          ? SCALAR_RUNNING
                                            : SCALAR_REDUCTION;
@@ -433,6 +510,13 @@ static bool loads_from(struct nest *nest, const struct value *load, const struct
                       nest_poly_at(nest, store->operands[0], store->block));
 }
 
+static bool only_decides(const struct value *test)
+{
+    while (test->users.count == 1 && test->op != OP_BRANCH)
+        test = test->users.items[0];
+    return test->op == OP_BRANCH;
+}
+
 /* Recognises `if (x > *best) *best = x`, where the test decides nothing else. */
 static struct value *find_beaten_value(struct nest *nest, struct value *store, enum op *op)
 {
@@ -455,6 +539,7 @@ static struct value *find_beaten_value(struct nest *nest, struct value *store, e
     for (int side = 0; side < 2; side++) {
         struct value *old = through_sole_uses(test.value->operands[!side], store->type);
         if (old->users.count == 1 && loads_from(nest, old, store) &&
+            same_value(nest, test.value->operands[!side], old) && only_decides(test.value) &&
             same_value(nest, test.value->operands[side], store->operands[1])) {
             *op = (test.op == OP_GT || test.op == OP_GE) == !side ? OP_MAX : OP_MIN;
             return old;
@@ -494,6 +579,8 @@ static struct value *find_old_value(struct nest *nest, const struct value *store
                    : NULL;
     }
     struct value *old = NULL;
+    if ((op == OP_MIN || op == OP_MAX) && !keeps_order(value, store->type))
+        return NULL;
     for (int i = 0; !old && combining_op(value) == op && i < (value->op == OP_SUB ? 1 : 2); i++)
         old = find_old_value(nest, store, value->operands[i], op, depth + 1);
     return old;

@@ -22,6 +22,7 @@ struct scalar {
     bool logical;       /* the AND or OR is && or || */
     value_list updates; /* the operations that apply `op`; for the other kinds, the assignments */
     bool conditional;   /* some iterations leave it unchanged */
+    bool takes_nans;    /* as a minimum or maximum, it may become a NaN that a term is */
     bool fixed_terms;   /* every term is the same in all iterations, as in `x += 0.1` */
     /* A last value that is set exactly when this minimum or maximum is, such as its index. */
     const struct scalar *follows;
@@ -42,6 +43,11 @@ bool scalar_uses_functor(const struct scalar *scalar);
 /* If the store is `*p = *p OP term`, or keeps an extreme there, returns the load of `*p` and sets
  *op. The old value has no other use, and the term does not depend on it. Otherwise null. */
 struct value *store_accumulates(struct nest *nest, struct value *store, enum op *op);
+
+/* The value behind assignments, and conversions that change no number. */
+struct value *value_unwidened(struct value *value);
+/* Whether it can only be 0 or 1. */
+bool value_is_truth(struct value *value);
 
 /* Whether `value` is computed from `source` within one iteration of the loop, through values. */
 bool value_depends_on(struct nest *nest, struct value *value, struct value *source);

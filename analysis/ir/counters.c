@@ -195,7 +195,8 @@ static struct value *starting_store(const struct unit *unit, const struct block 
         if (is_at(unit, value, like) || disturbs(unit, value, like))
             return value->op == OP_STORE && is_at(unit, value, like) ? value : NULL;
     }
-    return NULL;
+    bool follows_one = block->successors.count == 1 && block->predecessors.count == 1;
+    return follows_one ? starting_store(unit, block->predecessors.items[0], like) : NULL;
 }
 
 static void move(const struct region *region, struct value *store)

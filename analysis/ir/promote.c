@@ -259,6 +259,8 @@ static void rename_block(struct promotion *promotion, struct block *block)
     list_each (at, block->values) {
         struct value *value = *at;
         struct slot *slot = promotion->slots[value->id];
+        if (slot && slot->variable->captured && value->inlined)
+            list_push(promotion->arena, slot->variable->callee_uses, value_outer_place(value));
         if (!slot || !slot->variable->promoted) {
             list_push(promotion->arena, kept, value);
         } else if (value->op == OP_LOAD) {

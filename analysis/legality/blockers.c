@@ -1,10 +1,13 @@
 #include "analysis/legality/blockers.h"
 
+#include "analysis/ir/callers.h"
 #include "analysis/library/library.h"
 #include "analysis/symbolic/effects.h"
 #include "analysis/symbolic/spelling.h"
 
-enum { LONGEST_FAILURE = 16, DEEPEST_CALL = 16 };
+#include <string.h>
+
+enum { DEEPEST_CALL = 16, DEEPEST_CALLER = 4 };
 
 /* The call that ends a block after which nothing runs; or null. */
 static const struct value *final_call(const struct block *block)
@@ -13,19 +16,12 @@ static const struct value *final_call(const struct block *block)
     return last && last->op == OP_CALL && block->successors.count == 0 ? last : NULL;
 }
 
-/* Whether every path from the block ends in the report of a failure, within the loop's own text. */
-static bool only_fails(const struct source_loop *loop, const struct block *block, int *steps)
+/* How the exit ends in an error, if it does so within the loop's own text. */
+static struct error error_at(const struct source_loop *loop, const struct loop_exit *exit)
 {
-    if (++*steps > LONGEST_FAILURE)
-        return false;
-    list_each (next, block->successors)
-        if (!only_fails(loop, *next, steps))
-            return false;
-    const struct value *call = final_call(block);
-    int line = call ? value_outer_place(call).line : 0;
-    return block->successors.count > 0 ||
-           (call && line >= loop->place.line && line <= loop->last_line &&
-            library_reports_failure(call->function));
+    struct error error = exit->aborts ? block_error(exit->to) : (struct error){0};
+    int line = error.call ? value_outer_place(error.call).line : 0;
+    return line >= loop->place.line && line <= loop->last_line ? error : (struct error){0};
 }
 
 static int exit_line(const struct loop_exit *exit)
@@ -39,7 +35,7 @@ static bool allows_exits(struct parallel_loop *result)
     const struct loop *loop = result->source->loop;
     int ways_out = 0;
     list_each (exit, loop->exits) {
-        if (only_fails(result->source, exit->to, &(int){0}) || ++ways_out == 1)
+        if (error_at(result->source, exit).ending || ++ways_out == 1)
             continue;
         const struct value *call = final_call(exit->to);
         if (call && call->function)
@@ -133,16 +129,98 @@ const char *access_thread_hazard(struct unit *unit, const struct access *access)
     return what ? arena_format(unit->arena, "'%s' is %s", spell_access(unit, access), what) : NULL;
 }
 
-bool blockers_allow_effects(struct parallel_loop *loop)
+static bool catches(const struct function *function)
+{
+    for_each_value (value, function->blocks)
+        if (value->op == OP_ASM && value->name && strcmp(value->name, "catch") == 0)
+            return true;
+    return false;
+}
+
+/* An exception that nothing catches ends the program, from whichever thread. */
+static bool may_be_caught(struct unit_check *check, const struct function *function, int depth)
+{
+    if (depth == 0 || catches(function))
+        return true;
+    if (function_is(function, "", "main"))
+        return false;
+    list_each (call, *callers_calls(check, function))
+        if (may_be_caught(check, callers_host(*call), depth - 1))
+            return true;
+    return callers_hidden(check, function);
+}
+
+static bool loop_may_be_caught(struct unit_check *check, const struct source_loop *source)
+{
+    list_each (copy, *callers_copies(check, source))
+        if (may_be_caught(check, (*copy)->function, DEEPEST_CALLER))
+            return true;
+    return may_be_caught(check, source->function, DEEPEST_CALLER);
+}
+
+static void oblige_at(struct parallel_loop *loop, enum obligation_kind kind, const struct value *at)
+{
+    struct obligation obligation = obligation_of(loop->nest, kind, NO_OPERANDS);
+    obligation.place = value_outer_place(at);
+    obligation_add(loop->unit->arena, &loop->obligations, obligation);
+}
+
+/* `at` is in the loop's own function. */
+static void oblige_not_to_end(struct unit_check *check, struct parallel_loop *loop,
+                              enum ending ending, const struct value *at)
+{
+    if (ending == ENDING_STOP)
+        oblige_at(loop, OBLIGATION_NO_STOP, at);
+    else if (ending == ENDING_THROW ||
+             (ending == ENDING_REFUSAL && loop_may_be_caught(check, loop->source)))
+        oblige_at(loop, OBLIGATION_NO_THROW, at);
+}
+
+static void oblige_for_errors(struct unit_check *check, struct parallel_loop *loop)
+{
+    const struct loop *own = loop->nest->loop;
+    list_each (exit, own->exits) {
+        struct error error = error_at(loop->source, exit);
+        oblige_not_to_end(check, loop, error.ending, error.call);
+    }
+    for_each_value (call, own->blocks) {
+        if (call->op != OP_CALL || !call->function)
+            continue;
+        const struct effects *effects =
+            library_find(call->function) ? NULL : effects_of(loop->unit, call->function);
+        oblige_not_to_end(check, loop, effects ? effects->error.ending : call_ending(call), call);
+        if (effects ? effects->complaint != NULL : call_complains(call, own))
+            oblige_at(loop, OBLIGATION_MESSAGE_ORDER, call);
+    }
+}
+
+/* The address of a thread-local variable is another one in each thread, whether it is used or not.
+ */
+static const struct variable *thread_local_in(const struct loop *loop)
+{
+    for_each_value (value, loop->blocks)
+        for (int i = 0; i < value->operand_count; i++)
+            if (value->operands[i]->op == OP_ADDRESS &&
+                value->operands[i]->variable->storage == STORAGE_THREAD)
+                return value->operands[i]->variable;
+    return NULL;
+}
+
+bool blockers_allow_effects(struct unit_check *check, struct parallel_loop *loop)
 {
     struct nest *nest = loop->nest;
     list_each (call, nest->opaque)
-        if (!(nest->without_calls && call_needs_summary(*call)))
+        if (!(nest->without_calls && call_needs_summary(*call)) &&
+            !call_only_errs(loop->unit, *call, nest->loop))
             return refuse_call(loop, *call);
     list_each (access, nest->accesses) {
         const char *hazard = access_thread_hazard(nest->unit, *access);
         if (hazard)
             return parallel_refuse(loop, PARALLEL_UNKNOWN, "%s", hazard);
     }
+    const struct variable *own = thread_local_in(nest->loop);
+    if (own)
+        return parallel_refuse(loop, PARALLEL_UNKNOWN, "'%s' is thread-local", own->name);
+    oblige_for_errors(check, loop);
     return true;
 }

@@ -30,7 +30,7 @@ const char *directive_scoping(const struct parallel_loop *loop)
     struct map items = {0};
     for (enum scope scope = SCOPE_PRIVATE; scope <= SCOPE_REDUCTION; scope++)
         list_each (scoped, loop->scoped) {
-            if (scoped->scope != scope)
+            if (scoped->scope != scope || scoped->by_hand)
                 continue;
             if (scope == SCOPE_LINEAR) {
                 list_push(arena, linear,

@@ -128,6 +128,37 @@ static bool is_called(const struct variable *variable, const char *name)
     return variable && variable->name && strcmp(variable->name, name) == 0;
 }
 
+/* Whether the value binds a reference to a temporary object, such as a closure, that may hold the
+   variable's address. What a temporary is given leaves no assignment to look at. */
+static bool is_closed_over(const struct loop *loop, struct value *value,
+                           const struct variable *variable)
+{
+    if (value->op != OP_ASSIGN || value->inlined || loop_defines(loop, value))
+        return false;
+    const struct value *held = value_unconverted(value->operands[0]);
+    return value->variable->type->is_reference && !value->variable->artificial &&
+           held->op == OP_ADDRESS && held->variable->artificial &&
+           held->variable->type->kind == TYPE_RECORD && value->place.line >= variable->place.line;
+}
+
+bool name_has_older_pointer(const struct parallel_loop *loop, const struct variable *variable)
+{
+    const struct loop *whole = loop->nest->loop;
+    for_each_value (value, whole->function->blocks) {
+        if (is_closed_over(whole, value, variable))
+            return true;
+        if (value->op != OP_ASSIGN || loop_defines(whole, value) ||
+            (value->inlined && value->variable->scope && value->variable->scope->inlined))
+            continue;
+        struct value *held = value_unconverted(value->operands[0]);
+        while (held->op == OP_FIELD || held->op == OP_ELEMENT)
+            held = held->operands[0];
+        if (held->op == OP_ADDRESS && held->variable == variable)
+            return true;
+    }
+    return false;
+}
+
 bool name_reaches(const struct parallel_loop *loop, const char *text, const struct access *access)
 {
     const struct loop *whole = loop->nest->loop;
@@ -138,6 +169,9 @@ bool name_reaches(const struct parallel_loop *loop, const char *text, const stru
     for (; (next = origin(whole, pointer)); pointer = next) {
         bool named_outside = pointer->op == OP_ASSIGN && !pointer->variable->artificial &&
                              !loop_defines(whole, pointer);
+        if (named_outside && pointer->variable->address_taken &&
+            name_has_older_pointer(loop, pointer->variable))
+            return false;
         if (named_outside)
             return is_called(pointer->variable, name) ||
                    (is_called(pointer->variable, "this") && !access->value->inlined);
@@ -149,6 +183,8 @@ bool name_reaches(const struct parallel_loop *loop, const char *text, const stru
     if (pointer->op != OP_ADDRESS)
         return !loop_defines(whole, pointer) && (pointer->op == OP_CALL || !access->value->inlined);
     const struct variable *variable = pointer->variable;
+    if (variable->has_aliases)
+        return false;
     if (variable->storage == STORAGE_LOCAL && !variable->artificial)
         return is_called(variable, name);
     /* A static variable may be named by a callee, or declared where the directive cannot see it. */

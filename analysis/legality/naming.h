@@ -19,6 +19,10 @@ bool name_is_plain(const char *text);
    made before the loop, nor through a callee's own mention of it. */
 bool name_reaches(const struct parallel_loop *loop, const char *text, const struct access *access);
 
+/* For a variable in SSA values, whose uses no longer show the way that they took: whether a
+   pointer, a reference or a closure that is made outside the loop leads to it. */
+bool name_has_older_pointer(const struct parallel_loop *loop, const struct variable *variable);
+
 /* Whether the subscripts of the access read only variables that the loop does not assign. */
 bool name_is_steady(const struct parallel_loop *loop, const struct access *access);
 

@@ -4,10 +4,12 @@
 
 #include "analysis/cost/balance.h"
 #include "analysis/legality/blockers.h"
+#include "analysis/legality/counting.h"
 #include "analysis/legality/directive.h"
 #include "analysis/legality/placement.h"
 #include "analysis/legality/scoping.h"
 #include "analysis/legality/settle.h"
+#include "analysis/legality/stack.h"
 #include "analysis/legality/suppose.h"
 
 #include <string.h>
@@ -98,7 +100,8 @@ static bool data_allows(struct unit_check *check, struct parallel_loop *loop)
         return parallel_refuse(
             loop, blocker->certainty == DEPENDENCE_PROVED ? PARALLEL_NO : PARALLEL_UNKNOWN, "%s",
             dependence_reason(loop->unit, blocker));
-    return scope_scalars(loop) && settle_assumptions(check, loop);
+    return scope_scalars(loop) && (loop->for_lanes || stack_allows(loop)) &&
+           settle_assumptions(check, loop);
 }
 
 /* Under a dynamic schedule, GCC 12 keeps the wrong value of a conditional lastprivate if the loop
@@ -113,20 +116,21 @@ static bool keeps_last_assigned(const struct parallel_loop *loop)
 
 static void classify(struct unit_check *check, struct parallel_loop *loop)
 {
-    if (is_shared_out(loop->source)) {
+    if (!loop->for_lanes && is_shared_out(loop->source)) {
         loop->verdict = PARALLEL_ALREADY;
         return;
     }
     if (!blockers_allow_shape(check->unit, loop))
         return;
     loop->nest = loop->nest ? loop->nest : nest_of(check->unit, loop->source->loop);
-    if (!blockers_allow_effects(loop) || !scoping_allows_scalars(loop) || !is_counted(loop) ||
-        !data_allows(check, loop))
+    if (!blockers_allow_effects(check, loop) || !scoping_allows_scalars(loop) ||
+        !is_counted(loop) || !data_allows(check, loop))
         return;
     loop->verdict = loop->obligations.count ? PARALLEL_ASSUMING : PARALLEL_YES;
     loop->schedule =
         keeps_last_assigned(loop) ? NULL : balance_schedule(loop->nest, loop_balance(loop->nest));
-    const char *obstacle = placement_obstacle(check->unit, loop->source, FORM_PARALLEL);
+    const char *obstacle =
+        placement_obstacle(check->unit, loop->source, loop->for_lanes ? FORM_SIMD : FORM_PARALLEL);
     if (obstacle)
         parallel_needs_rewrite(loop, "%s", obstacle);
 }
@@ -213,6 +217,25 @@ static void *classify_all(struct unit_check *check)
 const struct parallel_loop *parallel_of(struct unit_check *check, const struct source_loop *loop)
 {
     return map_get(check_shared(check, classify_all), (uintptr_t)loop);
+}
+
+const struct parallel_loop *parallel_for_lanes(struct unit_check *check, struct source_loop *source)
+{
+    struct parallel_loop *loop = arena_new(check->arena, struct parallel_loop);
+    *loop = (struct parallel_loop){.unit = check->unit, .source = source, .for_lanes = true};
+    classify(check, loop);
+    /* `simd` has no firstprivate. */
+    list_each (scoped, loop->scoped) {
+        if (scoped->scope == SCOPE_FIRST_AND_LAST && !scoped->stack_bytes && !scoped->is_array) {
+            scoped->scope = SCOPE_LASTPRIVATE;
+            counting_oblige_to_run(loop, scoped->item);
+        }
+        if (scoped->by_hand || scoped->is_array || scoped->scope == SCOPE_FIRSTPRIVATE ||
+            scoped->scope == SCOPE_FIRST_AND_LAST)
+            parallel_refuse(loop, PARALLEL_UNKNOWN, "no clause gives each lane its own '%s'",
+                            scoped->item);
+    }
+    return loop;
 }
 
 void parallel_classify(struct unit_check *check)

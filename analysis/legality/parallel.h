@@ -17,20 +17,30 @@ enum scope {
     SCOPE_REDUCTION
 };
 
+/* What may change when the terms of a reduction are combined in another order. */
+enum reordering {
+    REORDERING_EXACT,
+    REORDERING_ROUNDS,
+    REORDERING_SPECIALS /* NaNs, zeros' signs */
+};
+
 /* A variable, or a piece of memory, of which each thread needs its own copy. */
 struct scoped {
     enum scope scope;
     const char *item;      /* as a clause lists it: "sum", "tally[:bins]" */
     const char *word;      /* the operator of a reduction, or a linear step; else null */
     struct object *object; /* null if it lives in SSA values */
-    bool is_array;
-    bool rounds; /* a floating-point sum or product, whose order changes */
+    bool is_array, is_container;
+    bool by_hand; /* no clause lists it: the loop's `rewrite` says how a thread gets its copy */
+    int64_t stack_bytes; /* that the copy takes; -1 if that is not known */
+    enum reordering reordering;
 };
 
 struct parallel_loop {
     struct unit *unit;
     struct source_loop *source;
     struct nest *nest; /* null if the loop could not be looked at */
+    bool for_lanes;    /* the iterations are to share one thread's vectors, not a team */
     enum parallelism verdict;
     const char *reason; /* for "no" and "unknown" */
 
@@ -54,6 +64,9 @@ void parallel_classify(struct unit_check *check);
 
 /* The result for one of check->loops; null for any other. */
 const struct parallel_loop *parallel_of(struct unit_check *check, const struct source_loop *loop);
+
+/* The same question for a `simd` directive, whether or not the loop is shared out already. */
+const struct parallel_loop *parallel_for_lanes(struct unit_check *check, struct source_loop *loop);
 
 static inline bool parallel_is_legal(const struct parallel_loop *loop)
 {

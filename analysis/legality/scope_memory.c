@@ -2,47 +2,18 @@
    the object as a whole, as a reduction into an array or as a scratch array. */
 #include "analysis/legality/scoping.h"
 
-#include "analysis/dependence/reuse.h"
 #include "analysis/dependence/scalars.h"
 #include "analysis/legality/naming.h"
+#include "analysis/legality/piece.h"
+#include "analysis/legality/reduction.h"
+#include "analysis/legality/stack.h"
 #include "analysis/library/library.h"
 #include "analysis/symbolic/range.h"
 #include "analysis/symbolic/spelling.h"
 
 #include <string.h>
 
-/* Each thread keeps its copy on its stack. */
-enum { LARGEST_COPY = 512 << 10 };
-
-/* Accesses that one clause is to cover. */
-struct piece {
-    struct parallel_loop *loop;
-    struct object *object;
-    access_list accesses;
-    bool is_whole; /* the loop has no other access to the object */
-};
-
-static bool same_place(const struct access *a, const struct access *b)
-{
-    return a->object == b->object && a->offset && poly_equal(a->offset, b->offset) &&
-           poly_equal(a->size, b->size);
-}
-
-/* The accesses to the object; only those to the place of `like`, unless that is null. */
-static struct piece piece_of(struct parallel_loop *loop, struct object *object,
-                             const struct access *like)
-{
-    struct piece piece = {loop, object, .is_whole = true};
-    list_each (access, loop->nest->accesses) {
-        if ((*access)->object != object)
-            continue;
-        if (!like || same_place(like, *access))
-            list_push(loop->unit->arena, piece.accesses, *access);
-        else
-            piece.is_whole = false;
-    }
-    return piece;
-}
+enum { MOST_MEMBER_ACCESSES = 64 };
 
 static bool reached_as(const struct piece *piece, const char *name)
 {
@@ -74,78 +45,38 @@ static struct scoped as_reduction(const struct piece *piece)
         if (!word || (scoped.word && strcmp(word, scoped.word) != 0))
             return none;
         scoped.word = word;
-        scoped.rounds = type_is_floating(type) && (op == OP_ADD || op == OP_MUL);
         stores++;
     }
     return 2 * stores == piece->accesses.count ? scoped : none;
 }
 
-static bool same_storage(const struct object *a, const struct object *b)
+static bool is_assumed_whole(const struct piece *piece)
 {
-    return a->kind == b->kind &&
-           (a->kind == OBJECT_VARIABLE ? a->variable == b->variable : a->pointer == b->pointer);
-}
-
-static bool is_handed_on(struct nest *root, const struct object *object)
-{
-    if (object->kind == OBJECT_VARIABLE)
-        return object->variable->escapes;
-    for_each_value (value, root->loop->blocks) {
-        const struct library_function *library =
-            value->op == OP_CALL ? library_find(value->function) : NULL;
-        bool keeps = value->op == OP_STORE || value->op == OP_RETURN || value->op == OP_ASM ||
-                     (value->op == OP_CALL && (!library || library->kind > LIBRARY_FREE));
-        for (int i = value->op == OP_STORE; keeps && i < value->operand_count; i++)
-            if (value->operands[i]->type->kind == TYPE_POINTER &&
-                same_storage(nest_address(root, value->operands[i], value->block).object, object))
-                return true;
-    }
-    return false;
-}
-
-/* Whether the read stands in another loop that fills the object before it reads it. */
-static bool reads_its_own(const struct parallel_loop *loop, const struct access *read)
-{
-    struct loop *other = read->value->block->loop;
-    if (loop_contains(other, loop->nest->loop->header))
+    if (piece->loop->unit->language == LANGUAGE_FORTRAN)
         return false;
-    while (!loop_contains(other->parent, loop->nest->loop->header))
-        other = other->parent;
-    struct nest *nest = nest_of(loop->unit, other);
-    access_list accesses = {0};
-    list_each (access, nest->accesses)
-        if (same_storage((*access)->object, read->object))
-            list_push(nest->arena, accesses, *access);
-    return accesses.count > 0 && accesses_reuse(nest, &accesses) == REUSE_OWN;
-}
-
-/* Whether anything may read what the loop leaves in the object. */
-static bool is_read_afterwards(const struct parallel_loop *loop, const struct object *object)
-{
-    const struct loop *whole = loop->nest->loop, *top = whole;
-    bool local = object->kind == OBJECT_HEAP ||
-                 (object->kind == OBJECT_VARIABLE && object->variable->storage == STORAGE_LOCAL);
-    struct nest *root = local ? nest_of(loop->unit, whole->function->root) : NULL;
-    if (!local || is_handed_on(root, object))
-        return true;
-    while (top->parent->parent)
-        top = top->parent;
-    list_each (at, root->accesses) {
-        const struct access *access = *at;
-        if (access->writes || loop_defines(whole, access->value) ||
-            access->value->block->id < top->header->id)
-            continue;
-        if (access->object->kind == OBJECT_UNKNOWN ||
-            (same_storage(access->object, object) && !reads_its_own(loop, access)))
+    list_each (access, piece->accesses)
+        if (access_irregular_symbol(*access))
             return true;
-    }
     return false;
 }
 
 static bool add(const struct piece *piece, struct scoped scoped, const char *item)
 {
+    struct parallel_loop *loop = piece->loop;
+    const char *name = arena_copy_n(loop->unit->arena, item, strcspn(item, "["));
     scoped.item = item;
-    list_push(piece->loop->unit->arena, piece->loop->scoped, scoped);
+    list_push(loop->unit->arena, loop->scoped, scoped);
+    list_each (access, piece->accesses)
+        if (scoped.scope == SCOPE_REDUCTION && (*access)->writes)
+            reduction_check_store(loop, (*access)->value);
+    /* A section into which data leads has an obligation that says more. */
+    if (scoped.scope != SCOPE_PRIVATE && !scoped.by_hand && !scoped.is_container &&
+        !is_assumed_whole(piece) && name_is_plain(name) &&
+        !piece_exists(piece, strcmp(name, item) != 0)) {
+        struct operand operand = operand_of_object(loop->nest, piece->object);
+        operand.name = item;
+        oblige(loop->nest, &loop->obligations, OBLIGATION_EXISTS, OPERANDS(operand));
+    }
     return true;
 }
 
@@ -174,30 +105,147 @@ static bool is_plainly_assigned(const struct piece *piece)
     return true;
 }
 
-static bool privatize(const struct piece *piece, const char *name, bool is_array)
+/* body.h leaves only this of a callee's static variable that carries nothing from call to call. */
+static bool marks_scratch(const struct access *access)
+{
+    return access->value->op == OP_STORE && access->value->operands[1]->op == OP_UNDEFINED;
+}
+
+static bool has_read(const struct piece *piece)
+{
+    list_each (access, piece->accesses)
+        if (!(*access)->writes || marks_scratch(*access))
+            return true;
+    return false;
+}
+
+/* Whether the loop has a result besides the piece, which else is no scratch storage but the result.
+ */
+static bool serves_a_result(const struct piece *piece)
+{
+    struct nest *nest = piece->loop->nest;
+    list_each (scalar, nest_scalars(nest)->list)
+        if (scalar->kind == SCALAR_REDUCTION)
+            return has_read(piece);
+    list_each (at, nest->accesses) {
+        const struct access *access = *at;
+        enum op op;
+        bool is_own = false;
+        list_each (own, piece->accesses)
+            is_own |= *own == access;
+        if (access->writes && !is_own && !access->object->fresh &&
+            (!access->offset || access->object->base->varies || access_irregular_symbol(access) ||
+             poly_has(access->offset, nest_counter(nest, nest->loop)) ||
+             store_accumulates(nest, access->value, &op)))
+            return has_read(piece);
+    }
+    return false;
+}
+
+/* Whether it can be taken for granted that nothing needs what the loop leaves in the piece. */
+static bool may_be_left_undefined(const struct piece *piece, const char *name)
 {
     struct parallel_loop *loop = piece->loop;
-    struct scoped scoped = {SCOPE_PRIVATE, .object = piece->object, .is_array = is_array};
-    if (!is_array && starts_with_store(piece)) {
-        scoped.scope =
-            is_read_afterwards(loop, piece->object) ? scoping_last_value(loop) : SCOPE_PRIVATE;
+    enum answer is_read =
+        marks_scratch(piece->accesses.items[0]) ? ANSWER_NO : piece_is_read_afterwards(piece);
+    if (is_read == ANSWER_YES || !serves_a_result(piece))
+        return false;
+    struct operand operand = operand_of_object(loop->nest, piece->object);
+    operand.name = name;
+    if (is_read == ANSWER_UNKNOWN)
+        oblige(loop->nest, &loop->obligations, OBLIGATION_DEAD, OPERANDS(operand));
+    return true;
+}
+
+/* An iteration may read only what it wrote if one size is at most another. */
+static enum reuse reuse_for_some_sizes(const struct piece *piece)
+{
+    struct nest *nest = piece->loop->nest;
+    const struct access *filling = piece->accesses.items[0];
+    if (!filling->writes || !serves_a_result(piece))
+        return REUSE_CARRIED;
+    struct ranging ranging = {.nest = nest};
+    const struct poly *filled = range_of_access(&ranging, filling).last, *condition = NULL;
+    list_each (access, piece->accesses) {
+        const struct poly *room =
+            poly_sub(nest->arena, filled, range_of_access(&ranging, *access).last);
+        if (!condition && !(*access)->writes && room && !poly_is_constant(room, NULL))
+            condition = poly_divide_exactly(nest->arena, room, poly_content(room));
+    }
+    if (!condition || accesses_reuse_if(nest, &piece->accesses, condition) != REUSE_OWN)
+        return REUSE_CARRIED;
+    oblige_inequality(nest, &piece->loop->obligations, condition, false);
+    return REUSE_OWN;
+}
+
+static enum reuse reuse_of(const struct piece *piece, bool is_array)
+{
+    if (!is_array && starts_with_store(piece))
+        return REUSE_OWN;
+    enum reuse reuse = accesses_reuse(piece->loop->nest, &piece->accesses);
+    return reuse == REUSE_CARRIED && is_array ? reuse_for_some_sizes(piece) : reuse;
+}
+
+/* `scoped` is private so far. */
+static bool privatize(const struct piece *piece, const char *name, struct scoped scoped,
+                      bool starts_as_copy)
+{
+    struct parallel_loop *loop = piece->loop;
+    if (piece_shows_address(piece))
+        return false;
+    if (!scoped.is_array && starts_with_store(piece)) {
+        if (piece_is_read_afterwards(piece) != ANSWER_NO)
+            scoped.scope = scoping_last_value(loop);
         return add(piece, scoped, name);
     }
-    enum reuse reuse = accesses_reuse(loop->nest, &piece->accesses);
+    enum reuse reuse = reuse_of(piece, scoped.is_array);
     if (reuse == REUSE_CARRIED)
         return false;
     bool starts_again = reuse == REUSE_INITIAL && loop->nest->loop->parent->parent;
-    if (starts_again || is_read_afterwards(loop, piece->object))
-        scoped.scope = SCOPE_FIRST_AND_LAST;
-    else if (reuse == REUSE_INITIAL)
+    if (reuse == REUSE_INITIAL || starts_as_copy)
         scoped.scope = SCOPE_FIRSTPRIVATE;
-    if (scoped.scope == SCOPE_FIRST_AND_LAST &&
-        !accesses_write_alike(loop->nest, &piece->accesses)) {
-        if (is_array || !is_plainly_assigned(piece))
-            return false;
+    if (!starts_again && piece_is_read_afterwards(piece) == ANSWER_NO)
+        return add(piece, scoped, name);
+    if (accesses_write_alike(loop->nest, &piece->accesses))
+        scoped.scope = SCOPE_FIRST_AND_LAST;
+    else if (!scoped.is_array && is_plainly_assigned(piece))
         scoped.scope = SCOPE_LAST_ASSIGNED;
-    }
+    else if (starts_again || !may_be_left_undefined(piece, name))
+        return false;
     return add(piece, scoped, name);
+}
+
+static bool is_named_by_callee(const struct piece *piece)
+{
+    const struct object *object = piece->object;
+    if (object->kind != OBJECT_VARIABLE || object->variable->storage == STORAGE_LOCAL ||
+        object->variable->has_aliases)
+        return false;
+    list_each (access, piece->accesses)
+        if ((*access)->value->inlined)
+            return true;
+    return false;
+}
+
+/* Scratch storage that no clause can copy. */
+static bool privatize_by_hand(const struct piece *piece, const char *name, bool is_array)
+{
+    struct parallel_loop *loop = piece->loop;
+    const struct object *object = piece->object;
+    if (object->base->varies || object->kind == OBJECT_UNKNOWN || !serves_a_result(piece) ||
+        piece_shows_address(piece) || reuse_of(piece, is_array) != REUSE_OWN ||
+        !may_be_left_undefined(piece, name))
+        return false;
+    if (is_named_by_callee(piece) && name_is_plain(name))
+        parallel_needs_rewrite(loop, "declare %s'%s' threadprivate",
+                               piece->member ? "the common block of " : "", name);
+    else if (is_array)
+        parallel_needs_rewrite(loop, "give each thread a buffer of its own in place of '%s'", name);
+    else
+        parallel_needs_rewrite(loop, "use a variable of the loop's own in place of '%s'", name);
+    scoping_by_hand(
+        loop, (struct scoped){SCOPE_PRIVATE, name, .object = piece->object, .is_array = is_array});
+    return true;
 }
 
 /* gfortran marks as restrict all but what a POINTER leads to, whose copy would be the pointer. */
@@ -248,7 +296,8 @@ static bool scope_place(const struct piece *piece)
     bool named = name_is_plain(text) && clause_copies_data(piece) && reached_as(piece, text) &&
                  has_one_spelling(piece);
     if (!reduction.word)
-        return named && privatize(piece, text, false);
+        return named ? privatize(piece, text, (struct scoped){.object = piece->object}, false)
+                     : has_one_spelling(piece) && privatize_by_hand(piece, text, false);
     if (named)
         return add(piece, reduction, text);
     const char *section = piece->is_whole ? one_element(piece, text) : NULL;
@@ -290,6 +339,8 @@ static bool scope_places(struct parallel_loop *loop, struct object *object)
 static const struct type *array_type(const struct piece *piece)
 {
     const struct object *object = piece->object;
+    if (piece->member)
+        return piece->member->type->target->kind == TYPE_ARRAY ? piece->member->type->target : NULL;
     if (object->kind == OBJECT_VARIABLE)
         return object->variable->type->kind == TYPE_ARRAY ? object->variable->type : NULL;
     bool on_stack = object->kind == OBJECT_HEAP && object->pointer->name;
@@ -328,13 +379,13 @@ static const struct poly *section_length(const struct piece *piece)
     for (int i = 0; i < end->count; i++)
         if (term_degree(&end->terms[i]) > 1)
             return NULL;
-    int64_t size = piece->accesses.items[0]->type->size, length;
+    int64_t size = piece->accesses.items[0]->type->size;
     end = poly_offset(nest->arena, poly_divide_exactly(nest->arena, end, size), 1);
     /* Only that the length is positive is ever stated. */
     list_each (positive, ranging.positive)
         if (!poly_equal(*positive, end))
             return NULL;
-    return poly_is_constant(end, &length) && length > LARGEST_COPY / size ? NULL : end;
+    return end;
 }
 
 /* Whether every access is `name[...]`, for a pointer to numbers that is where the object starts. */
@@ -352,6 +403,19 @@ static bool indexes_pointer(const struct piece *piece, const char *name)
     return true;
 }
 
+static bool reduce_by_hand(const struct piece *piece, struct scoped reduction, const char *name)
+{
+    parallel_needs_rewrite(piece->loop,
+                           "'%s' is too large for a thread's stack, so give each thread a copy on "
+                           "the heap and combine them afterwards, or make each update 'omp atomic'",
+                           name);
+    reduction.by_hand = true;
+    add(piece, reduction, name);
+    oblige(piece->loop->nest, &piece->loop->obligations, OBLIGATION_OWN_TALLY,
+           OPERANDS(operand_named(name)));
+    return true;
+}
+
 static bool reduce_section(const struct piece *piece, struct scoped reduction, const char *name)
 {
     struct parallel_loop *loop = piece->loop;
@@ -362,6 +426,10 @@ static bool reduce_section(const struct piece *piece, struct scoped reduction, c
     const char *length = name_poly(loop, elements);
     if (!length)
         return false;
+    int64_t count, size = piece->accesses.items[0]->type->size;
+    if (poly_is_constant(elements, &count) && count > LARGEST_COPY / size)
+        return reduce_by_hand(piece, reduction, name);
+    reduction.stack_bytes = poly_is_constant(elements, NULL) ? count * size : 0;
     struct operand section[] = {operand_of_object(loop->nest, piece->object),
                                 operand_named(length)};
     section[0].name = name;
@@ -391,14 +459,6 @@ static bool scatters(const struct piece *piece)
     return false;
 }
 
-static bool has_read(const struct piece *piece)
-{
-    list_each (access, piece->accesses)
-        if (!(*access)->writes)
-            return true;
-    return false;
-}
-
 /* The type of the variable of that name through which the first access goes, or null. */
 static const struct type *named_type(const struct piece *piece, const char *name)
 {
@@ -419,47 +479,139 @@ static bool privatize_container(const struct piece *piece, const char *name)
     if (!type || !type->name || type->size > LARGEST_COPY)
         return false;
     bool is_vector = strcmp(type->name, "std::vector") == 0;
-    if ((!is_vector && strcmp(type->name, "std::array") != 0) || !privatize(piece, name, true))
-        return false;
-    struct scoped *scoped = &list_last(piece->loop->scoped);
-    scoped->scope =
-        is_vector && scoped->scope == SCOPE_PRIVATE ? SCOPE_FIRSTPRIVATE : scoped->scope;
-    return true;
+    const struct type *copied = is_vector ? piece->object->pointer->type->target : type;
+    struct scoped scoped = {
+        .object = piece->object, .is_array = true, .is_container = true, .stack_bytes = type->size};
+    return (is_vector || strcmp(type->name, "std::array") == 0) && !copied->copies_deeply &&
+           privatize(piece, name, scoped, is_vector || type->needs_constructing);
 }
 
-static bool scope_array(const struct piece *piece)
+/* The copy of an allocatable array is allocated too. */
+static int64_t stack_bytes_of(const struct piece *piece, const struct type *array)
+{
+    if (piece->loop->unit->language == LANGUAGE_FORTRAN && !array->shape && !array->size)
+        return 0;
+    return array->size ? array->size : -1;
+}
+
+static bool reduce_array(const struct piece *piece, struct scoped reduction, const char *name,
+                         const struct type *array)
 {
     struct unit *unit = piece->loop->unit;
-    const char *name = spell_object(unit, piece->object);
-    const struct type *array = array_type(piece);
-    if (!has_read(piece) || (array && array->size > LARGEST_COPY) || !name_is_plain(name) ||
-        !reached_as(piece, name))
-        return false;
-    struct scoped reduction = as_reduction(piece);
-    if (!reduction.word)
-        return array ? privatize(piece, name, true) : privatize_container(piece, name);
-    reduction.is_array = true;
-    if (!scatters(piece))
-        return false;
-    if (!array)
-        return reduce_section(piece, reduction, name);
     const struct type *element = array;
     while (element->kind == TYPE_ARRAY)
         element = element->target;
     if (element->kind != piece->accesses.items[0]->type->kind ||
         element->size != piece->accesses.items[0]->type->size)
         return false;
+    if (array->size > LARGEST_COPY)
+        return reduce_by_hand(piece, reduction, name);
+    reduction.stack_bytes = stack_bytes_of(piece, array);
     if (unit->language != LANGUAGE_FORTRAN && array->size && array->target == element)
         name = arena_format(unit->arena, "%s[:%d]", name, (int)(array->size / element->size));
     return add(piece, reduction, name);
 }
 
+static bool scope_array(const struct piece *piece)
+{
+    struct parallel_loop *loop = piece->loop, before = *loop;
+    const char *name = piece->member ? spell_memory(loop->unit, piece->member)
+                                     : spell_object(loop->unit, piece->object);
+    const struct type *array = array_type(piece);
+    if (!has_read(piece))
+        return false;
+    bool named = name_is_plain(name) && reached_as(piece, name);
+    struct scoped scoped = as_reduction(piece);
+    scoped.is_array = true;
+    scoped.object = piece->object;
+    if (scoped.word)
+        return named && scatters(piece) && !piece_shows_address(piece) &&
+               (array ? reduce_array(piece, scoped, name, array)
+                      : reduce_section(piece, scoped, name));
+    if (named && array && array->size <= LARGEST_COPY && !array->copies_deeply) {
+        scoped.stack_bytes = stack_bytes_of(piece, array);
+        return privatize(piece, name, scoped, array->needs_constructing);
+    }
+    if (named && !array && privatize_container(piece, name))
+        return true;
+    *loop = before;
+    return privatize_by_hand(piece, name, true);
+}
+
+/* The list of a nest's dependences may stop before it comes to this piece. */
+static bool carries_dependence(const struct piece *piece, bool *at_one_place)
+{
+    struct parallel_loop *loop = piece->loop;
+    const access_list *accesses = &piece->accesses;
+    obligation_list assumed = {0};
+    *at_one_place = true;
+    list_each (access, *accesses)
+        *at_one_place &= !poly_varies((*access)->offset) &&
+                         poly_equal((*access)->offset, accesses->items[0]->offset) &&
+                         poly_equal((*access)->size, accesses->items[0]->size);
+    list_each (a, *accesses)
+        for (struct access **b = a; b < accesses->items + accesses->count; b++) {
+            if (!(*a)->writes && !(*b)->writes)
+                continue;
+            struct dependences found = accesses_dependences(loop->nest, *a, *b);
+            list_each (dependence, found.list)
+                if (dependence->carried && dependence->certainty != DEPENDENCE_ASSUMED)
+                    return true;
+                else if (dependence->carried)
+                    dependence_oblige(loop->nest, dependence, &assumed);
+        }
+    obligations_add(loop->unit->arena, &loop->obligations, &assumed);
+    return false;
+}
+
+static bool scope_each_member(const piece_list *pieces)
+{
+    list_each (piece, *pieces) {
+        bool at_one_place;
+        if (piece->accesses.count > MOST_MEMBER_ACCESSES ||
+            (carries_dependence(piece, &at_one_place) &&
+             !(at_one_place && piece->member->type->target->kind != TYPE_ARRAY
+                   ? scope_place(piece)
+                   : scope_array(piece))))
+            return false;
+    }
+    return true;
+}
+
+static bool is_within(const struct parallel_loop *loop, const struct function *host)
+{
+    struct place place = loop->source->place;
+    return strcmp(place.file, host->place.file) == 0 && place.line >= host->place.line &&
+           place.line <= host->last_line;
+}
+
+/* Under -fopenmp each call has its own, as it has of a smaller local array. */
+static bool is_callees_local(struct parallel_loop *loop, struct object *object)
+{
+    const struct variable *variable = object->kind == OBJECT_VARIABLE ? object->variable : NULL;
+    if (!variable || variable->host == loop->source->function ||
+        !stack_takes_with_openmp(loop->unit, variable) || is_within(loop, variable->host))
+        return false;
+    list_push(loop->unit->arena, loop->scoped,
+              (struct scoped){SCOPE_PRIVATE, variable->name, .object = object, .by_hand = true,
+                              .stack_bytes = variable->type->size});
+    return true;
+}
+
 bool scope_object(struct parallel_loop *loop, struct object *object)
 {
     struct parallel_loop before = *loop;
-    if (scope_places(loop, object))
+    if (is_callees_local(loop, object) || scope_places(loop, object))
         return true;
     *loop = before;
     struct piece whole = piece_of(loop, object, NULL);
-    return scope_array(&whole);
+    piece_list members = pieces_by_member(loop, object);
+    bool is_container =
+        members.count == 1 && strcmp(members.items[0].member->name, "_M_elems") == 0;
+    if (members.count && !is_container && !object->base->varies && !object->owned
+            ? scope_each_member(&members)
+            : scope_array(&whole))
+        return true;
+    *loop = before;
+    return false;
 }

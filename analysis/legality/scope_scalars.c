@@ -3,8 +3,11 @@
 #include "analysis/legality/scoping.h"
 
 #include "analysis/dependence/scalars.h"
+#include "analysis/legality/counting.h"
 #include "analysis/legality/form.h"
 #include "analysis/legality/naming.h"
+#include "analysis/legality/reduction.h"
+#include "analysis/legality/stack.h"
 #include "analysis/source/loop_text.h"
 #include "analysis/symbolic/spelling.h"
 
@@ -19,34 +22,19 @@ struct usage {
 };
 typedef LIST(struct usage *) usage_list;
 
-const char *reduction_operator(const struct unit *unit, enum op op, bool logical,
-                               const struct type *type)
-{
-    static const struct {
-        enum op op;
-        const char *c, *c_logical, *fortran, *fortran_logical;
-    } operators[] = {
-        {OP_ADD, "+", NULL, "+", NULL},       {OP_MUL, "*", NULL, "*", NULL},
-        {OP_MIN, "min", NULL, "min", NULL},   {OP_MAX, "max", NULL, "max", NULL},
-        {OP_AND, "&", "&&", "iand", ".and."}, {OP_OR, "|", "||", "ior", ".or."},
-        {OP_XOR, "^", "^", "ieor", ".neqv."},
-    };
-    if (!type_is_integer(type) && !type_is_floating(type))
-        return NULL;
-    logical |= type->kind == TYPE_BOOL;
-    for (int i = 0; i < COUNT_OF(operators); i++)
-        if (operators[i].op == op && unit->language == LANGUAGE_FORTRAN)
-            return logical ? operators[i].fortran_logical : operators[i].fortran;
-        else if (operators[i].op == op)
-            return logical ? operators[i].c_logical : operators[i].c;
-    return NULL;
-}
-
 enum scope scoping_last_value(const struct parallel_loop *loop)
 {
     int64_t span;
     bool runs = poly_is_constant(nest_bound(loop->nest, loop->nest->loop)->span, &span) && span > 0;
     return runs ? SCOPE_LASTPRIVATE : SCOPE_FIRST_AND_LAST;
+}
+
+void scoping_by_hand(struct parallel_loop *loop, struct scoped scoped)
+{
+    scoped.by_hand = true;
+    list_push(loop->unit->arena, loop->scoped, scoped);
+    oblige(loop->nest, &loop->obligations, OBLIGATION_OWN_COPY,
+           OPERANDS(operand_named(scoped.item)));
 }
 
 void scoping_needs_local(struct parallel_loop *loop, const char *member)
@@ -68,12 +56,6 @@ bool scoping_allows_scalars(struct parallel_loop *loop)
         [SCALAR_RECURRENCE] = "each iteration needs the one before for",
     };
     list_each (scalar, nest_scalars(loop->nest)->list) {
-        if (scalar->follows)
-            return parallel_refuse(loop, PARALLEL_NO,
-                                   "'%s' goes with the extreme in '%s', and no clause keeps them "
-                                   "together",
-                                   scalar_name(loop->unit, scalar),
-                                   scalar_name(loop->unit, scalar->follows));
         if (reasons[scalar->kind])
             return parallel_refuse(loop, PARALLEL_NO, "%s '%s'", reasons[scalar->kind],
                                    scalar_name(loop->unit, scalar));
@@ -81,10 +63,19 @@ bool scoping_allows_scalars(struct parallel_loop *loop)
     return true;
 }
 
+/* A way out on an error is still part of the iteration. */
+static bool is_on_way_out(const struct loop *loop, const struct block *block)
+{
+    list_each (exit, loop->exits)
+        if (exit->aborts && block_dominates(exit->to, block))
+            return true;
+    return false;
+}
+
 static bool used_after(const struct loop *loop, const struct value *value)
 {
     list_each (user, value->users)
-        if (!loop_defines(loop, *user))
+        if (!loop_defines(loop, *user) && !is_on_way_out(loop, (*user)->block))
             return true;
     return false;
 }
@@ -162,10 +153,10 @@ static struct usage *find_counter(struct nest *nest, const usage_list *usages, c
 static bool is_reached_by_name(const struct parallel_loop *loop, const struct usage *usage)
 {
     const struct variable *variable = usage->variable;
-    if (variable->captured)
-        for_each_value (value, loop->nest->loop->blocks)
-            if (value->inlined)
-                return false;
+    list_each (place, variable->callee_uses)
+        if (variable->captured && place->line >= loop->source->place.line &&
+            place->line <= loop->source->last_line)
+            return false;
     if (!variable->address_taken)
         return true;
     list_each (assignment, usage->assignments) {
@@ -174,23 +165,39 @@ static bool is_reached_by_name(const struct parallel_loop *loop, const struct us
             !lines_use_name(loop->unit, place.file, place.line, place.line, variable->name))
             return false;
     }
-    const struct loop *whole = loop->nest->loop;
-    for_each_value (value, whole->function->blocks) {
-        if (value->op != OP_ASSIGN || value->inlined || loop_defines(whole, value))
-            continue;
-        struct value *held = value_unconverted(value->operands[0]);
-        while (held->op == OP_FIELD || held->op == OP_ELEMENT)
-            held = held->operands[0];
-        if (held->op == OP_ADDRESS && held->variable == variable)
-            return false;
-    }
-    return true;
+    return !name_has_older_pointer(loop, variable);
 }
 
 static void add(struct parallel_loop *loop, enum scope scope, const char *item, const char *word)
 {
     list_push(loop->unit->arena, loop->scoped,
               (struct scoped){.scope = scope, .item = item, .word = word});
+}
+
+/* The place of an extreme, or whatever else is set together with it. */
+static bool scope_follower(struct parallel_loop *loop, const struct scalar *scalar)
+{
+    const char *name = scalar_name(loop->unit, scalar);
+    const char *extreme = scalar_name(loop->unit, scalar->follows);
+    parallel_needs_rewrite(
+        loop,
+        "keep '%s' and '%s' together in a record, and declare a reduction for it "
+        "that takes the better pair, and of equal ones that which the serial "
+        "loop would keep",
+        extreme, name);
+    list_push(loop->unit->arena, loop->scoped,
+              (struct scoped){SCOPE_REDUCTION, name, .by_hand = true});
+    oblige(loop->nest, &loop->obligations, OBLIGATION_PAIRED,
+           OPERANDS(operand_named(extreme), operand_named(name)));
+    return true;
+}
+
+static bool has_follower(struct nest *nest, const struct scalar *extreme)
+{
+    list_each (scalar, nest_scalars(nest)->list)
+        if (scalar->follows == extreme)
+            return true;
+    return false;
 }
 
 static bool scope_reduction(struct parallel_loop *loop, const struct scalar *scalar,
@@ -201,11 +208,9 @@ static bool scope_reduction(struct parallel_loop *loop, const struct scalar *sca
     if (!word)
         return parallel_refuse(loop, PARALLEL_NO, "OpenMP has no reduction for the update of '%s'",
                                name);
-    if (scalar_uses_functor(scalar))
-        oblige(loop->nest, &loop->obligations, OBLIGATION_FUNCTOR, NO_OPERANDS);
     add(loop, SCOPE_REDUCTION, name, word);
-    list_last(loop->scoped).rounds =
-        type_is_floating(type) && (scalar->op == OP_ADD || scalar->op == OP_MUL);
+    list_last(loop->scoped).by_hand = has_follower(loop->nest, scalar);
+    reduction_check_scalar(loop, scalar);
     return true;
 }
 
@@ -222,6 +227,9 @@ static bool scope_induction(struct parallel_loop *loop, const struct scalar *sca
         return parallel_refuse(loop, PARALLEL_UNKNOWN,
                                "'%s' moves by a step that has no name above the loop", name);
     add(loop, SCOPE_LINEAR, name, text);
+    /* The clause reads its step, through whatever pointer, even if no iteration would. */
+    if ((strstr(text, "->") || *text == '*') && !counting_surely_runs(loop))
+        oblige(loop->nest, &loop->obligations, OBLIGATION_EXISTS, OPERANDS(operand_named(text)));
     return true;
 }
 
@@ -233,6 +241,8 @@ static bool scope_members(struct parallel_loop *loop, const struct usage *usage)
     list_each (at, usage->carried) {
         const struct scalar *scalar = *at;
         const char *member = scalar_name(loop->unit, scalar);
+        if (scalar->follows && scope_follower(loop, scalar))
+            continue;
         if (scalar->kind == SCALAR_LAST_VALUE && scalar->conditional)
             return parallel_refuse(loop, PARALLEL_NO, "only some iterations set '%s'", member);
         last_values += scalar->kind == SCALAR_LAST_VALUE;
@@ -243,8 +253,20 @@ static bool scope_members(struct parallel_loop *loop, const struct usage *usage)
             return false;
         scoping_needs_local(loop, member);
     }
-    if (usage->carried.count == 0 || last_values > 0)
+    if (usage->carried.count > 0 && last_values == 0)
+        return true;
+    const struct type *type = usage->variable->type;
+    if (!type->copies_deeply && type->size <= LARGEST_COPY) {
         add(loop, usage->live_after ? SCOPE_FIRST_AND_LAST : SCOPE_FIRSTPRIVATE, name, NULL);
+        list_last(loop->scoped).stack_bytes = type->size;
+        return true;
+    }
+    list_each (assignment, usage->assignments) {
+        const char *member = spell_value(loop->unit, *assignment);
+        parallel_needs_rewrite(loop, "use a variable of the loop's own in place of '%s'%s", member,
+                               usage->live_after ? ", and store its last value afterwards" : "");
+        scoping_by_hand(loop, (struct scoped){SCOPE_PRIVATE, .item = member});
+    }
     return true;
 }
 
@@ -254,6 +276,8 @@ static bool scope_variable(struct parallel_loop *loop, const struct usage *usage
         return scope_members(loop, usage);
     const char *name = usage->variable->name;
     const struct scalar *scalar = usage->carried.count ? usage->carried.items[0] : NULL;
+    if (scalar && scalar->follows)
+        return scope_follower(loop, scalar);
     if (scalar && scalar->kind == SCALAR_REDUCTION)
         return scope_reduction(loop, scalar, name);
     if (scalar && scalar->kind == SCALAR_INDUCTION)
@@ -285,7 +309,12 @@ bool scope_scalars(struct parallel_loop *loop)
     struct loop_header header = loop_text_header(loop->unit, loop->source);
     usage_list usages = collect_usages(nest);
     struct usage *counter = find_counter(nest, &usages, header.counter);
+    const char *earlier = loop->rewrite;
+    loop->rewrite = NULL;
     form_check_counter(loop, counter ? counter->carried.items[0] : NULL);
+    if (counter && !loop->rewrite)
+        counting_check(loop, counter->carried.items[0]);
+    loop->rewrite = earlier ? earlier : loop->rewrite;
     list_each (at, usages) {
         const struct usage *usage = *at;
         const struct variable *variable = usage->variable;
@@ -300,8 +329,10 @@ bool scope_scalars(struct parallel_loop *loop)
                 variable->captured ? "an internal procedure" : "a pointer or a reference");
         } else if (usage == counter) {
             loop->counter = usage->variable;
-            if (usage->live_after)
+            if (usage->live_after) {
                 add(loop, SCOPE_LASTPRIVATE, variable->name, NULL);
+                counting_oblige_to_run(loop, variable->name);
+            }
         } else if (!scope_variable(loop, usage)) {
             return false;
         }

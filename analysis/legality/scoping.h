@@ -11,13 +11,12 @@ bool scope_scalars(struct parallel_loop *loop);
 /* Tries to remove the dependences on one object by a reduction or a private copy. */
 bool scope_object(struct parallel_loop *loop, struct object *object);
 
-/* The operator of a reduction in the unit's language, or null if OpenMP has none for the type. */
-const char *reduction_operator(const struct unit *unit, enum op op, bool logical,
-                               const struct type *type);
-
 /* For a variable that has a value before the loop, and is set in every iteration. GCC copies a
    lastprivate variable out even if no iteration ran, so it may have to be copied in. */
 enum scope scoping_last_value(const struct parallel_loop *loop);
+
+/* Adds one that no clause can copy, with the obligation that each thread gets its own. */
+void scoping_by_hand(struct parallel_loop *loop, struct scoped scoped);
 
 /* For a member, which a clause cannot name. */
 void scoping_needs_local(struct parallel_loop *loop, const char *member);

@@ -24,6 +24,7 @@ struct object {
     bool is_restrict;
     bool owned; /* the buffer of a std::vector: no other container has it */
     bool fresh; /* declared or allocated inside the nest's loop, so each iteration has its own */
+    bool storing_known, is_stored; /* cache for alias.c */
     LIST(struct access *) writes;
 };
 
@@ -53,6 +54,9 @@ bool objects_are_kin(const struct object *a, const struct object *b);
 
 /* Whether two accesses to one object are apart at a glance: by type, member or constant offset. */
 bool accesses_plainly_apart(struct nest *nest, const struct access *a, const struct access *b);
+
+/* False for two Fortran pointers into one array, whose strides cannot be compared. */
+bool accesses_share_strides(struct nest *nest, const struct access *a, const struct access *b);
 
 /* A symbol of the offset, or of the way to the object, that is neither a counter nor fixed in the
    nest: the `slot[i]` of `dense[slot[i]]`. Null for an affine access. */

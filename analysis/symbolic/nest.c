@@ -402,9 +402,21 @@ static const struct poly *derived(struct nest *nest, struct value *value)
                                                                   : NULL;
 }
 
+/* The stride of a section is a multiple of the array's own. Null for any other stride. */
+static const struct poly *inherited_stride(struct nest *nest, struct value *value)
+{
+    const struct poly *poly = value->op == OP_ASSIGN ? operand(nest, value, 0) : NULL;
+    return poly && poly->count == 1 && term_degree(poly->terms) == 1 &&
+                   poly->terms[0].factors[0]->is_stride
+               ? poly
+               : NULL;
+}
+
 static const struct poly *compute(struct nest *nest, struct value *value)
 {
     bool is_stride = names_stride(nest, value) && !value_is_constant(value, NULL);
+    if (is_stride && inherited_stride(nest, value))
+        return inherited_stride(nest, value);
     if (value->op == OP_PHI && !is_stride)
         return phi_poly(nest, value);
     if (value->op == OP_SELECT && !is_stride)

@@ -1,5 +1,6 @@
 /* OpenMP directives that the compile passed over. */
 #include "analysis/cost/speedup.h"
+#include "analysis/legality/stack.h"
 #include "analysis/source/locate.h"
 #include "analysis/source/loop_text.h"
 #include "rules/check.h"
@@ -71,6 +72,8 @@ static void check(struct unit_check *check)
         ignored.count, ignored.count == 1 ? "directive is" : "directives are", flag);
     finding_note(check->arena, finding, ignored.first, "compile %swith %s",
                  ignored.needs_threads ? "and link " : "", flag);
+    if (ignored.needs_threads)
+        stack_note_openmp_flag(unit, finding);
     detail_add(check->arena, &finding->details, "flag", "%s", flag);
     finding->speedup = ignored.needs_threads ? ASSUMED_CPUS : lanes_speedup(2);
     finding->scales = ignored.needs_threads;

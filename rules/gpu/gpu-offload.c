@@ -108,7 +108,7 @@ static void note_directive(struct unit *unit, struct finding *finding, const str
             "GCC uses a warp's lanes only under 'simd': time it with 'parallel %s simd' too",
             unit->language == LANGUAGE_FORTRAN ? "do" : "for");
     list_each (scoped, kernel->parallel->scoped)
-        if (scoped->rounds)
+        if (scoped->reordering)
             finding_note(
                 unit->arena, finding, finding->place,
                 "the terms of '%s' are then combined in another order, which changes rounding",

@@ -6,7 +6,7 @@
 #include "analysis/ir/callers.h"
 #include "analysis/legality/directive.h"
 #include "analysis/legality/guard.h"
-#include "analysis/legality/naming.h"
+#include "analysis/legality/stack.h"
 #include "analysis/library/library.h"
 #include "analysis/source/loop_text.h"
 #include "analysis/threads/threads.h"
@@ -220,19 +220,20 @@ const struct advice_list *advice_of(struct unit_check *check)
     return check_shared(check, build);
 }
 
-static void note_rounding(struct arena *arena, struct finding *finding,
-                          const struct parallel_loop *loop)
+static void note_reordering(struct arena *arena, struct finding *finding,
+                            const struct parallel_loop *loop, enum reordering reordering,
+                            const char *effect)
 {
-    text_list rounded = {0};
+    text_list items = {0};
     list_each (scoped, loop->scoped)
-        if (scoped->rounds)
-            text_list_add(arena, &rounded, scoped->item);
-    detail_add(arena, &finding->details, "rounding", "%s", rounded.count ? "yes" : "no");
-    finding->licences |= rounded.count ? LICENCE_REORDER : 0;
-    if (rounded.count)
-        finding_note(arena, finding, loop->source->place,
-                     "the terms of '%s' are then combined in another order, which changes rounding",
-                     text_list_join(arena, &rounded, "', '"));
+        if (scoped->reordering == reordering)
+            text_list_add(arena, &items, scoped->item);
+    if (!items.count)
+        return;
+    finding->licences |= LICENCE_REORDER;
+    finding_note(arena, finding, loop->source->place,
+                 "the terms of '%s' are then combined in another order, which %s",
+                 text_list_join(arena, &items, "', '"), effect);
 }
 
 void advice_qualify(struct unit_check *check, struct finding *finding,
@@ -271,13 +272,15 @@ void advice_prescribe(struct unit_check *check, struct finding *finding,
     finding->obligations = loop->obligations;
     finding->scales = true;
     finding->speedup = fmin(loop_trips(check->unit, loop->source->loop, NULL), ASSUMED_CPUS);
-    note_rounding(arena, finding, loop);
+    note_reordering(arena, finding, loop, REORDERING_ROUNDS, "changes rounding");
+    note_reordering(arena, finding, loop, REORDERING_SPECIALS,
+                    "shows if one is a NaN, or in the sign of a zero");
     list_each (scoped, loop->scoped)
-        if (scoped->is_array && !copy_size(scoped) && name_is_plain(scoped->item) &&
-            check->unit->language != LANGUAGE_CXX)
+        if (scoped->stack_bytes < 0)
             finding_note(arena, finding, place,
                          "each thread gets a copy of '%s': if that is large, raise OMP_STACKSIZE",
                          scoped->item);
+    stack_note_openmp_flag(check->unit, finding);
 
     const char *directive = directive_for_loop(loop);
     const char *flag = check->unit->openmp ? "" : ", and build with -fopenmp";

@@ -1,6 +1,7 @@
 /* A parallel loop that is cut into equal blocks although its iterations grow or shrink. */
 #include "analysis/cost/balance.h"
 #include "analysis/cost/entry.h"
+#include "analysis/legality/schedule.h"
 #include "analysis/profile/weigh.h"
 #include "analysis/source/loop_text.h"
 #include "analysis/source/statement.h"
@@ -91,7 +92,8 @@ static void check_loop(struct unit_check *check, struct source_loop *loop)
                      "this loop gets %s with each iteration", balance.rises ? "longer" : "shorter");
     finding_note(arena, finding, construct->place, "give the directive 'schedule(%s)'", schedule);
     detail_add(arena, &finding->details, "schedule", "%s", schedule);
-    detail_add(arena, &finding->details, "rounding", "no");
+    schedule_oblige(nest, construct, &finding->obligations);
+    finding->licences |= schedule_combines_reals(nest) ? LICENCE_REORDER : 0;
     const char *pragma = rescheduled(check->unit, loop->place.file, directive, schedule);
     if (pragma) {
         detail_add(arena, &finding->details, "pragma", "%s", pragma);

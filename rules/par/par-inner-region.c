@@ -2,12 +2,15 @@
    A time loop around a large parallel sweep is as it should be, and is left alone. */
 #include "analysis/cost/entry.h"
 #include "analysis/cost/work.h"
+#include "analysis/legality/schedule.h"
+#include "analysis/legality/thread_state.h"
 #include "analysis/source/loop_text.h"
 #include "rules/check.h"
 #include "rules/par/advice.h"
 #include "rules/rule.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { FEW_REGIONS = 16 };
 
@@ -33,6 +36,19 @@ static const struct parallel_loop *better_loop(struct unit_check *check, struct 
             best = parallel;
     }
     return best;
+}
+
+/* A private variable comes out of the team as it went in, which it no longer does without it. */
+static void oblige_for_lost_copies(struct finding *finding, const struct parallel_loop *outer,
+                                   const struct construct *team)
+{
+    list_each (clause, team->clauses)
+        list_each (scoped, outer->scoped)
+            if ((clause->kind == CLAUSE_PRIVATE || clause->kind == CLAUSE_FIRSTPRIVATE) &&
+                scoped->scope >= SCOPE_LASTPRIVATE && clause->variable && clause->variable->name &&
+                strcmp(clause->variable->name, scoped->item) == 0)
+                oblige(outer->nest, &finding->obligations, OBLIGATION_DEAD,
+                       OPERANDS(operand_of_variable(outer->nest, clause->variable)));
 }
 
 static void check_loop(struct unit_check *check, struct source_loop *loop)
@@ -62,6 +78,11 @@ static void check_loop(struct unit_check *check, struct source_loop *loop)
     if (better) {
         finding_note(arena, finding, team->place, "remove this directive");
         advice_prescribe(check, finding, better);
+        finding->clashes = thread_state_clashes(check, better->source->loop);
+        struct nest *nest = nest_of(check->unit, loop->loop);
+        schedule_oblige(nest, loop->construct, &finding->obligations);
+        finding->licences |= schedule_combines_reals(nest) ? LICENCE_REORDER : 0;
+        oblige_for_lost_copies(finding, better, team);
         finding->first_line = better->source->place.line;
         finding->last_line = better->source->last_line;
         int line = directive_line_above(check->unit, loop->place);

@@ -2,7 +2,7 @@
    vectorized, and then still adds its terms one by one. */
 #include "analysis/legality/directive.h"
 #include "analysis/legality/form.h"
-#include "analysis/legality/parallel.h"
+#include "analysis/legality/naming.h"
 #include "rules/vec/scalar_loop.h"
 
 #include <string.h>
@@ -41,59 +41,9 @@ static const struct scalar *follower_of(struct scalar_loop *loop, const struct s
     return NULL;
 }
 
-/* The pragma also promises that no iteration needs another, so it is offered only where that is so.
-   Returns its clauses, or null. */
-static const char *simd_clauses(struct scalar_loop *loop, obligation_list *obligations)
-{
-    const struct dependences *dependences = nest_dependences(loop->nest);
-    if (dependences->incomplete || loop->nest->opaque.count || loop->loop->exits.count > 1 ||
-        !nest_bound(loop->nest, loop->loop))
-        return NULL;
-    text_list clauses = {0};
-    int counters = 0;
-    list_each (scalar, nest_scalars(loop->nest)->list) {
-        const struct variable *variable = scalar->phi->variable;
-        counters += scalar->kind == SCALAR_INDUCTION;
-        if (scalar->kind == SCALAR_INDUCTION)
-            continue;
-        if (scalar->kind != SCALAR_REDUCTION || scalar->op > OP_MAX || !variable ||
-            variable->artificial || variable->type->kind > TYPE_COMPLEX)
-            return NULL;
-        list_push(
-            loop->arena, clauses,
-            arena_format(loop->arena, "reduction(%s:%s)", words[scalar->op].sign, variable->name));
-    }
-    list_each (dependence, dependences->list) {
-        if (dependence->certainty != DEPENDENCE_ASSUMED)
-            return NULL;
-        dependence_oblige(loop->nest, dependence, obligations);
-    }
-    const struct parallel_loop *parallel =
-        counters > 1 ? parallel_of(loop->check, loop->source) : NULL;
-    if (parallel && parallel_is_legal(parallel) && !parallel->rewrite)
-        list_each (scoped, parallel->scoped)
-            if (scoped->scope == SCOPE_LINEAR) {
-                list_push(loop->arena, clauses,
-                          arena_format(loop->arena, "linear(%s:%s)", scoped->item, scoped->word));
-                counters--;
-            }
-    return counters == 1 ? text_list_join(loop->arena, &clauses, " ") : NULL;
-}
-
-/* What must change before the pragma compiles, other than the loop's header; or null. */
-static const char *simd_obstacle(struct scalar_loop *loop)
-{
-    const char *obstacle = placement_obstacle(loop->unit, loop->source, FORM_SIMD);
-    list_each (scalar, nest_scalars(loop->nest)->list)
-        if (!obstacle && scalar->kind == SCALAR_REDUCTION)
-            obstacle = form_item_obstacle(
-                loop->nest, &(struct scoped){SCOPE_REDUCTION, scalar->phi->variable->name,
-                                             .word = words[scalar->op].sign});
-    return obstacle;
-}
-
 /* Returns the words that lead up to the pragma in a note. */
-static const char *add_pragma(struct scalar_loop *loop, struct finding *finding, const char *pragma)
+static const char *add_pragma(struct scalar_loop *loop, struct finding *finding,
+                              const struct parallel_loop *lanes, const char *pragma)
 {
     if (!form_suits_simd(loop->nest)) {
         detail_add(loop->arena, &finding->details, "pragma_once_counted", "%s", pragma);
@@ -101,9 +51,8 @@ static const char *add_pragma(struct scalar_loop *loop, struct finding *finding,
                    ? "write out the macro as a loop with a plain index, then "
                    : "count the loop with a plain index, then ";
     }
-    const char *obstacle = simd_obstacle(loop);
-    if (obstacle)
-        return arena_format(loop->arena, "%s, then ", obstacle);
+    if (lanes->rewrite)
+        return arena_format(loop->arena, "%s, then ", lanes->rewrite);
     directive_insert(loop->unit, finding, loop->source->place, pragma);
     return "";
 }
@@ -138,6 +87,14 @@ static const char *flags_wanted(struct scalar_loop *loop, struct finding *findin
                        : "";
 }
 
+static bool names_variables(const struct parallel_loop *lanes)
+{
+    list_each (scoped, lanes->scoped)
+        if (!name_is_plain(scoped->item))
+            return false;
+    return true;
+}
+
 static void add_remedy(struct scalar_loop *loop, struct finding *finding,
                        const struct reduction *reduction)
 {
@@ -148,9 +105,13 @@ static void add_remedy(struct scalar_loop *loop, struct finding *finding,
                            : "a NaN or the sign of a zero may then come out differently";
     const char *flag = flags_wanted(loop, finding);
     const char *sentinel = loop->unit->language == LANGUAGE_FORTRAN ? "!$omp" : "#pragma omp";
-    obligation_list obligations = {0};
-    const char *clauses =
-        reduction->is_variable && !loop->source->implicit ? simd_clauses(loop, &obligations) : NULL;
+    /* The directive also promises that no iteration needs another. */
+    const struct parallel_loop *lanes = reduction->is_variable && !loop->source->implicit
+                                            ? parallel_for_lanes(loop->check, loop->source)
+                                            : NULL;
+    const char *clauses = lanes && parallel_is_legal(lanes) && names_variables(lanes)
+                              ? directive_scoping(lanes)
+                              : NULL;
     if (follower) {
         finding_note(arena, finding, reduction->place,
                      "'%s' follows it, so use two loops: a 'simd' reduction for the %s, then a "
@@ -166,11 +127,10 @@ static void add_remedy(struct scalar_loop *loop, struct finding *finding,
                      "add 'simd' to this directive%s; %s", flag, cost);
     } else if (clauses) {
         const char *pragma = arena_format(arena, "%s simd %s", sentinel, clauses);
-        finding->obligations = obligations;
+        finding->obligations = lanes->obligations;
         finding->licences |= LICENCE_REORDER;
         finding_note(arena, finding, finding->place, "%sallow another order with '%s'%s; %s",
-                     add_pragma(loop, finding, pragma), pragma, flag, cost);
-        detail_add(arena, &finding->details, "rounding", "yes");
+                     add_pragma(loop, finding, lanes, pragma), pragma, flag, cost);
     } else if (loop->source->implicit) {
         finding_note(arena, finding, finding->place,
                      "write the loop out, under '%s simd reduction(%s:...)'%s; %s", sentinel,

@@ -61,13 +61,13 @@ void near_misses(double *heap)
         for (int j = 0; j < M; j++)
             b[i][j] = w[j];
     }
-    for (int i = 0; i < N; i++) { /* loop: .parallel == "no"; */
+    for (int i = 0; i < N; i++) { /* loop: .assumes == ["each thread is given its own 'w'"]; */
         for (int j = 0; j < M; j++)
             alias[j] = a[i][j];
         for (int j = 0; j < M; j++)
             b[i][j] = alias[M - 1 - j];
     }
-    for (int i = 0; i < N; i++) { /* loop: .parallel == "no"; */
+    for (int i = 0; i < N; i++) { /* expect: par-loop "a buffer of its own in place of 'heap'" */
         for (int j = 0; j < M; j++)
             heap[j] = a[i][j];
         for (int j = 0; j < M; j++)

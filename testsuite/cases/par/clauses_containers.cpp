@@ -16,7 +16,7 @@ void scratch(double *__restrict out, int n)
             few[j] = i * j;
         out[i] = few[i & 7];
     }
-    for (int i = 0; i < n; i++) { // loop: .parallel == "yes";
+    for (int i = 0; i < n; i++) { // loop: .assumes == ["line 20 throws no exception"];
         std::vector<double> own(n);
         for (int j = 0; j < n; j++)
             own[j] = i * j;

@@ -144,9 +144,9 @@ static double with_kept(double value)
 
 void a_callee_names_it(void)
 {
-    for (int i = 0; i < N; i++) /* loop: .parallel == "no"; */
+    for (int i = 0; i < N; i++) /* loop: .parallel == "assuming" and .clauses == ""; */
         y[i] = with_kept(x[i]);
-    for (int i = 0; i < N; i++) { /* loop: .parallel == "no"; */
+    for (int i = 0; i < N; i++) { /* loop: .parallel == "assuming" and .clauses == ""; */
         static double inside;
         inside = x[i];
         y[i] = inside;

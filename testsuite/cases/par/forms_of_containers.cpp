@@ -32,7 +32,7 @@ void grows(std::vector<double> &values, std::vector<bool> &bits, int n)
         values.push_back(i);
     for (int i = 0; i < n; i++) // forbid: par-
         bits[i] = true;
-    for (int i = 0; i < n; i++) // forbid: par-
+    for (int i = 0; i < n; i++) // expect: par-loop "line 36 throws no exception"
         values.at(i) = i;
 }
 

@@ -40,7 +40,7 @@ int place_of_largest(void)
 {
     double most = 0;
     int at = 0;
-    for (int i = 0; i < N; i++) /* forbid: par- loop: .parallel == "no"; */
+    for (int i = 0; i < N; i++) /* expect: par-reduction "'most' and 'at' together" loop: .clauses == ""; */
         if (x[i] > most) {
             most = x[i];
             at = i;

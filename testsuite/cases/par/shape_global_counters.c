@@ -26,7 +26,7 @@ void disturbed(int *counts, double *x)
     for (j = 0; j < 100; j++) // loop: .parallel | IN("no", "unknown");
         if (x[j] > 0)
             skip();
-    for (int m = 0; m < 100; m++) { // loop: .parallel | IN("no", "unknown");
+    for (int m = 0; m < 100; m++) { // loop: .parallel == "assuming" and .clauses == "";
         static double t;
         t = x[m];
         x[m] = t * t;

@@ -22,7 +22,7 @@ end subroutine
 subroutine fill_columns(a, n)
   integer :: n, j
   real :: a(n, n)
-  do j = 1, n ! loop: .parallel == "no" and (.reason | contains("'i'"));
+  do j = 1, n ! loop: .parallel == "assuming" and (.assumes[0] | contains("'i'"));
     call fill(a(1, j), n)
   end do
 end subroutine

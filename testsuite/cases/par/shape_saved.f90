@@ -31,7 +31,7 @@ module shared
 contains
   subroutine clear(a)
     real :: a(100, 100)
-    do column = 1, 100 ! loop: .parallel == "yes" and (.clauses | test("lastprivate.*column"));
+    do column = 1, 100 ! loop: (.assumes[0] | test("one iteration")) and (.clauses | test("lastprivate.*column"));
       do row = 1, 100 ! loop: .parallel == "yes";
         a(row, column) = row
       end do
