@@ -114,7 +114,8 @@ static struct slot *slot_for(struct promotion *promotion, struct target target,
     list_each (known, local->slots) {
         struct slot *slot = *known;
         if (slot->offset == target.offset && slot->type->size == type->size &&
-            type_is_floating(slot->type) == type_is_floating(type))
+            type_is_floating(slot->type) == type_is_floating(type) &&
+            (slot->type->kind == TYPE_POINTER) == (type->kind == TYPE_POINTER))
             return slot;
         if (slot->offset < target.offset + type->size &&
             target.offset < slot->offset + slot->type->size)

@@ -32,6 +32,14 @@ static void choose_findings(const struct analysis_request *request, const findin
     }
 }
 
+static bool prints_unsettled(const struct analysis_request *request, const finding_list *findings)
+{
+    list_each (finding, *findings)
+        if ((*finding)->waits || ((*finding)->obligations.count && (request->all || (*finding)->worthwhile)))
+            return true;
+    return false;
+}
+
 /* Prints only what this part of the link settles; the compile printed the rest. */
 static void analyse_link(const struct analysis_request *request, struct analysis_result *result)
 {
@@ -68,9 +76,8 @@ void paradvise_analyse(const struct analysis_request *request, struct analysis_r
     result->bad_option = rule_list_error(unit->arena, request->rules);
     result->not_analysed = check->not_analysed;
     result->record = record_write(unit->arena, check->record, &size);
-    if (request->quiet)
-        return;
     /* What is printed has what this unit alone can settle. */
-    program_settle(unit->arena, &(record_list){&check->record, 1, 1}, false);
+    if (!request->quiet && prints_unsettled(request, &check->record->findings))
+        program_settle(unit->arena, &(record_list){&check->record, 1, 1}, false);
     choose_findings(request, &check->record->findings, result);
 }

@@ -182,12 +182,10 @@ static const char *pointer(const char *earlier)
         "struct pair a = {0, p}, b; memcpy(&b, &a, sizeof a); return b.v;",
         "union { unsigned long bits; unsigned *p; } u = {(unsigned long)p}; return u.p;",
         "unsigned *q; copy_bytes(&q, &p, sizeof p); return q;",
-        "unsigned **rows = malloc(3 * sizeof p); for (int j = 0; j < 3; j++) rows[j] = p; return "
-        "rows[one];",
+        "unsigned *rows[3]; for (int j = 0; j < 3; j++) rows[j] = p; return rows[one];",
         "struct pair *a = make_pair(); a->v = p; a = realloc(a, 64); return a->v;",
         "return one ? p : fresh();", "return last_of(1, p);", "return memset(p, 0, 4);",
-        "unsigned *q = 0; char digits[32]; sprintf(digits, \"%lu\", (unsigned long)p); q = "
-        "(unsigned *)strtoul(digits, 0, 10); return q;");
+        "char t[32]; sprintf(t, \"%lu\", (unsigned long)p); return (void *)atol(t);");
     PUT(header, "unsigned *%s(unsigned *p);", name);
     PUT(helpers, "unsigned *%s(unsigned *p) { %s }", name, way);
     return below(3) ? text("%s(%s)", name, same) : same;
