@@ -9,7 +9,7 @@
 /* What a function does besides touching memory, from the least troublesome to the most. */
 enum hazard {
     HAZARD_NONE,
-    HAZARD_STOPS,   /* on some paths it never returns: it ends the program, or throws */
+    HAZARD_STOPS,   /* on some paths it complains, ends the program or throws */
     HAZARD_OPAQUE,  /* asm, volatile or thread-local data, or anything else that is not followed */
     HAZARD_THREADS, /* locks, atomics or directives */
     HAZARD_STATE,   /* a library's hidden state, as rand() has */

@@ -18,6 +18,13 @@ bool suppose_may_help(const struct loop *loop)
     return false;
 }
 
+static bool has_plain_copies(const struct unit *unit, const struct type *type)
+{
+    while (type->kind == TYPE_ARRAY)
+        type = type->target;
+    return type->kind != TYPE_RECORD || unit->language == LANGUAGE_C;
+}
+
 /* The variable that the argument points into, if a clause can give each thread its own. */
 static struct object *scratch_behind(struct nest *nest, struct value *call, struct value *argument)
 {
@@ -28,7 +35,7 @@ static struct object *scratch_behind(struct nest *nest, struct value *call, stru
         object && object->kind == OBJECT_VARIABLE ? object->variable : NULL;
     return variable && !object->fresh && !variable->artificial && !variable->is_parameter &&
                    variable->type->size && variable->type->size <= LARGEST_SCRATCH &&
-                   (variable->type->kind != TYPE_RECORD || nest->unit->language == LANGUAGE_C) &&
+                   has_plain_copies(nest->unit, variable->type) &&
                    loop_alone_uses(nest->loop, variable)
                ? object
                : NULL;

@@ -4,6 +4,7 @@
 #include "analysis/ir/callers.h"
 #include "analysis/library/library.h"
 #include "analysis/program/flows.h"
+#include "analysis/symbolic/errors.h"
 #include "analysis/symbolic/footprint.h"
 
 #include <string.h>
@@ -107,13 +108,17 @@ static void find_hazards(const struct function *function, const bool *returning,
         const struct library_function *row = library_row(callee);
         bool is_last = !value->block->successors.count && value == list_last(value->block->values);
         if (!returning[value->block->id]) {
-            if (is_last && value->op == OP_CALL && !library_reports_failure(callee))
+            if (is_last && value->op == OP_CALL &&
+                block_error(value->block).ending != ENDING_FAILURE)
                 note_hazard(summary, HAZARD_STOPS, callee ? callee->name : NULL);
             continue;
         }
         if (value->op == OP_ASM || value->is_volatile || value->is_atomic)
             note_hazard(summary, value->is_atomic ? HAZARD_THREADS : HAZARD_OPAQUE, NULL);
-        if (row)
+        bool complains = row && call_complains(value, function->root);
+        if (row && (complains || call_ending(value) > ENDING_FAILURE))
+            note_hazard(summary, HAZARD_STOPS, callee->name);
+        if (row && !complains)
             note_hazard(summary, library_hazard(row), callee->name);
     }
 }
@@ -185,7 +190,8 @@ static void find_touches(struct nest *nest, const bool *returning, struct functi
     LIST(access_list *) groups = {0};
     struct map by_object = {0};
     list_each (value, nest->opaque)
-        if (returning[(*value)->block->id] && !call_needs_summary(*value))
+        if (returning[(*value)->block->id] && !call_needs_summary(*value) &&
+            !((*value)->op == OP_CALL && call_complains(*value, nest->loop)))
             note_hazard(summary, HAZARD_OPAQUE,
                         (*value)->op == OP_CALL ? (*value)->function->name : NULL);
     list_each (at, nest->accesses) {

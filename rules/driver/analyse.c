@@ -35,7 +35,8 @@ static void choose_findings(const struct analysis_request *request, const findin
 static bool prints_unsettled(const struct analysis_request *request, const finding_list *findings)
 {
     list_each (finding, *findings)
-        if ((*finding)->waits || ((*finding)->obligations.count && (request->all || (*finding)->worthwhile)))
+        if ((*finding)->waits ||
+            ((*finding)->obligations.count && (request->all || (*finding)->worthwhile)))
             return true;
     return false;
 }

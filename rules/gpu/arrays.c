@@ -375,7 +375,7 @@ static void check_name(struct arrays *arrays, const struct array *array)
     else if (!form_sees_name(nest->unit, source, array->name, variable))
         obstruct(arrays, array->accesses.items[0], "has no such name above the loop",
                  "use the array in the loop's own text, by a plain name that is declared above it");
-    else if (nest->unit->language == LANGUAGE_FORTRAN && element && element->kind == TYPE_RECORD)
+    else if (nest->unit->language == LANGUAGE_FORTRAN && element && element->copies_deeply)
         obstruct(arrays, array->accesses.items[0],
                  "is of a derived type, which a map may not take whole",
                  "keep the numbers that the loop uses in a plain array");

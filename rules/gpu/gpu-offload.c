@@ -4,6 +4,7 @@
 #include "analysis/cost/work.h"
 #include "analysis/legality/directive.h"
 #include "analysis/legality/placement.h"
+#include "analysis/legality/thread_state.h"
 #include "analysis/library/library.h"
 #include "analysis/profile/weigh.h"
 #include "analysis/source/loop_text.h"
@@ -85,6 +86,7 @@ static struct finding *report_kernel(const struct survey *survey, const struct k
                           "that must cross",
                           demand.work / (demand.bytes + 1) + 0.5);
     finding->worthwhile = survey->has_gpu;
+    finding->clashes = thread_state_clashes(survey->check, kernel->loop);
     finding->speedup = survey->has_gpu ? ASSUMED_CPUS * payoff_of(unit, demand) : 1;
     finding->obligations = kernel->obligations;
     if (kernel->uncoalesced)

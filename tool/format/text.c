@@ -118,7 +118,8 @@ static void print_stale_sources(const struct console *console, struct report *re
         console_print(console, STYLE_BAD, "and %d more missing or changed\n", stale.count - shown);
     shown = all ? report->gaps.count : MIN(report->gaps.count, BEST);
     for (int i = 0; i < shown; i++)
-        console_print(console, STYLE_PLAIN, "some loops stay undecided: %s\n", report->gaps.items[i]);
+        console_print(console, STYLE_PLAIN, "some loops stay undecided: %s\n",
+                      report->gaps.items[i]);
 }
 
 void write_text(const struct output *output)

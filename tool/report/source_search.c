@@ -43,7 +43,8 @@ void sources_search(struct report *report)
                                  : search(arena, (*record)->binary, path, file->digest));
             const char *found = map_get_text(&report->found_paths, path);
             if (found && file == (*record)->files.items && (*record)->summarized)
-                (*record)->stale = !source_has_digest(found, file->digest);
+                (*record)->stale = g_file_test(found, G_FILE_TEST_EXISTS) &&
+                                   !source_has_digest(found, file->digest);
         }
     }
 }
