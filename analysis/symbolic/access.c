@@ -166,19 +166,36 @@ static bool only_compares(struct nest *nest, struct value *callback)
     return effects && !effects->unknown && !effects->writes && !effects->globals.count;
 }
 
+/* A section of unknown size is one element, with an unknown subscript in each of its dimensions. */
+static void add_section(struct nest *nest, struct value *call, const struct described_array *array,
+                        bool writes)
+{
+    struct arena *arena = nest->arena;
+    int64_t bytes = array->bytes ? array->bytes : array->element_size;
+    struct access *access =
+        add_access(nest, call, array->first, bytes ? poly_constant(arena, bytes) : NULL, writes);
+    for (int i = 0; !array->bytes && access->offset && i < array->rank; i++) {
+        const struct poly *step =
+            poly_scale(arena, nest_poly_at(nest, array->strides[i], call->block), bytes);
+        access->offset =
+            poly_add(arena, access->offset,
+                     poly_mul(arena, step, poly_symbol(arena, nest_new_symbol(nest, call, true))));
+        access->size = access->offset ? access->size : NULL;
+    }
+}
+
 static bool add_described(struct nest *nest, struct value *call, struct value *descriptor,
                           bool writes)
 {
     struct described_array array = described_array(call, descriptor);
     if (!array.first)
         return false;
-    const struct poly *size = array.bytes ? poly_constant(nest->arena, array.bytes) : NULL;
     add_access(nest, call, descriptor, NULL, false);
     /* The gaps in an array keep what they held. */
     if (!writes || !array.contiguous)
-        add_access(nest, call, array.first, size, false);
+        add_section(nest, call, &array, false);
     if (writes)
-        add_access(nest, call, array.first, size, true);
+        add_section(nest, call, &array, true);
     return true;
 }
 

@@ -66,6 +66,12 @@ struct described_array described_array(const struct value *call, struct value *d
     if (!number_at(call, variable, AT_ELEMENT_SIZE, &size) ||
         !number_at(call, variable, AT_RANK, &rank) || rank > HIGHEST_RANK)
         return anywhere;
+    anywhere.element_size = size;
+    for (; anywhere.rank < rank; anywhere.rank++) {
+        anywhere.strides[anywhere.rank] =
+            member(call, variable, AT_DIMENSIONS + 3 * anywhere.rank * WORD);
+        anywhere.element_size = anywhere.strides[anywhere.rank] ? anywhere.element_size : 0;
+    }
     bool contiguous = true;
     for (int64_t i = 0; i < rank; i++) {
         int64_t at = AT_DIMENSIONS + 3 * i * WORD, stride, lower, upper;
@@ -78,5 +84,6 @@ struct described_array described_array(const struct value *call, struct value *d
         if (reach > LARGEST)
             return anywhere;
     }
-    return (struct described_array){first, reach * size, contiguous};
+    return (struct described_array){
+        .first = first, .bytes = reach * size, .contiguous = contiguous};
 }
