@@ -58,6 +58,18 @@ static const char *slot_of(struct arena *arena, const struct value *access)
                                target ? (int)target->size : 0);
 }
 
+/* Whether a class hands on its own member, as a smart pointer's copy does. That shows what the
+   class allows, and not what the program does with any two of its objects. */
+static bool copies_member(struct arena *arena, struct value *store)
+{
+    struct value *moved = value_unconverted(store->operands[1]);
+    const struct function *function = callers_host(store);
+    for (const struct inlining *call = store->inlined; call; call = call->inner)
+        function = call->callee;
+    return function->owner && moved->op == OP_LOAD &&
+           strcmp(slot_of(arena, moved), slot_of(arena, store)) == 0;
+}
+
 struct pointer_store {
     struct value *store;
     struct value *holder; /* the base of its address */
@@ -76,7 +88,8 @@ static void *index_pointer_stores(struct unit_check *check)
                 pointer_is_null(pointer_of(value->operands[1]).base))
                 continue;
             const char *slot = slot_of(check->arena, value);
-            if (strncmp(slot, "_M_", 3) == 0 || exchanges(value))
+            if (strncmp(slot, "_M_", 3) == 0 || exchanges(value) ||
+                copies_member(check->arena, value))
                 continue;
             void **at = map_at_text(check->arena, stores, slot);
             pointer_store_list *list = *at =
