@@ -1,7 +1,7 @@
 # Builds a tree that works in place under build/. Each component's rules are in its build.mk.
 #
 #   make [GCC=gcc-11]     the command, the runtime, and the plugin for that GCC
-#   make demo             set up, build, and show advice on an example
+#   make demo             set up, build, and tune an example project
 #   make check [T=vec]    set up, build, and run the tests (whose names hold T)
 #   make bench [T=tsvc]   set up, build, and run the benchmarks (whose names hold T)
 #   make lint             formatting, clang-tidy, shellcheck, warnings as errors, and one-way includes

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A program of its own, so that no other command pays for loading libclang. */
+/* `fix` and `tune` are a program of its own, so that no other command pays for loading libclang. */
 static int command_fix(int argc, char **argv)
 {
     (void)argc;
@@ -24,6 +24,7 @@ static const struct command {
     {"report", "rank the advice in objects, libraries, programs or a profile", command_report},
     {"run", "run a program, and rank the advice by the time it would save", command_run},
     {"build", "run any build with the plugin on, and rank its advice", command_build},
+    {"tune", "make a project faster with patches and flags, and prove it", command_fix},
     {"fix", "print or apply patches that are proved to work", command_fix},
     {"explain", "describe a rule, or list the rules", command_explain},
 };

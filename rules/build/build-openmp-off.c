@@ -5,6 +5,7 @@
 #include "analysis/source/loop_text.h"
 #include "rules/check.h"
 #include "rules/rule.h"
+#include "rules/stack_arrays.h"
 
 #include <string.h>
 #include <strings.h>
@@ -70,6 +71,8 @@ static void check(struct unit_check *check)
     struct finding *finding = check_report(
         check, "build-openmp-off", ignored.first, NULL, "%d OpenMP %s ignored without %s",
         ignored.count, ignored.count == 1 ? "directive is" : "directives are", flag);
+    if (ignored.needs_threads)
+        note_stack_arrays(check, finding);
     finding_note(check->arena, finding, ignored.first, "compile %swith %s",
                  ignored.needs_threads ? "and link " : "", flag);
     if (ignored.needs_threads)

@@ -10,6 +10,7 @@
 #include "analysis/library/library.h"
 #include "analysis/source/loop_text.h"
 #include "analysis/threads/threads.h"
+#include "rules/stack_arrays.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -281,6 +282,8 @@ void advice_prescribe(struct unit_check *check, struct finding *finding,
                          "each thread gets a copy of '%s': if that is large, raise OMP_STACKSIZE",
                          scoped->item);
     stack_note_openmp_flag(check->unit, finding);
+
+    note_stack_arrays(check, finding);
 
     const char *directive = directive_for_loop(loop);
     const char *flag = check->unit->openmp ? "" : ", and build with -fopenmp";

@@ -213,3 +213,81 @@ test_a_profile_puts_the_hot_file_first() {
     assert_status 0 "$PARADVISE" fix --profile=profile cold/k.c hot/k.c -- -O3
     assert_equal "$(grep '^+++' <<<"$OUTPUT")" $'+++ b/hot/k.c\n+++ b/cold/k.c'
 }
+
+# shellcheck disable=SC2016 # the run command's shell expands it
+test_a_printed_time_needs_no_option_but_the_result_beside_it_counts() {
+    write_kernel k.c
+    local line='echo "energy 1.5 after $(date +%N) ns"'
+    assert_status 0 "$PARADVISE" fix --build=true --run="$SLOW_UNTIL_PATCHED; $line" k.c -- "${FLAGS[@]}"
+    assert_has "$OUTPUT" "energy 1.5 after * ns"
+    assert_has "$OUTPUT" "k.c:5: proved"
+    line='echo "energy $(sed -n 7p k.c | wc -c) after $(date +%N) ns"'
+    assert_status 0 "$PARADVISE" fix --build=true --run="$line" k.c -- "${FLAGS[@]}"
+    assert_has "$OUTPUT" "the program's output changes: 'energy"
+}
+
+test_results_are_judged_by_ignore_tolerance_or_check() {
+    write_kernel k.c
+    cp k.c original
+    local run="$SLOW_UNTIL_PATCHED; cmp -s k.c original && echo 'sum  1.0000D+03' || echo 'sum 999.99'"
+    local case
+    for case in "--tolerance=1e-4|proved" "--tolerance=1e-6|dropped" "--ignore=^su.|proved" \
+        "--ignore=^same|dropped" "--check=grep -q sum|proved" "--check=grep -q D+03|dropped"; do
+        assert_status 0 "$PARADVISE" fix "${case%|*}" --build=true --run="$run" k.c -- "${FLAGS[@]}"
+        assert_has "$OUTPUT" "k.c:5: ${case#*|}"
+    done
+    assert_status 2 "$PARADVISE" fix --check=false --build=true --run=true k.c -- -O3
+    assert_has "$OUTPUT" "before any patch, the check command exited with status 1"
+}
+
+test_keeps_a_reduction_in_a_program_that_prints_its_time() {
+    cp "$DATA/tune/prints_its_time.c" p.c
+    assert_status 0 "$PARADVISE" fix --unsafe --ignore=time --tolerance=1e-9 --rules='vec-*' \
+        --build="$GCC -O3 -fopenmp-simd p.c -o p" --run='./p; grep -q "omp simd" p.c || sleep 1' \
+        p.c -- -O3 -fopenmp-simd
+    assert_has "$OUTPUT" "p.c:9: proved: add '#pragma omp simd reduction(+:s)'"
+}
+
+test_a_profile_and_a_database_name_the_files_and_all_small_loops() {
+    (($(nproc) > 1)) || skip "threads gain nothing on one CPU"
+    cp "$DATA/tune/flat_profile.c" flat.c
+    write_kernel cold.c
+    "$PARADVISE" build -- "$GCC" -O2 -g -fopenmp flat.c cold.c -o flat 2>/dev/null
+    "$PARADVISE" run --quiet -- ./flat >/dev/null
+    assert_status 0 "$PARADVISE" fix --apply --rules='par-*,vec-*' --profile=paradvise.profile
+    assert_equal "$(grep -c 'pragma omp parallel for' flat.c)" 20
+    assert_lacks "$OUTPUT" cold.c
+}
+
+test_threads_keep_the_vectors_of_the_loop_inside() {
+    cp "$DATA/tune/directive_loses_simd.f90" faces.f90
+    assert_status 0 "$PARADVISE" fix --apply faces.f90 -- -O3 -fopenmp
+    assert_equal "$(grep -o 'omp [a-z]*' faces.f90 | xargs)" "omp parallel omp simd"
+}
+
+test_rewrites_beside_a_local_container() {
+    cp "$DATA/tune/local_vector.cpp" .
+    assert_status 0 "$PARADVISE" fix --unsafe local_vector.cpp -- -O3 -fopenmp-simd
+    assert_has "$OUTPUT" "local_vector.cpp:8: proved"
+}
+
+test_says_why_a_finding_gets_no_patch() {
+    printf 'float x[9999];\nfloat sum(int n)\n{\n    float s = 0; %s\n    return s;\n}\n' \
+        'for (int i = 0; i < n; i++) s += x[i];' >shared.c
+    printf '%s\n' '      SUBROUTINE TOTAL(X, N, S)' '      REAL X(N)' '      T = 0' \
+        '    5 DO 10 I = 1, N' '        T = T + X(I)' '   10 CONTINUE' '      S = T' '      END' >label.f
+    assert_status 0 "$PARADVISE" fix --unsafe shared.c label.f -- -O3 -fopenmp-simd
+    assert_has "$OUTPUT" "shared.c:4: "
+    assert_has "$OUTPUT" "label.f:4: "
+}
+
+test_a_database_serves_a_folder_whose_name_is_not_utf8() {
+    mkdir $'donn\351es'
+    cd $'donn\351es' || return
+    write_kernel $'\351.c'
+    "$PARADVISE" build -- "$GCC" "${FLAGS[@]}" -c "$PWD/"$'\351.c' 2>/dev/null
+    assert_json compile_commands.json 'length == 1'
+    assert_status 0 "$PARADVISE" report compile_commands.json
+    assert_status 0 "$PARADVISE" fix $'\351.c'
+    assert_has "$OUTPUT" "1 patch proved"
+}

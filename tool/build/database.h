@@ -4,6 +4,8 @@
 
 #include "base/arena.h"
 
+#include <jansson.h>
+
 #define DATABASE_NAME "compile_commands.json"
 
 struct compile {
@@ -19,6 +21,9 @@ const char *database_update(struct arena *arena, const compile_list *compiles);
 
 /* Appends the absolute path of each entry's output. Returns null, or why it cannot. */
 const char *database_outputs(struct arena *arena, const char *path, text_list *outputs);
+
+/* As json_load_file, but names that are not UTF-8 have their true bytes. */
+json_t *database_parse(const char *path, json_error_t *error);
 
 const char *path_from(struct arena *arena, const char *directory, const char *path);
 

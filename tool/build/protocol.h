@@ -11,6 +11,10 @@
 #define BUILD_COMMAND_VARIABLE "PARADVISE_BUILD_COMMAND"
 #define BUILD_LOG_VARIABLE "PARADVISE_BUILD_LOG"
 #define BUILD_OPTIONS_VARIABLE "PARADVISE_BUILD_OPTIONS" /* for the plugin, between spaces */
+/* Optional, and also between spaces: flags to add to every compile and link, and those for a
+   Fortran compiler alone. With them, a link is not stripped. */
+#define BUILD_FLAGS_VARIABLE "PARADVISE_BUILD_FLAGS"
+#define BUILD_FORTRAN_FLAGS_VARIABLE "PARADVISE_BUILD_FORTRAN_FLAGS"
 
 /* The wrapper is called as: paradvise build WRAPPER_OPTION PROGRAM ARGV0 ARGUMENT... */
 #define WRAPPER_OPTION "--wrap-compiler"

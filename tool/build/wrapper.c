@@ -63,6 +63,13 @@ static void teach_ccache(struct arena *arena, const struct invocation *call, con
     g_setenv("CCACHE_COMMENTS", "1", TRUE);
 }
 
+static void add_flags(struct arena *arena, const char *variable, text_list *options)
+{
+    g_auto(GStrv) flags = g_getenv(variable) ? g_strsplit(g_getenv(variable), " ", -1) : NULL;
+    for (char **flag = flags; flag && *flag; flag++)
+        list_push(arena, *options, arena_copy(arena, *flag));
+}
+
 /* The options that turn the plugin on; none if this call should go as it is. */
 static text_list options_for(struct arena *arena, char **argv, char **compiler)
 {
@@ -94,6 +101,9 @@ static text_list options_for(struct arena *arena, char **argv, char **compiler)
     g_auto(GStrv) names = g_strsplit(g_getenv(BUILD_OPTIONS_VARIABLE), " ", -1);
     for (char **name = names; *name; name++)
         list_push(arena, options, arena_format(arena, "-fplugin-arg-paradvise-%s", *name));
+    add_flags(arena, BUILD_FLAGS_VARIABLE, &options);
+    if (!strstr(basename(*compiler), "cc") && !strstr(basename(*compiler), "++"))
+        add_flags(arena, BUILD_FORTRAN_FLAGS_VARIABLE, &options);
     return options;
 }
 
@@ -113,8 +123,10 @@ int wrap_compiler(char **argv)
     if (*compiler && **compiler != '-' && g_getenv(BUILD_LOG_VARIABLE) &&
         g_getenv(BUILD_OPTIONS_VARIABLE))
         options = options_for(arena, argv, compiler);
+    bool keeps_symbols = options.count && g_getenv(BUILD_FLAGS_VARIABLE);
     for (char **word = argv + 1; *word; word++)
-        list_push(arena, words, *word);
+        if (!keeps_symbols || (strcmp(*word, "-s") != 0 && strcmp(*word, "-Wl,-s") != 0))
+            list_push(arena, words, *word);
     list_append(arena, words, options);
     list_push(arena, words, NULL);
 

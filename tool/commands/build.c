@@ -1,7 +1,6 @@
 /* `paradvise build`: runs a build with its compilers intercepted (see protocol.h), then turns the
    log of their calls into compile_commands.json and one ranked report. */
-#include "tool/build/database.h"
-#include "tool/build/invocation.h"
+#include "tool/build/log.h"
 #include "tool/build/protocol.h"
 #include "tool/commands/commands.h"
 #include "tool/commands/produce.h"
@@ -18,12 +17,6 @@
 
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNALLED = 128 };
 
-struct build_log {
-    compile_list compiles;
-    text_list outputs;  /* of compiles and links */
-    text_list unserved; /* why some calls went without the plugin */
-};
-
 static void print_help(void)
 {
     puts("Usage: paradvise build [OPTION...] -- COMMAND...\n"
@@ -33,24 +26,6 @@ static void print_help(void)
          "  --inst-functions  insert probes for exact call counts\n"
          "  --inst-loops      insert probes for exact trip counts\n"
          "  --noinst          insert no probe");
-}
-
-static char **prepend(char **environment, const char *name, const char *value)
-{
-    const char *old = g_environ_getenv(environment, name);
-    g_autofree char *joined = g_strjoin(":", value, old && *old ? old : NULL, NULL);
-    return g_environ_setenv(environment, name, joined, TRUE);
-}
-
-static char **environment_for(const char *library, const char *log, const char *options)
-{
-    char **environment = prepend(g_get_environ(), "LD_PRELOAD", library);
-    /* Programs that the build makes with AddressSanitizer would refuse a preloaded library. */
-    environment = prepend(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    environment = g_environ_setenv(environment, BUILD_COMMAND_VARIABLE, self, TRUE);
-    environment = g_environ_setenv(environment, BUILD_LOG_VARIABLE, log, TRUE);
-    return g_environ_setenv(environment, BUILD_OPTIONS_VARIABLE, options, TRUE);
 }
 
 static pid_t child;
@@ -80,41 +55,6 @@ static int run(char **command, char **environment)
     for (int i = 0; i < COUNT_OF(signals); i++)
         sigaction(signals[i], &before[i], NULL);
     return WIFSIGNALED(status) ? EXIT_SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
-}
-
-/* A source that is gone by now was an intermediate file, or some configure script's probe. */
-static void add_call(struct arena *arena, struct build_log *log, const char *folder, char **words)
-{
-    struct invocation call = invocation_of(arena, words + 1);
-    list_each (source, call.sources) {
-        struct compile compile = {folder, *source, invocation_output(arena, &call, *source), words};
-        if (access(path_from(arena, folder, *source), F_OK) == 0)
-            list_push(arena, log->compiles, compile);
-        list_push(arena, log->outputs, path_from(arena, folder, compile.output));
-    }
-    if (call.sources.count == 0)
-        list_push(arena, log->outputs,
-                  path_from(arena, folder, invocation_output(arena, &call, NULL)));
-}
-
-static struct build_log read_log(struct arena *arena, const char *path)
-{
-    struct build_log log = {0};
-    g_autofree char *text = NULL;
-    g_file_get_contents(path, &text, NULL, NULL);
-    for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
-        LIST(char *) fields = {0};
-        for (char *field; (field = strsep(&line, "\t"));) {
-            g_autofree char *decoded = g_strcompress(field);
-            list_push(arena, fields, arena_copy(arena, decoded));
-        }
-        list_push(arena, fields, NULL);
-        if (fields.count > 3 && strcmp(fields.items[0], LOG_CALL) == 0)
-            add_call(arena, &log, fields.items[1], fields.items + 2);
-        else if (fields.count == 3 && strcmp(fields.items[0], LOG_UNSERVED) == 0)
-            text_list_add(arena, &log.unserved, fields.items[1]);
-    }
-    return log;
 }
 
 static void conclude(struct arena *arena, struct build_log *log, int status)
@@ -160,9 +100,11 @@ static int build(struct arena *arena, char **command, const char *options)
     if (strpbrk(library, " :") && symlink(library, alias) == 0)
         library = alias;
 
-    g_auto(GStrv) environment = environment_for(library, log_path, options);
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_auto(GStrv) environment =
+        environment_for_build(g_get_environ(), self, library, log_path, options);
     int status = run(command, environment);
-    struct build_log log = read_log(arena, log_path);
+    struct build_log log = build_log_read(arena, log_path);
     unlink(alias);
     unlink(log_path);
     rmdir(folder);

@@ -85,21 +85,36 @@ static bool write_like(int descriptor, const struct text *text, const struct sta
     return fclose(out) == 0 && written;
 }
 
-const char *file_replace(const struct recipe *recipe, const struct text *original,
-                         const struct text *result)
+static const char *cannot_replace(struct arena *arena, const struct replacement *file)
 {
-    struct arena *arena = recipe->arena;
-    const char *path = recipe->path, *error = NULL;
+    return arena_format(arena, "%s cannot be replaced: %s", file->name, strerror(errno));
+}
+
+static const char *write_beside(struct arena *arena, struct replacement *file)
+{
+    const char *path = file->path;
     char *temporary =
         arena_format(arena, "%.*s/.paradvise-XXXXXX", (int)(strrchr(path, '/') - path), path);
     struct stat status;
     int descriptor = stat(path, &status) == 0 ? mkstemp(temporary) : -1;
-    bool written = descriptor >= 0 && write_like(descriptor, result, &status);
-    if (written && strcmp(file_text(arena, path), original->bytes) != 0)
-        error = "it changed while its patches were being proved";
-    else if (!written || rename(temporary, path) != 0)
-        error = arena_format(arena, "cannot replace it: %s", strerror(errno));
-    if (error && descriptor >= 0)
-        unlink(temporary);
+    file->temporary = descriptor >= 0 ? temporary : NULL;
+    if (descriptor < 0 || !write_like(descriptor, file->result, &status))
+        return cannot_replace(arena, file);
+    return strcmp(file_text(arena, path), file->original->bytes) == 0
+               ? NULL
+               : arena_format(arena, "%s changed while its patches were being proved", file->name);
+}
+
+const char *files_replace(struct arena *arena, const replacement_list *files)
+{
+    const char *error = NULL;
+    list_each (file, *files)
+        error = error ? error : write_beside(arena, file);
+    list_each (file, *files) {
+        if (!error && rename(file->temporary, file->path) != 0)
+            error = cannot_replace(arena, file);
+        if (error && file->temporary)
+            unlink(file->temporary);
+    }
     return error;
 }

@@ -12,8 +12,15 @@ const char *file_load(struct recipe *recipe, const struct text **text);
 const char *file_print_diff(const struct recipe *recipe, const struct text *original,
                             const struct text *result, const char *top);
 
-/* In one step, and only if the file still holds the original text. */
-const char *file_replace(const struct recipe *recipe, const struct text *original,
-                         const struct text *result);
+struct replacement {
+    const char *name; /* for messages; "it" will do for one file */
+    const char *path;
+    const struct text *original, *result;
+    char *temporary;
+};
+typedef LIST(struct replacement) replacement_list;
+
+/* Each in one step, and only if all can be written and still hold their original texts. */
+const char *files_replace(struct arena *arena, const replacement_list *files);
 
 #endif

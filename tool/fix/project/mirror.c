@@ -15,6 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { HOME_LIMIT_GIB = 4, LINKED_LIMIT_GIB = 1, MOST_LINKS_IN_A_ROW = 40 };
@@ -229,30 +230,83 @@ const char *mirror_create(struct mirror *mirror, struct arena *arena, const char
     return redirect_all(mirror, scratch_path(arena, copy));
 }
 
-static const char *cleared(const struct mirror *mirror, const char *copy)
+static const char *place_of(const struct mirror *mirror, const char *copy)
 {
-    const char *path = scratch_path(mirror->arena, copy);
-    process_run(mirror->arena, COMMAND("rm", "-rf", "--", path), NULL, 0);
-    return path;
+    return g_strcmp0(copy, mirror->in_use) == 0 ? mirror->work : scratch_path(mirror->arena, copy);
 }
 
-const char *mirror_duplicate(const struct mirror *mirror, const char *from, const char *to)
+void mirror_use(struct mirror *mirror, const char *copy)
 {
-    return copy_tree(mirror->arena, scratch_path(mirror->arena, from), cleared(mirror, to));
+    if (g_strcmp0(copy, mirror->in_use) == 0)
+        return;
+    if (mirror->in_use)
+        rename(mirror->work, scratch_path(mirror->arena, mirror->in_use));
+    rename(scratch_path(mirror->arena, copy), mirror->work);
+    mirror->in_use = copy;
 }
 
-void mirror_rename(const struct mirror *mirror, const char *from, const char *to)
+static const char *cleared(struct mirror *mirror, const char *copy)
 {
-    rename(scratch_path(mirror->arena, from), cleared(mirror, to));
+    process_run(mirror->arena, COMMAND("rm", "-rf", "--", place_of(mirror, copy)), NULL, 0);
+    if (g_strcmp0(copy, mirror->in_use) == 0)
+        mirror->in_use = NULL;
+    return place_of(mirror, copy);
 }
 
-const char *mirror_write(const struct mirror *mirror, const char *copy, const char *path,
+const char *mirror_duplicate(struct mirror *mirror, const char *from, const char *to)
+{
+    return copy_tree(mirror->arena, place_of(mirror, from), cleared(mirror, to));
+}
+
+void mirror_rename(struct mirror *mirror, const char *from, const char *to)
+{
+    cleared(mirror, to);
+    mirror_use(mirror, from);
+    mirror->in_use = to;
+}
+
+const char *mirror_path(const struct mirror *mirror, const char *path)
+{
+    return arena_format(mirror->arena, "%s%s", mirror->work, path);
+}
+
+const char *mirror_original(const struct mirror *mirror, const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+    return real && path_is_within(real, mirror->work)
+               ? arena_copy(mirror->arena, real + strlen(mirror->work))
+               : NULL;
+}
+
+const char *mirror_text(const struct mirror *mirror, const char *path, const char *text)
+{
+    g_autofree char *stored = may_redirect(path) ? redirected(mirror, text) : g_strdup(text);
+    return arena_copy(mirror->arena, stored);
+}
+
+const char *mirror_write(struct mirror *mirror, const char *copy, const char *path,
                          const struct text *version)
 {
-    const char *file = scratch_path(mirror->arena, arena_format(mirror->arena, "%s%s", copy, path));
-    g_autofree char *text =
-        may_redirect(path) ? redirected(mirror, version->bytes) : g_strdup(version->bytes);
-    return g_file_set_contents(file, text, -1, NULL) ? NULL : "the scratch copy cannot be written";
+    mirror_use(mirror, copy);
+    return overwrite(mirror_path(mirror, path), mirror_text(mirror, path, version->bytes))
+               ? NULL
+               : arena_format(mirror->arena, "the scratch copy cannot be written: %s",
+                              strerror(errno));
+}
+
+/* One time for all, so that no source is newer than another that is generated from it. */
+void mirror_touch_sources(struct mirror *mirror, const char *copy)
+{
+    struct timespec times[2];
+    clock_gettime(CLOCK_REALTIME_COARSE, &times[0]);
+    times[1] = times[0];
+    FTS *tree = fts_open((char *[]){(char *)place_of(mirror, copy), NULL},
+                         FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    enum language language;
+    for (FTSENT *entry; (entry = fts_read(tree));)
+        if (entry->fts_info == FTS_F && language_of_name(entry->fts_name, &language))
+            utimensat(AT_FDCWD, entry->fts_path, times, 0);
+    fts_close(tree);
 }
 
 /* The fence knows only what exists, so a new file opens its folder. */
@@ -272,16 +326,14 @@ void mirror_allow_named(const struct mirror *mirror, const char *command)
     }
 }
 
-struct outcome mirror_run(const struct mirror *mirror, const char *copy, const char *command,
-                          double limit_s)
+struct outcome mirror_run(struct mirror *mirror, const char *copy, text_list launcher,
+                          const char *command, char **environment, double limit_s)
 {
-    struct arena *arena = mirror->arena;
-    const char *resting = scratch_path(arena, copy);
     g_autofree char *text = redirected(mirror, command);
-    rename(resting, mirror->work);
-    struct outcome outcome =
-        process_run_with(arena, COMMAND("/bin/sh", "-c", text), mirror->environment,
-                         arena_format(arena, "%s%s", mirror->work, mirror->home), limit_s);
-    rename(mirror->work, resting);
-    return outcome;
+    text_list words = {0}, shell = COMMAND("/bin/sh", "-c", text);
+    list_append(mirror->arena, words, launcher);
+    list_append(mirror->arena, words, shell);
+    mirror_use(mirror, copy);
+    return process_run_with(mirror->arena, words, environment ? environment : mirror->environment,
+                            mirror_path(mirror, mirror->home), limit_s);
 }

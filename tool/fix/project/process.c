@@ -3,6 +3,7 @@
 #include "tool/fix/project/process.h"
 
 #include "tool/common/console.h"
+#include "tool/common/installed.h"
 #include "tool/fix/project/fence.h"
 
 #include <errno.h>
@@ -11,6 +12,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -74,6 +76,27 @@ const char *scratch_path(struct arena *arena, const char *name)
     return path;
 }
 
+const char *scratch_library(struct arena *arena, const char *name)
+{
+    const char *library = installed_path(arena_format(arena, "paradvise/%s", name));
+    const char *alias = scratch_path(arena, name);
+    return strpbrk(library, " :") && (symlink(library, alias) == 0 || errno == EEXIST) ? alias
+                                                                                       : library;
+}
+
+double seconds_now(void)
+{
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+static double children_cpu_s(void)
+{
+    struct rusage used;
+    getrusage(RUSAGE_CHILDREN, &used);
+    return (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
+           (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / G_USEC_PER_SEC;
+}
+
 static void prepare_child(void *unused)
 {
     (void)unused;
@@ -125,18 +148,19 @@ struct outcome process_run_with(struct arena *arena, text_list command, char **e
     g_autoptr(GError) error = NULL;
     pid_t child;
     int status;
-    gint64 start = g_get_monotonic_time();
+    double start = seconds_now(), cpu_before = children_cpu_s();
     if (!g_spawn_async_with_fds(directory, (char **)argv, environment,
                                 G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, prepare_child,
                                 NULL, &child, -1, output, errors, &error))
         outcome.failure = arena_format(arena, "did not start: %s", error->message);
-    else if (!await(child, &status, limit_s))
-        outcome.failure = arena_format(arena, "did not finish within %g s", limit_s);
+    else if ((outcome.timed_out = !await(child, &status, limit_s)))
+        outcome.failure = arena_format(arena, "did not finish within %.4g s", limit_s);
     else if (WIFSIGNALED(status))
         outcome.failure = arena_format(arena, "was killed: %s", strsignal(WTERMSIG(status)));
     else if ((outcome.status = WEXITSTATUS(status)) != 0)
         outcome.failure = arena_format(arena, "exited with status %d", outcome.status);
-    outcome.seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+    outcome.seconds = seconds_now() - start;
+    outcome.cpu_s = children_cpu_s() - cpu_before;
     close(output);
     close(errors);
     return outcome;
@@ -148,6 +172,9 @@ const char *outcome_explain(struct arena *arena, const char *what, struct outcom
     const char *refusal = fence_stands() ? strstr(errors, g_strerror(EACCES)) : NULL;
     if (refusal)
         errors[refusal - errors + strcspn(refusal, "\n")] = '\0';
+    char *compiler = refusal ? NULL : strstr(errors, "rror: ");
+    if (compiler)
+        compiler[strcspn(compiler, "\n")] = '\0';
     const char *newline = strrchr(errors, '\n');
     return arena_format(arena, "%s %s%s%.300s%s", what, outcome.failure, *errors ? ": " : "",
                         newline ? newline + 1 : errors,

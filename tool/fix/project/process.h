@@ -10,11 +10,18 @@ const char *scratch_open(void);
 /* A path in it. Folders on the way there are made. */
 const char *scratch_path(struct arena *arena, const char *name);
 
+/* The path of one of our libraries in a form that LD_PRELOAD can hold, without spaces or colons. */
+const char *scratch_library(struct arena *arena, const char *name);
+
+double seconds_now(void);
+
 struct outcome {
     const char *failure;         /* null, or "exited with status 3" and the like */
     int status;                  /* -1 unless it exited */
     const char *output, *errors; /* files, which the next command overwrites */
     double seconds;
+    double cpu_s; /* of the processes that it waited for too */
+    bool timed_out;
 };
 
 /* Runs a command, with no input, in `directory` or else the current one. Whatever it has started is
@@ -26,7 +33,7 @@ struct outcome process_run(struct arena *arena, text_list command, const char *d
 struct outcome process_run_with(struct arena *arena, text_list command, char **environment,
                                 const char *directory, double limit_s);
 
-/* The failure of `what`, with the last thing that it said. */
+/* The failure of `what`, with the first error that it reported, or else the last thing it said. */
 const char *outcome_explain(struct arena *arena, const char *what, struct outcome outcome);
 
 #define COMMAND(...)                                                                               \

@@ -4,14 +4,17 @@
 
 #include "analysis/program/settle.h"
 #include "analysis/source/lexer.h"
+#include "tool/build/database.h"
 #include "tool/common/binary.h"
 #include "tool/common/installed.h"
 #include "tool/fix/project/process.h"
 
+#include <fcntl.h>
 #include <glib.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* The proof loads the plugin in its own way, and needs the vectorizer to run before the link. */
 static bool is_kept(const struct gcc_option *option)
@@ -42,7 +45,8 @@ static bool is_on(const struct recipe *recipe, const char *on, const char *off, 
 
 static const char *folder_of(const struct recipe *recipe)
 {
-    return arena_copy_n(recipe->arena, recipe->path, strrchr(recipe->path, '/') - recipe->path + 1);
+    const char *source = recipe->unit ? recipe->unit : recipe->path;
+    return arena_copy_n(recipe->arena, source, strrchr(source, '/') - source + 1);
 }
 
 static text_list compiler_command(const struct recipe *recipe)
@@ -65,12 +69,13 @@ static text_list compiler_command(const struct recipe *recipe)
     return command;
 }
 
-/* The predefined macros on its output, and the folders of headers among its errors. */
+/* The predefined macros on its output, and the folders of headers among its errors. For
+   Fortran, those of C with the same options tell as much about the target. */
 static struct outcome ask_preprocessor(const struct recipe *recipe)
 {
     text_list command = compiler_command(recipe);
     text_list query =
-        COMMAND("-dM", "-E", "-v", "-x", recipe->language == LANGUAGE_C ? "c" : "c++", "-");
+        COMMAND("-dM", "-E", "-v", "-w", "-x", recipe->language == LANGUAGE_CXX ? "c++" : "c", "-");
     list_append(recipe->arena, command, query);
     return process_run(recipe->arena, command, recipe->directory, 0);
 }
@@ -86,8 +91,6 @@ static void learn_features(struct recipe *recipe)
         recipe->openmp || is_on(recipe, "-fopenmp-simd", "-fno-openmp-simd", false);
     recipe->fuses = recipe->contracts =
         !is_on(recipe, "-ffp-contract=off", "-ffp-contract=*", false);
-    if (recipe->language == LANGUAGE_FORTRAN)
-        return;
     struct outcome answer = ask_preprocessor(recipe);
     const char *macros = file_text(arena, answer.output);
     recipe->fuses &= answer.failure || strstr(macros, "__FP_FAST_FMA");
@@ -205,7 +208,7 @@ const char *database_read(struct arena *arena, const char *database, database_en
 {
     database = database_file(arena, database);
     json_error_t problem;
-    json_auto_t *all = json_load_file(database, 0, &problem);
+    json_auto_t *all = database_parse(database, &problem);
     if (!json_is_array(all))
         return arena_format(arena, "cannot read %s: %s", database,
                             all ? "it is not a list of commands" : problem.text);
@@ -265,6 +268,35 @@ static const char *first_complaint(const struct recipe *recipe, struct outcome o
                         *lines ? ": " : "", *lines ? *lines : "");
 }
 
+/* Only the summaries of the other records count, so their own loops are left as they are. */
+static void settle(const struct recipe *recipe, record_list records)
+{
+    list_each (other, recipe->program) {
+        struct record *summary = arena_new(recipe->arena, struct record);
+        *summary = **other;
+        summary->loops.count = summary->findings.count = 0;
+        list_push(recipe->arena, records, summary);
+    }
+    program_settle(recipe->arena, &records, recipe->is_whole);
+}
+
+/* A header gets its text and its time back, so that the build has no more to do. */
+static const char *compile(const struct recipe *recipe, const struct text *text, text_list command)
+{
+    struct stat status;
+    const char *before = recipe->unit && stat(recipe->copy, &status) == 0
+                             ? file_text(recipe->arena, recipe->copy)
+                             : NULL;
+    g_autoptr(GError) unwritten = NULL;
+    if (!g_file_set_contents_full(recipe->copy, text->bytes, text->size,
+                                  G_FILE_SET_CONTENTS_CONSISTENT, 0644, &unwritten))
+        return arena_copy(recipe->arena, unwritten->message);
+    struct outcome outcome = process_run(recipe->arena, command, recipe->directory, 0);
+    if (before && g_file_set_contents_full(recipe->copy, before, -1, 0, 0644, NULL))
+        utimensat(AT_FDCWD, recipe->copy, (struct timespec[]){status.st_atim, status.st_mtim}, 0);
+    return outcome.failure ? first_complaint(recipe, outcome) : NULL;
+}
+
 struct record *recipe_compile(const struct recipe *recipe, const struct text *text,
                               const char *flags, const char **error)
 {
@@ -274,7 +306,7 @@ struct record *recipe_compile(const struct recipe *recipe, const struct text *te
                           "-fplugin-arg-paradvise-details",
                           "-fdiagnostics-plain-output",
                           "-c",
-                          recipe->copy,
+                          recipe->unit ? recipe->unit : recipe->copy,
                           "-o",
                           object};
     text_list command = compiler_command(recipe);
@@ -283,21 +315,15 @@ struct record *recipe_compile(const struct recipe *recipe, const struct text *te
     g_auto(GStrv) more = g_strsplit(flags, " ", 0);
     for (char **flag = more; *flag; flag++)
         list_push(arena, command, *flag);
-    g_autoptr(GError) unwritten = NULL;
-    if (!g_file_set_contents(recipe->copy, text->bytes, text->size, &unwritten)) {
-        *error = arena_copy(arena, unwritten->message);
-        return NULL;
-    }
-    struct outcome outcome = process_run(arena, command, recipe->directory, 0);
     record_list records = {0};
-    *error = outcome.failure ? first_complaint(recipe, outcome)
-                             : binary_read_records(arena, object, &records, NULL);
+    *error = compile(recipe, text, command);
+    *error = *error ? *error : binary_read_records(arena, object, &records, NULL);
     if (!*error && records.count == 0)
         *error = "the plugin could not analyse it";
     if (*error)
         return NULL;
     struct record *record = records.items[0];
-    program_settle(arena, &records, false);
+    settle(recipe, records);
     if (recipe->others) {
         state_notes program = {0};
         list_append(arena, program, record->state);
@@ -309,7 +335,18 @@ struct record *recipe_compile(const struct recipe *recipe, const struct text *te
 
 bool recipe_owns(const struct recipe *recipe, struct place place)
 {
-    return g_strcmp0(place.file, recipe->copy) == 0;
+    if (!recipe->unit || !place.file)
+        return g_strcmp0(place.file, recipe->copy) == 0;
+    g_autofree char *path =
+        g_strconcat(*place.file == '/' ? "" : recipe->directory, "/", place.file, NULL);
+    g_autofree char *real = realpath(path, NULL);
+    return g_strcmp0(real, recipe->copy) == 0;
+}
+
+void recipe_turn_to_header(struct recipe *recipe, const char *path)
+{
+    recipe->unit = recipe->path;
+    recipe->path = recipe->copy = path;
 }
 
 text_list recipe_parser_arguments(const struct recipe *recipe)

@@ -12,12 +12,15 @@ struct recipe {
     const char *name; /* as the user named the file */
     const char *path; /* absolute, with links followed */
     const char *copy; /* where its versions are compiled */
+    const char *unit; /* for a header, the source file that is compiled for it; or null */
     const char *directory, *compiler;
     option_list options; /* without the file, and without any that write files or load the plugin */
     enum language language;
     text_list header_folders; /* with those that a wrapper such as mpicc adds */
 
     const state_notes *others; /* what the program's other files do; or null */
+    record_list program;       /* their records, with which its own is settled */
+    bool is_whole;             /* the program has no others */
 
     bool fixed_form; /* of Fortran */
     bool openmp, openmp_simd;
@@ -53,6 +56,10 @@ struct record *recipe_compile(const struct recipe *recipe, const struct text *te
 
 /* Whether a place in such a record is in the file itself. */
 bool recipe_owns(const struct recipe *recipe, struct place place);
+
+/* Makes it the recipe of a header that the file reads. The header must be in the scratch folder,
+   since it is replaced for the time of each compile. */
+void recipe_turn_to_header(struct recipe *recipe, const char *path);
 
 /* The options with which libclang sees the code that GCC sees. */
 text_list recipe_parser_arguments(const struct recipe *recipe);

@@ -398,6 +398,9 @@ bool text_is_unseen_after(const struct syntax *syntax, int offset)
     list_each (error, syntax->errors)
         if (*error >= offset)
             return true;
+    list_each (call, syntax->defaults)
+        if (*call >= offset)
+            return true;
     for (int i = syntax_token_index(syntax, offset) + 1; i < syntax->tokens.count; i++)
         if (strcmp(syntax->tokens.items[i - 1].spelling, "#") == 0 &&
             strcmp(syntax->tokens.items[i].spelling, "include") == 0 &&

@@ -124,6 +124,9 @@ bool for_loop_is_legible(struct site *site, const struct for_loop *loop)
     list_each (error, syntax->errors)
         if (range_holds(function, *error))
             return site_refuse(site, "libclang cannot parse its function");
+    list_each (call, syntax->defaults)
+        if (range_holds(loop->range, *call))
+            return site_refuse(site, "a call in it has a default argument");
     if (in_template(loop->node))
         return site_refuse(site, "it is in a template, whose other instantiations may differ");
     for (int i = syntax_token_index(syntax, loop->range.begin);

@@ -112,6 +112,20 @@ const struct loop_entry *version_loop_at(const struct version *version, int offs
     return NULL;
 }
 
+bool patch_writes(const struct patch *patch, const char *text)
+{
+    list_each (edit, patch->edits)
+        if (strstr((*edit)->text, text))
+            return true;
+    return false;
+}
+
+bool patch_adds_threads(const struct patch *patch)
+{
+    return patch->promise == PROMISE_PARALLEL || patch_writes(patch, "omp parallel") ||
+           patch_writes(patch, "schedule(");
+}
+
 static bool edits_clash(const struct edit *a, const struct edit *b)
 {
     bool equal = a->range.begin == b->range.begin && a->range.end == b->range.end &&

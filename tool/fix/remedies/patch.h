@@ -31,6 +31,7 @@ struct patch {
 
     const char *failure; /* why it was dropped, or null */
     double gain;         /* as measured, or 0 */
+    int partners;        /* how many more were measured with it */
 };
 typedef LIST(struct patch *) patch_list;
 
@@ -73,6 +74,11 @@ bool site_refuse(struct site *site, const char *reason);
 const char *site_new_name(struct site *site, const char *wish);
 /* The row of the loop table at that offset, or null. */
 const struct loop_entry *version_loop_at(const struct version *version, int offset);
+
+/* Whether some edit writes that text. */
+bool patch_writes(const struct patch *patch, const char *text);
+/* Whether it starts a team of threads, or changes how one shares out its work. */
+bool patch_adds_threads(const struct patch *patch);
 
 bool patches_clash(const struct patch *a, const struct patch *b);
 

@@ -5,17 +5,16 @@
 #include "rules/driver/registry.h"
 #include "tool/common/console.h"
 #include "tool/fix/remedies/remedies.h"
-#include "tool/fix/search/proof.h"
 #include "tool/fix/syntax/macros.h"
 
 #include <glib.h>
 #include <string.h>
 
-enum { MOST_PASSES = 12 };
-static const double HOT_GAIN = 1.05;
+enum { MOST_PASSES = 12, FEWEST_SAMPLES = 4 };
+static const double HOT_GAIN = 1.01;
 
-static void add_remark(struct job *job, enum verdict verdict, const struct version *version,
-                       const struct finding *finding, const char *text)
+void job_remark(struct job *job, enum verdict verdict, const struct version *version,
+                const struct finding *finding, const char *text)
 {
     struct remark remark = {verdict, text_origin(version->text, finding->place.line), finding->rule,
                             text};
@@ -33,7 +32,8 @@ static bool is_vector_rule(const struct finding *finding)
 /* No compile can show that such a loop is cured, so it needs the trial. */
 static void add_measured(const struct job *job, const struct version *version, finding_list *chosen)
 {
-    if (!job->request->trial || !rule_list_selects(job->request->rules, "par-imbalance"))
+    if (!(job->request->trial || job->request->least_share > 0) ||
+        !rule_list_selects(job->request->rules, "par-imbalance"))
         return;
     list_each (loop, version->record->loops)
         if (recipe_owns(&job->recipe, loop->place) &&
@@ -43,11 +43,19 @@ static void add_measured(const struct job *job, const struct version *version, f
                 ->status = STATUS_MEASURED;
 }
 
-static bool is_hot(const struct job *job, const struct version *version,
-                   const struct finding *finding)
+static bool is_worth_a_patch(const struct job *job, const struct version *version,
+                             const struct finding *finding)
 {
-    return profile_gain(job->request->profile, job->recipe.path,
-                        text_origin(version->text, finding->place.line)) >= HOT_GAIN;
+    const struct request *request = job->request;
+    const char *path = job->recipe.path;
+    if (request->least_share == 0)
+        return finding->worthwhile || !finding->scales ||
+               profile_gain(request->profile, path,
+                            text_origin(version->text, finding->place.line)) >= HOT_GAIN;
+    struct lines lines = {path, text_origin(version->text, finding->first_line),
+                          text_origin(version->text, finding->last_line)};
+    struct heat heat = profile_heat(request->profile, lines);
+    return !finding->defect && heat.share >= request->least_share && heat.samples >= FEWEST_SAMPLES;
 }
 
 /* Vectorizing comes before threads, since a loop under a directive can no longer be rewritten.
@@ -61,7 +69,8 @@ static finding_list chosen_findings(const struct job *job, const struct version 
             bool asked_for = job->request->rules && strstr(job->request->rules, "gpu-");
             if (is_vector_rule(finding) == vector && recipe_owns(&job->recipe, finding->place) &&
                 rule_list_selects(job->request->rules, finding->rule) &&
-                (finding->worthwhile || !finding->scales || is_hot(job, version, finding)) &&
+                (!finding->scales || !job->request->is_serial) &&
+                is_worth_a_patch(job, version, finding) &&
                 (asked_for || !g_str_has_prefix(finding->rule, "gpu-")))
                 list_push(job->recipe.arena, chosen, finding);
         }
@@ -86,7 +95,7 @@ static void try_flag(struct job *job, const struct version *base, finding_list f
         int offset = text_offset(base->text, (*finding)->place);
         if (g_strcmp0(detail_get(&(*finding)->details, "flag"), flag) == 0 &&
             version_vectorizes(&after, offset) && !version_vectorizes(base, offset))
-            add_remark(job, worse ? VERDICT_DROPPED : VERDICT_FLAG, base, *finding, text);
+            job_remark(job, worse ? VERDICT_DROPPED : VERDICT_FLAG, base, *finding, text);
     }
 }
 
@@ -115,6 +124,35 @@ static void **tried_slot(struct job *job, const struct version *version, const s
     return map_at_bytes(job->recipe.arena, &job->tried, key, sizeof key);
 }
 
+struct lines patch_lines(const struct patch *patch)
+{
+    const struct text *text = patch->version->text;
+    return (struct lines){patch->version->recipe->path,
+                          text_origin(text, text_line(text, patch->claim.begin)),
+                          text_origin(text, text_line(text, patch->claim.end))};
+}
+
+static void **refused_slot(struct job *job, const struct patch *patch)
+{
+    struct arena *arena = job->recipe.arena;
+    return map_at_text(arena, &job->refused,
+                       arena_format(arena, "%d %s", patch_lines(patch).first, patch->title));
+}
+
+void job_refuse(struct job *job, const struct patch *patch)
+{
+    *refused_slot(job, patch) = job;
+}
+
+/* A finding's last note is its remedy. */
+static void refuse_for_want_of_remedy(struct site *site)
+{
+    const note_list *notes = &site->finding->notes;
+    site_refuse(site, notes->count ? arena_format(site->arena, "this takes a change by hand: %s",
+                                                  list_last(*notes).message)
+                                   : "no patch is known for it");
+}
+
 static patch_list gather_candidates(struct job *job, struct version *version)
 {
     struct arena *arena = job->recipe.arena;
@@ -128,15 +166,19 @@ static patch_list gather_candidates(struct job *job, struct version *version)
                             .finding = *finding,
                             .offset = text_offset(version->text, (*finding)->place)};
         remedies_offer(&site);
-        if (site.offers.count == 0 && site.obstacle && version->text == job->original)
-            add_remark(job, VERDICT_LEFT, version, *finding, site.obstacle);
+        if (site.offers.count == 0 && (*finding)->worthwhile &&
+            !detail_get(&(*finding)->details, "flag"))
+            refuse_for_want_of_remedy(&site);
+        if (site.offers.count == 0 && site.obstacle &&
+            (version->text == job->original || job->request->least_share > 0))
+            job_remark(job, VERDICT_LEFT, version, *finding, site.obstacle);
         list_each (patch, site.offers) {
             void **tried = tried_slot(job, version, *patch);
             const struct patch *twin = *tried;
-            if (patch_replaces_good_loop(*patch))
+            if (patch_replaces_good_loop(*patch) || *refused_slot(job, *patch))
                 continue;
             if (!job->request->unsafe && !patch_is_safe(*patch))
-                add_remark(job, VERDICT_WITHHELD, version, *finding, (*patch)->title);
+                job_remark(job, VERDICT_WITHHELD, version, *finding, (*patch)->title);
             else if (!twin || (!twin->failure && twin->version != version))
                 list_push(arena, candidates, *tried = *patch);
         }
@@ -162,48 +204,78 @@ static int compare_heat(const void *a, const void *b, void *ranking)
     return (x < y) - (x > y);
 }
 
-/* Each patch is timed on top of those before it. What is left is proved once more, by itself. */
+/* Tries the batch on top of the patches that are kept, and adds it to them if it wins. */
+static bool time_batch(struct job *job, const struct version *base, patch_list *kept,
+                       patch_list batch, bool *tied)
+{
+    struct arena *arena = job->recipe.arena;
+    patch_list all = {0};
+    list_append(arena, all, *kept);
+    list_append(arena, all, batch);
+    struct challenge challenge = {.path = job->recipe.path, .version = patches_apply(base, all)};
+    list_each (patch, batch) {
+        challenge.timed |= !(*patch)->finding->defect;
+        challenge.adds_threads |= patch_adds_threads(*patch);
+    }
+    const char *failure = trial_judge(job->request->trial, &challenge);
+    if (!failure || batch.count == 1)
+        list_each (patch, batch) {
+            (*patch)->failure = failure;
+            (*patch)->gain = challenge.gain;
+            (*patch)->partners = batch.count - 1;
+        }
+    *kept = failure ? *kept : all;
+    *tied = challenge.tied;
+    return !failure;
+}
+
+/* Each patch is timed on top of those before it, and then all together that gain too little alone.
+   What is left is proved once more, by itself. */
 static void measure(struct job *job, struct proof *proof)
 {
-    patch_list kept = {0}, proved = proof->proved;
+    patch_list kept = {0}, small = {0}, proved = proof->proved;
     struct ranking ranking = {job, proof->base};
     g_qsort_with_data(proved.items, proved.count, sizeof *proved.items, compare_heat, &ranking);
+    bool tied;
     for (int i = 0; i < proved.count; i++) {
-        struct patch *patch = proved.items[i];
         progress("timing patches", i, proved.count);
-        list_push(job->recipe.arena, kept, patch);
-        patch->failure =
-            trial_judge(job->request->trial, job->recipe.path, patches_apply(proof->base, kept),
-                        !patch->finding->defect, &patch->gain);
-        kept.count -= patch->failure != NULL;
+        if (!time_batch(job, proof->base, &kept, (patch_list){proved.items + i, 1, 1}, &tied) &&
+            tied)
+            list_push(job->recipe.arena, small, proved.items[i]);
     }
+    if (small.count > 1)
+        time_batch(job, proof->base, &kept, small, &tied);
     progress("timing patches", proved.count, proved.count);
     if (kept.count < proved.count)
-        *proof = proof_search(proof->base, kept);
+        *proof = proof_search(proof->base, kept, false);
 }
 
 static const char *describe(struct arena *arena, const struct patch *patch)
 {
     const char *text = patch->title;
     if (patch->gain > 0)
-        text = arena_format(arena, "%s; the run is %.2f times as fast", text, patch->gain);
+        text = arena_format(arena, "%s; %sthe run is %.2f times as fast", text,
+                            patch->partners ? arena_format(arena, "with %d more, ", patch->partners)
+                                            : "",
+                            patch->gain);
     return patch_is_safe(patch)
                ? text
                : arena_format(arena, "%s (unsafe: %s)", text, patch_caveats(arena, patch));
 }
 
-/* Moves the version on. False if there is nothing more to try. */
-static bool run_pass(struct job *job, struct version **current, const text_list *parser_arguments)
+patch_list job_candidates(struct job *job, struct version *version)
 {
-    struct arena *arena = job->recipe.arena;
-    struct version *version = *current;
     if (chosen_findings(job, version).count == 0)
-        return false;
-    if (job->recipe.language != LANGUAGE_FORTRAN)
-        version->syntax = syntax_parse(version->text, job->recipe.path, parser_arguments);
-    if (job->recipe.language != LANGUAGE_FORTRAN && !version->syntax) {
-        complain("%s: libclang cannot read it, so it gets no patches", job->recipe.name);
-        return false;
+        return (patch_list){0};
+    if (job->recipe.language != LANGUAGE_FORTRAN) {
+        const struct recipe *recipe = &job->recipe;
+        text_list arguments = recipe_parser_arguments(recipe);
+        version->syntax = syntax_parse(version->text, recipe->path,
+                                       recipe->unit ? recipe->unit : recipe->path, &arguments);
+        if (!version->syntax) {
+            complain("%s: libclang cannot read it, so it gets no patches", job->recipe.name);
+            return (patch_list){0};
+        }
     }
     version->fuses =
         job->recipe.fuses ||
@@ -212,17 +284,38 @@ static bool run_pass(struct job *job, struct version **current, const text_list 
     patch_list candidates = gather_candidates(job, version);
     if (version->syntax)
         syntax_close(version->syntax);
+    return candidates;
+}
 
-    struct proof proof = proof_search(version, candidates);
+static void remark_on_failures(struct job *job, patch_list candidates)
+{
+    list_each (patch, candidates)
+        if ((*patch)->failure)
+            job_remark(
+                job, VERDICT_DROPPED, (*patch)->version, (*patch)->finding,
+                arena_format(job->recipe.arena, "%s: %s", (*patch)->title, (*patch)->failure));
+}
+
+struct proof job_prove(struct job *job, const struct version *version, patch_list candidates)
+{
+    struct proof proof = proof_search(version, candidates, job->request->least_share > 0);
+    remark_on_failures(job, candidates);
+    return proof;
+}
+
+/* Moves the version on. False if there is nothing more to try. */
+static bool run_pass(struct job *job, struct version **current)
+{
+    struct arena *arena = job->recipe.arena;
+    struct version *version = *current;
+    patch_list candidates = job_candidates(job, version);
+    struct proof proof = proof_search(version, candidates, false);
     bool any_proved = proof.proved.count > 0;
     if (job->request->trial)
         measure(job, &proof);
-    list_each (patch, candidates)
-        if ((*patch)->failure)
-            add_remark(job, VERDICT_DROPPED, version, (*patch)->finding,
-                       arena_format(arena, "%s: %s", (*patch)->title, (*patch)->failure));
+    remark_on_failures(job, candidates);
     list_each (patch, proof.proved)
-        add_remark(job, VERDICT_PROVED, version, (*patch)->finding, describe(arena, *patch));
+        job_remark(job, VERDICT_PROVED, version, (*patch)->finding, describe(arena, *patch));
     *current = arena_new(arena, struct version);
     **current = (struct version){.recipe = version->recipe,
                                  .text = proof.proved.count ? proof.text : version->text,
@@ -230,25 +323,33 @@ static bool run_pass(struct job *job, struct version **current, const text_list 
     return any_proved;
 }
 
-const char *job_run(struct job *job)
+static const char HIDDEN_LOOPS[] = "it has #line directives, which hide where its loops are";
+
+struct version *job_version(struct job *job, const struct text *text, const char **error)
 {
     struct arena *arena = job->recipe.arena;
+    struct version *version = arena_new(arena, struct version);
+    *version = (struct version){.recipe = &job->recipe, .text = text};
+    version->record = recipe_compile(&job->recipe, text, "", error);
+    if (!version->record)
+        *error = arena_format(arena, "it does not compile: %s", *error);
+    else if (g_regex_match_simple("^[ \\t]*#[ \\t]*(line\\b|[0-9])", text->bytes,
+                                  G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+        *error = HIDDEN_LOOPS;
+    return *error ? NULL : version;
+}
+
+const char *job_run(struct job *job)
+{
     const char *error;
-    struct version first = {.recipe = &job->recipe, .text = job->original}, *version = &first;
-    first.record = recipe_compile(&job->recipe, job->original, "", &error);
-    if (!first.record)
-        return arena_format(arena, "it does not compile: %s", error);
+    struct version *version = job_version(job, job->original, &error);
     job->result = job->original;
-    if (g_regex_match_simple("^[ \\t]*#[ \\t]*(line\\b|[0-9])", job->original->bytes,
-                             G_REGEX_MULTILINE | G_REGEX_RAW, 0)) {
-        complain(
-            "%s: it has #line directives, which hide where its loops are, so it gets no patches",
-            job->recipe.name);
-        return NULL;
-    }
-    try_flags(job, &first);
-    text_list parser_arguments = recipe_parser_arguments(&job->recipe);
-    for (int pass = 0; pass < MOST_PASSES && run_pass(job, &version, &parser_arguments);)
+    if (error == HIDDEN_LOOPS)
+        complain("%s: %s, so it gets no patches", job->recipe.name, error);
+    if (!version)
+        return error == HIDDEN_LOOPS ? NULL : error;
+    try_flags(job, version);
+    for (int pass = 0; pass < MOST_PASSES && run_pass(job, &version);)
         pass++;
     job->result = version->text;
     return NULL;

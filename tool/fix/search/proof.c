@@ -4,6 +4,7 @@
 #include "tool/fix/search/proof.h"
 
 #include "tool/common/console.h"
+#include "tool/fix/remedies/inner_simd.h"
 
 #include <string.h>
 
@@ -19,6 +20,14 @@ struct text *patches_apply(const struct version *base, patch_list patches)
 {
     edit_list edits = edits_of(base->text->arena, patches);
     return text_edit(base->text, &edits);
+}
+
+/* As edits_move needs them. */
+static edit_list sorted_edits(const struct version *base, patch_list patches)
+{
+    edit_list edits = edits_of(base->text->arena, patches);
+    text_edit(base->text, &edits);
+    return edits;
 }
 
 static bool is_at(const struct version *version, struct place place, int line, int offset)
@@ -115,15 +124,49 @@ static bool moves_to_device(const struct version *before, patch_list patches,
     return false;
 }
 
+/* The patch that gives threads to that loop or to one around it, or null. */
+static struct patch *threads_around(const struct version *before, patch_list patches,
+                                    const struct loop_entry *loop)
+{
+    list_each (patch, patches)
+        if ((*patch)->promise == PROMISE_PARALLEL && recipe_owns(before->recipe, loop->place) &&
+            range_holds((*patch)->claim, text_offset(before->text, loop->place)))
+            return *patch;
+    return NULL;
+}
+
+static const struct loop_entry *first_regression(const struct version *before,
+                                                 const struct version *after, patch_list patches,
+                                                 bool is_lenient)
+{
+    edit_list edits = sorted_edits(before, patches);
+    list_each (loop, before->record->loops)
+        if (is_good(loop) && got_worse(before, after, &edits, loop) &&
+            !moves_to_device(before, patches, loop) &&
+            !(is_lenient && threads_around(before, patches, loop)))
+            return loop;
+    return NULL;
+}
+
 const struct loop_entry *version_regression(const struct version *before,
                                             const struct version *after, patch_list patches)
 {
-    edit_list edits = edits_of(before->text->arena, patches);
-    list_each (loop, before->record->loops)
-        if (is_good(loop) && got_worse(before, after, &edits, loop) &&
-            !moves_to_device(before, patches, loop))
-            return loop;
-    return NULL;
+    return first_regression(before, after, patches, false);
+}
+
+/* GCC forgets what it knew of overlaps when it moves a loop into a parallel region. Returns whether
+   some patch has grown, to tell it again. */
+static bool restore_vectors(const struct version *before, const struct version *after,
+                            patch_list patches)
+{
+    edit_list edits = sorted_edits(before, patches);
+    bool grown = false;
+    list_each (loop, before->record->loops) {
+        struct patch *patch = threads_around(before, patches, loop);
+        if (patch && is_good(loop) && got_worse(before, after, &edits, loop))
+            grown |= patch_add_inner_simd(patch, loop);
+    }
+    return grown;
 }
 
 bool patch_replaces_good_loop(const struct patch *patch)
@@ -189,7 +232,12 @@ static void try_batch(struct proof *proof, patch_list batch)
     after.record = recipe_compile(base->recipe, after.text, "", &error);
     proof->record = NULL;
 
-    const struct loop_entry *worse = after.record ? version_regression(base, &after, all) : NULL;
+    if (after.record && restore_vectors(base, &after, all)) {
+        try_batch(proof, batch);
+        return;
+    }
+    const struct loop_entry *worse =
+        after.record ? first_regression(base, &after, all, proof->is_lenient) : NULL;
     if (after.record && !worse) {
         check_promises(&after, all);
         proof->proved = survivors(arena, all, (patch_list){0});
@@ -227,10 +275,10 @@ static bool clashes_with(const struct patch *patch, patch_list others)
     return false;
 }
 
-struct proof proof_search(const struct version *base, patch_list candidates)
+struct proof proof_search(const struct version *base, patch_list candidates, bool is_lenient)
 {
     struct arena *arena = base->text->arena;
-    struct proof proof = {.base = base};
+    struct proof proof = {.base = base, .is_lenient = is_lenient};
     for (int total = candidates.count;;) {
         progress("proving patches", total - candidates.count, total);
         patch_list batch = {0}, later = {0};

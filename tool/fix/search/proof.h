@@ -6,6 +6,7 @@
 
 struct proof {
     const struct version *base;
+    bool is_lenient;
     patch_list proved; /* they hold together, and none clashes with another */
     /* The base with all of them; only meaningful if there are any. */
     const struct text *text;
@@ -13,8 +14,9 @@ struct proof {
 };
 
 /* Tries the candidates, of which earlier ones are preferred. One that fails gets its `failure`; one
-   that clashes with a proved patch is never tried. */
-struct proof proof_search(const struct version *base, patch_list candidates);
+   that clashes with a proved patch is never tried. If it is lenient, a loop that gets threads may
+   lose its vectors. */
+struct proof proof_search(const struct version *base, patch_list candidates, bool is_lenient);
 
 /* Such a patch is no candidate, since nothing would show that the loop got worse. */
 bool patch_replaces_good_loop(const struct patch *patch);

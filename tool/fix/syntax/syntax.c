@@ -5,7 +5,9 @@
 #include "tool/fix/syntax/macros.h"
 #include "tool/fix/syntax/node.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 /* A tree deeper than this is left unread, which counts as an error there. */
 enum { MAX_DEPTH = 500 };
@@ -194,7 +196,10 @@ static enum CXChildVisitResult build_node(CXCursor cursor, CXCursor parent, void
         return CXChildVisit_Continue;
     struct range range = range_of(outer, clang_getCursorExtent(cursor));
     if (range.begin < 0 || range.end < 0 || outer->depth > MAX_DEPTH) {
-        if (clang_isExpression(cursor.kind) || clang_isStatement(cursor.kind))
+        if (outer->parent->kind == CXCursor_CallExpr &&
+            clang_Range_isNull(clang_getCursorExtent(cursor)))
+            list_push(syntax->arena, syntax->defaults, outer->parent->range.begin);
+        else if (clang_isExpression(cursor.kind) || clang_isStatement(cursor.kind))
             list_push(syntax->arena, syntax->errors, outer->parent->range.begin);
         return CXChildVisit_Continue;
     }
@@ -346,13 +351,14 @@ static void find_names_in_pragmas(struct syntax *syntax)
     }
 }
 
-struct syntax *syntax_parse(const struct text *text, const char *path, const text_list *arguments)
+static struct syntax *parse(const struct text *text, const char *path, const char *unit,
+                            const text_list *arguments)
 {
     struct syntax *syntax = arena_new(text->arena, struct syntax);
     *syntax = (struct syntax){.arena = text->arena, .text = text, .index = clang_createIndex(0, 0)};
     struct CXUnsavedFile contents = {path, text->bytes, text->size};
     syntax->unit = clang_parseTranslationUnit(
-        syntax->index, path, arguments->items, arguments->count, &contents, 1,
+        syntax->index, unit, arguments->items, arguments->count, &contents, 1,
         CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing);
     if (!syntax->unit) {
         clang_disposeIndex(syntax->index);
@@ -373,6 +379,17 @@ struct syntax *syntax_parse(const struct text *text, const char *path, const tex
     find_inner_type_names(syntax);
     find_names_in_pragmas(syntax);
     return syntax;
+}
+
+/* libclang obeys -working-directory by moving the whole process there. */
+struct syntax *syntax_parse(const struct text *text, const char *path, const char *unit,
+                            const text_list *arguments)
+{
+    int here = open(".", O_PATH | O_CLOEXEC);
+    struct syntax *syntax = parse(text, path, unit, arguments);
+    bool is_back = fchdir(here) == 0;
+    close(here);
+    return is_back ? syntax : NULL;
 }
 
 void syntax_close(struct syntax *syntax)

@@ -50,14 +50,17 @@ struct syntax {
     struct node *root;
     LIST(struct token) tokens;
     LIST(struct range) macros;
-    LIST(int) errors; /* offsets at which libclang did not understand the file */
+    LIST(int) errors;   /* offsets at which libclang did not understand the file */
+    LIST(int) defaults; /* of calls that leave out an argument, which so has no node */
     struct map declared, macro_names, type_names, inner_type_names;
     CXIndex index;
     CXTranslationUnit unit;
 };
 
-/* Null if libclang fails altogether. `arguments` are the options that decide what is parsed. */
-struct syntax *syntax_parse(const struct text *text, const char *path, const text_list *arguments);
+/* Null if libclang fails altogether. The text is that of `path`, which is the source file `unit` or
+   one of its headers. `arguments` are the options that decide what is parsed. */
+struct syntax *syntax_parse(const struct text *text, const char *path, const char *unit,
+                            const text_list *arguments);
 void syntax_close(struct syntax *syntax);
 
 /* The index of the first token that begins at or after the offset; the count if there is none. */

@@ -1,0 +1,4 @@
+CFLAGS = -O2
+
+plate: main.o plate.o material.o
+	$(CC) $(CFLAGS) $^ -o $@
