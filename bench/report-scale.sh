@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # A report over 2,000 units with 100,000 loops, and over parts of them to show the growth. One unit is
 # compiled, and the others are copies with its name replaced, each with a source file of its own.
+# A further unit has main, an allocator and a callee, so there are proofs to make over all of them.
 # The formats perfetto and otf2 are left out: they hold a run's events, and no units.
 # The peer is xmllint, merely parsing the same records.
 
@@ -17,9 +18,21 @@ loops=(
         printf 'float NAME(UNIT, %d)(float *restrict a, float *b, float *c, int n)\n' "$i"
         printf '{\n    float total = %d;\n    %b\n    return total;\n}\n' "$i" "${loops[i % 5]}"
     done
+    printf 'float *grab(int);\nvoid NAME(UNIT, run)(int n)\n{\n    float *a = grab(n), *b = grab(n);\n'
+    printf '    NAME(UNIT, %d)(a, b, b, n);\n' {0..49}
+    printf '}\n'
 } >unit0000.c
+{
+    printf '#include <stdlib.h>\nfloat lookup(float x) { return x * x; }\n'
+    printf 'float *grab(int n) { return calloc(n, sizeof(float)); }\n'
+    printf 'void unit%s_run(int);\n' {0001..2000}
+    echo 'int main(int count, char **words) {'
+    printf 'unit%s_run(count);\n' {0001..2000}
+    echo '}'
+} >main.c
+with_plugin main.c -c
 advise unit0000.c -DUNIT=unit0000 >/dev/null
-objects=()
+objects=(main.o)
 for number in {0001..2000}; do
     cp unit0000.c "unit$number.c"
     LC_ALL=C sed "s/unit0000/unit$number/g" out.o >"unit$number.o"
@@ -36,10 +49,10 @@ row() {
 }
 
 "$PARADVISE" report --all --format=json -o all.json "${objects[@]}"
-jq -r '"\(.loops | length) loops and \(.findings | length) findings in 2000 units"' all.json
+jq -r '"\(.loops | length) loops and \(.findings | length) findings in 2000 units; \([.loops[] | select(.parallel == "yes")] | length) loops are parallel"' all.json
 for format in text json listing xml sarif html; do
     for units in 500 1000 2000; do
-        row "$format, $units units" "$PARADVISE" report --format=$format "${objects[@]:0:units}"
+        row "$format, $units units" "$PARADVISE" report --format=$format "${objects[@]:0:units+1}"
     done
 done
 row "json with --all, 2000 units" "$PARADVISE" report --all --format=json "${objects[@]}"
