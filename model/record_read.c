@@ -21,6 +21,8 @@ struct attribute {
 
 struct reader {
     struct arena *arena;
+    struct arena *scratch; /* where lists grow, until their length is known */
+    struct map quantities;
     xmlParserCtxt *parser;
     struct record *record;
     struct open_element {
@@ -97,11 +99,18 @@ static bool read_field(struct reader *reader, const struct field *field,
     case FIELD_REAL:
     case FIELD_DIGEST:
         return read_wide_number(attribute, field->type, value);
-    case FIELD_PATH:
-        return path_read(text_of(reader->arena, attribute), value);
-    case FIELD_QUANTITY:
-        return (*(const struct quantity **)value =
-                    quantity_read(reader->arena, text_of(reader->arena, attribute)));
+    case FIELD_PATH: {
+        struct path *path = value;
+        bool is_valid = path_read(text_of(reader->scratch, attribute), path);
+        path->symbol = arena_copy(reader->arena, path->symbol);
+        return is_valid;
+    }
+    case FIELD_QUANTITY: {
+        const char *text = text_of(reader->scratch, attribute);
+        void **known = map_at_text(reader->scratch, &reader->quantities, text);
+        *known = *known ? *known : (void *)quantity_read(reader->arena, text);
+        return (*(void **)value = *known);
+    }
     case FIELD_FLAG:
         *(bool *)value = value_is(attribute, "1");
         return *(bool *)value || value_is(attribute, "0");
@@ -155,7 +164,7 @@ static struct open_element open_record(struct reader *reader, const char *name,
     return (struct open_element){reader->error ? NULL : &record_element, (char *)reader->record};
 }
 
-static struct open_element open_child(struct arena *arena, struct open_element parent,
+static struct open_element open_child(struct reader *reader, struct open_element parent,
                                       const char *name)
 {
     /* Format 1 has a sentence where later ones have an obligation or a premise. */
@@ -170,10 +179,10 @@ static struct open_element open_child(struct arena *arena, struct open_element p
     struct untyped_list *list = (void *)(parent.object + children->offset);
     size_t size = children->by_pointer ? sizeof(void *) : children->element->size;
     if (list->count == list->capacity)
-        list->items = arena_grow_list(arena, list->items, &list->capacity, size);
+        list->items = arena_grow_list(reader->scratch, list->items, &list->capacity, size);
     char *item = list->items + size * list->count++;
     if (children->by_pointer)
-        item = *(char **)item = arena_alloc(arena, children->element->size);
+        item = *(char **)item = arena_alloc(reader->arena, children->element->size);
     return (struct open_element){children->element, item};
 }
 
@@ -192,7 +201,7 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
     if (depth == 0)
         open = open_record(reader, (const char *)name, attributes, count);
     else if (reader->open[depth - 1].element)
-        open = open_child(reader->arena, reader->open[depth - 1], (const char *)name);
+        open = open_child(reader, reader->open[depth - 1], (const char *)name);
     reader->open[depth] = open;
     if (open.element)
         read_fields(reader, open, attributes, count);
@@ -201,7 +210,18 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
 static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
 {
     (void)name, (void)prefix, (void)uri;
-    ((struct reader *)context)->depth--;
+    struct reader *reader = context;
+    struct open_element open =
+        --reader->depth < DEEPEST ? reader->open[reader->depth] : (struct open_element){0};
+    if (!open.element)
+        return;
+    for (const struct children *children = open.element->children; children->element; children++) {
+        struct untyped_list *list = (void *)(open.object + children->offset);
+        size_t size =
+            list->count * (children->by_pointer ? sizeof(void *) : children->element->size);
+        list->items = size ? memcpy(arena_alloc(reader->arena, size), list->items, size) : NULL;
+        list->capacity = list->count;
+    }
 }
 
 static void on_document_type(void *context, const xmlChar *name, const xmlChar *public_id,
@@ -247,8 +267,10 @@ static const char *read_document(struct arena *arena, const char *text, size_t s
 {
     if (size > INT_MAX / 2)
         return "one of its records is larger than the limit of 1 GiB";
-    struct reader reader = {
-        .arena = arena, .parser = xmlNewParserCtxt(), .record = arena_new(arena, struct record)};
+    struct reader reader = {.arena = arena,
+                            .scratch = arena_create(),
+                            .parser = xmlNewParserCtxt(),
+                            .record = arena_new(arena, struct record)};
     *reader.parser->sax = (xmlSAXHandler){.initialized = XML_SAX2_MAGIC,
                                           .startElementNs = on_start,
                                           .endElementNs = on_end,
@@ -260,6 +282,7 @@ static const char *read_document(struct arena *arena, const char *text, size_t s
     if (!reader.error && !reader.parser->wellFormed)
         reader.error = "its record is damaged";
     xmlFreeParserCtxt(reader.parser);
+    arena_destroy(reader.scratch);
     reader.record->identity = identity_of(text, size);
     if (!reader.error && reader.format == 1)
         upgrade_findings(reader.record);
