@@ -290,6 +290,7 @@ struct function {
     bool external;   /* other units can call it */
     bool is_lambda, is_const, is_pure, is_noreturn, is_allocator, has_simd_clone, address_taken;
     bool is_constexpr, is_coroutine, is_acc_routine, is_declare_target;
+    bool resumes;       /* the body of a coroutine, which is entered again after each suspension */
     bool replaceable;   /* weak: the linker may choose another body */
     bool is_repeatable; /* inline, or a template: other units may have the same body */
 

@@ -249,6 +249,8 @@ facts::value *translator::address(tree reference)
         return code;
     }
     case COMPONENT_REF:
+        if (void *local = facts::map_get(&frame_locals, DECL_UID(TREE_OPERAND(reference, 1))))
+            return static_cast<value *>(local);
         return member(address(TREE_OPERAND(reference, 0)), TREE_OPERAND(reference, 1));
     case ARRAY_REF:
     case ARRAY_RANGE_REF:

@@ -58,7 +58,7 @@ bool has_attribute(tree declaration, const char *name)
 /* gfortran's `main` and a deleting destructor only call the function that has the probe. */
 bool can_take_probes(tree declaration, const facts::function &source)
 {
-    return !source.system && !source.artificial && source.place.file &&
+    return !source.system && !source.artificial && !source.resumes && source.place.file &&
            !(lang_GNU_Fortran() && strcmp(source.symbol, "main") == 0) &&
            !has_attribute(declaration, "no_instrument_function") &&
            !has_attribute(declaration, "naked") &&

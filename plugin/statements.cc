@@ -34,6 +34,14 @@ template <typename Visit> void for_each_inner_sequence(gimple *item, Visit visit
     }
 }
 
+/* GCC moves the body of a coroutine into a function of its own making, which takes the frame. */
+bool holds_coroutine_body(tree declaration)
+{
+    tree frame = DECL_ARGUMENTS(declaration);
+    return DECL_ARTIFICIAL(declaration) && frame && DECL_NAME(frame) &&
+           id_equal(DECL_NAME(frame), "frame_ptr");
+}
+
 } // namespace
 
 void gather_source_facts(function *subject)
@@ -62,6 +70,9 @@ void translator::translate()
         return;
     result->flags = current_flags();
     result->irregular = subject->has_nonlocal_label;
+    result->resumes = holds_coroutine_body(subject->decl);
+    result->is_coroutine |= result->resumes;
+    result->artificial &= !result->resumes;
     if (!result->system)
         result->last_line = place_of(subject->function_end_locus).line;
     place = result->place;
@@ -255,6 +266,7 @@ void translator::order_loops()
             loop->last_line = std::max(loop->last_line, seen.line);
         }
         loop->last_line = std::max(loop->last_line, loop->place.line);
+        loop->implicit |= result->resumes && loop->place.line == result->place.line;
         while (!open.empty() && open.back().last < extent.last)
             open.pop_back();
         loop->parent = open.empty() ? nullptr : open.back().loop;
@@ -282,10 +294,33 @@ void translator::sequence(gimple_seq body)
     }
 }
 
+/* A coroutine keeps its variables in its frame. The graph goes straight on from each suspension, so
+   in it they can be the locals that the source has. Only a parameter's member has its own name. */
+void translator::take_from_frame(tree declared)
+{
+    tree home = DECL_VALUE_EXPR(declared);
+    if (TREE_CODE(home) != COMPONENT_REF || !DECL_NAME(declared) ||
+        *IDENTIFIER_POINTER(DECL_NAME(declared)) == '_')
+        return;
+    tree field = TREE_OPERAND(home, 1), type = TREE_TYPE(declared);
+    bool is_parameter = DECL_NAME(field) == DECL_NAME(declared);
+    if (is_parameter && AGGREGATE_TYPE_P(type))
+        return;
+    enter(new_block());
+    value *argument = is_parameter ? load(home) : nullptr, *local = variable_address(declared);
+    local->variable->scope = current;
+    local->variable->artificial &= !is_parameter;
+    *facts::map_at(scratch, &frame_locals, DECL_UID(field)) = local;
+    if (argument)
+        store(home, argument);
+}
+
 void translator::scope(gbind *bind)
 {
     block *start = nullptr;
     for (tree declared = gimple_bind_vars(bind); declared; declared = DECL_CHAIN(declared)) {
+        if (result->resumes && VAR_P(declared) && DECL_HAS_VALUE_EXPR_P(declared))
+            take_from_frame(declared);
         if (!VAR_P(declared) || is_global_var(declared) || DECL_HAS_VALUE_EXPR_P(declared) ||
             (!DECL_NAME(declared) && !TREE_ADDRESSABLE(declared) &&
              !AGGREGATE_TYPE_P(TREE_TYPE(declared))))
@@ -387,8 +422,9 @@ void translator::statement(gimple *item)
     enum gimple_code code = gimple_code(item);
     bool has_own_place = code != GIMPLE_BIND && code != GIMPLE_TRY && code != GIMPLE_LABEL &&
                          gimple_location(item) > BUILTINS_LOCATION && !result->system;
-    /* gfortran puts each read from a common block at the procedure's heading. */
-    if (has_own_place && lang_GNU_Fortran() && trail.size() > 1)
+    /* gfortran puts each read from a common block at the procedure's heading, and g++ each one
+       from a coroutine's frame. */
+    if (has_own_place && (lang_GNU_Fortran() || result->resumes) && trail.size() > 1)
         has_own_place = place_of(gimple_location(item)).line != result->place.line;
     if (has_own_place)
         place = place_of(gimple_location(item));

@@ -52,7 +52,8 @@ class translator
     facts::function *result;
     facts::arena *scratch;
     facts::map addresses = {}, temporaries = {}, labels = {};
-    block *current = nullptr; /* null after a jump */
+    facts::map frame_locals = {}; /* of a coroutine, by the member of its frame that holds each */
+    block *current = nullptr;     /* null after a jump */
     facts::construct *construct = nullptr;
     facts::place place = {};
     value *result_address = nullptr;
@@ -78,6 +79,7 @@ class translator
     void order_loops();
     void sequence(gimple_seq body);
     void statement(gimple *item);
+    void take_from_frame(tree declared);
     void scope(gbind *bind);
     void try_block(gimple *attempt);
     void condition(gcond *test);

@@ -215,6 +215,15 @@ static void add_all_assumed(struct analysis *analysis, struct access *a, struct 
         add_assumed(analysis, a, b, *assumption);
 }
 
+static void add_relied_on(struct analysis *analysis, struct access *a, struct access *b,
+                          const struct ranging *ranging)
+{
+    list_each (poly, ranging->positive)
+        add_assumed(analysis, a, b,
+                    (struct assumption){.kind = ASSUME_STRIDE,
+                                        .condition = poly_offset(analysis->arena, *poly, -1)});
+}
+
 /* Whether an element is read and then written, as a tally or a bucket is. Its subscripts are then
    meant to repeat. */
 static bool updates(const struct nest *nest, const struct access *access)
@@ -288,6 +297,7 @@ static void test_exactly(struct analysis *analysis, struct access *source, struc
     struct arena *arena = analysis->arena;
     const struct formula *order = sink_is_later(nest);
     const struct poly *condition = NULL;
+    struct ranging ranging = {.nest = nest};
     struct overlap overlap;
     analysis->exact_tests++;
     enum answer answer = may_meet(nest, source, sink, order, &overlap);
@@ -310,6 +320,9 @@ static void test_exactly(struct analysis *analysis, struct access *source, struc
                limits_a_row(condition, nest_bound(nest, nest->loop))) {
         add_assumed(analysis, source, sink,
                     (struct assumption){.kind = ASSUME_STRIDE, .condition = condition});
+        return;
+    } else if (rows_keep_apart(&ranging, source, sink)) {
+        add_relied_on(analysis, source, sink, &ranging);
         return;
     } else {
         dependence.doubt = answer == ANSWER_UNKNOWN
@@ -479,10 +492,7 @@ static void test_wrapping(struct analysis *analysis, struct access *access, bool
     struct nest *nest = analysis->nest;
     struct ranging ranging = {.nest = nest};
     if (range_excludes_wrapping(&ranging, access, shared)) {
-        list_each (poly, ranging.positive)
-            add_assumed(analysis, access, access,
-                        (struct assumption){.kind = ASSUME_STRIDE,
-                                            .condition = poly_offset(nest->arena, *poly, -1)});
+        add_relied_on(analysis, access, access, &ranging);
     } else if (!access_irregular_symbol(access)) {
         struct dependence dependence = between(access, access, DEPENDENCE_POSSIBLE);
         dependence.doubt = "the subscript may wrap round";

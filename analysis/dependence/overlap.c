@@ -151,6 +151,15 @@ static const struct poly *overrun_stride(struct overlap *overlap, const struct p
     return length;
 }
 
+/* A condition that only small problems meet is no assumption, but a dependence. */
+static bool suits_large_problems(const struct poly *condition)
+{
+    for (int i = 0; i < condition->count; i++)
+        if (condition->terms[i].factors[0] && condition->terms[i].coefficient > 0)
+            return true;
+    return false;
+}
+
 /* Whether the rows can be taken not to run into each other, on a condition that can be stated. */
 static bool assume_apart(struct overlap *overlap, const struct poly *stride,
                          const struct poly *columns, const struct poly *length)
@@ -164,17 +173,10 @@ static bool assume_apart(struct overlap *overlap, const struct poly *stride,
     if (!assumption.nonzero)
         solver_avoidable(nest->unit, overlap->domain.formula, reaches(arena, columns, length),
                          &assumption.condition);
-    bool names_stride = false;
-    for_each_symbol (symbol, stride)
-        names_stride |= poly_has(assumption.condition, symbol);
-    /* A condition that only small problems meet is no assumption, but a dependence. */
-    int64_t weight = 0;
-    for (int i = 0; names_stride && i < assumption.condition->count; i++)
-        weight += assumption.condition->terms[i].factors[0] &&
-                  assumption.condition->terms[i].coefficient > 0;
-    if (weight)
-        list_push(arena, overlap->assumptions, assumption);
-    return weight;
+    if (!assumption.condition || !suits_large_problems(assumption.condition))
+        return false;
+    list_push(arena, overlap->assumptions, assumption);
+    return true;
 }
 
 static const struct formula *is_zero(struct overlap *overlap, const struct poly *difference)
@@ -286,8 +288,10 @@ static bool same_rows(struct overlap *overlap, const struct object *a, const str
 static void add_help(struct overlap *overlap, const struct access *a, const struct access *b,
                      unsigned help)
 {
-    if (overlap->irregular)
+    if (overlap->irregular) {
         overlap_add_triangles(overlap, a, b);
+        overlap_add_splits(overlap);
+    }
     if (help & HELP_EXTENTS) {
         domain_add_extents(&overlap->domain, a, false);
         domain_add_extents(&overlap->domain, b, true);

@@ -4,6 +4,7 @@
 
 #include "analysis/dependence/dependence.h"
 #include "analysis/symbolic/domain.h"
+#include "analysis/symbolic/range.h"
 
 struct overlap {
     struct domain domain;                /* both run, in the order asked for */
@@ -28,8 +29,13 @@ enum overlap_help {
 struct overlap overlap_of(struct nest *nest, const struct access *a, const struct access *b,
                           const struct formula *order, unsigned help);
 
+/* From rows.c: whether `b` never touches what `a` did in an earlier iteration, on the conditions
+   that this adds to the ranging. */
+bool rows_keep_apart(struct ranging *ranging, const struct access *a, const struct access *b);
+
 /* For overlap.c, from subscripts.c. The accesses have offsets, and their domains are complete. */
 void overlap_add_triangles(struct overlap *overlap, const struct access *a, const struct access *b);
+void overlap_add_splits(struct overlap *overlap);
 void overlap_assume_rising(struct overlap *overlap, const struct access *a, const struct access *b);
 void overlap_assume_distinct(struct overlap *overlap, const struct access *a,
                              const struct access *b);

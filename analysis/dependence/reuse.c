@@ -69,6 +69,10 @@ static void add_may_touch(const struct cover *cover, struct domain *domain,
     domain_define(domain, second ? second_run(nest, counter) : counter);
     domain_add_block(domain, access->value->block, second);
     domain_define(domain, offset);
+    list_each (given, nest->given)
+        domain->formula =
+            formula_and(cover->arena, domain->formula,
+                        formula_at_least(cover->arena, *given, poly_constant(cover->arena, 0)));
     domain->formula =
         formula_and(cover->arena, domain->formula, spans_element(cover, offset, size));
     const struct object *object = access->object;
@@ -226,12 +230,6 @@ static bool covers_all_writes(const struct cover *cover, const struct domain *do
 
 enum reuse accesses_reuse(struct nest *nest, const access_list *accesses)
 {
-    return accesses_reuse_if(nest, accesses, NULL);
-}
-
-enum reuse accesses_reuse_if(struct nest *nest, const access_list *accesses,
-                             const struct poly *condition)
-{
     if (accesses->count > MOST_ACCESSES || !accesses->items[0]->writes)
         return REUSE_CARRIED;
     struct cover cover = cover_of(nest, accesses);
@@ -240,8 +238,7 @@ enum reuse accesses_reuse_if(struct nest *nest, const access_list *accesses,
         const struct access *read = *at;
         if (read->writes)
             continue;
-        struct domain domain = {nest, .formula = formula_at_least(nest->arena, condition,
-                                                                  poly_constant(nest->arena, 0))};
+        struct domain domain = {.nest = nest};
         add_may_touch(&cover, &domain, read, false);
         const struct formula *written =
             written_before(&cover, (struct moment){read->value->block, read->value->id});

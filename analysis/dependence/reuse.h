@@ -15,9 +15,6 @@ enum reuse {
 
 /* The accesses are all that the nest makes to one object, or to one part of it. */
 enum reuse accesses_reuse(struct nest *nest, const access_list *accesses);
-/* The same, for the sizes with which the condition is at least 0. */
-enum reuse accesses_reuse_if(struct nest *nest, const access_list *accesses,
-                             const struct poly *condition);
 
 /* Whether every iteration surely writes all that any of them may write. */
 bool accesses_write_alike(struct nest *nest, const access_list *accesses);

@@ -1,7 +1,8 @@
 /* What can be said of subscripts that are not affine. Each function relates the symbols of the two
-   runs in the overlap's domain: by arithmetic for a packed triangle, and otherwise by an assumption
-   about data, which it states. */
+   runs in the overlap's domain: by arithmetic for a packed triangle or a split index, and otherwise
+   by an assumption about data, which it states. */
 #include "analysis/dependence/overlap.h"
+#include "analysis/symbolic/wrap.h"
 
 #include <stdlib.h>
 
@@ -11,6 +12,14 @@ static void add(struct overlap *overlap, const struct formula *formula)
 {
     struct domain *domain = &overlap->domain;
     domain->formula = formula_and(domain->nest->arena, domain->formula, formula);
+}
+
+static bool never(struct overlap *overlap, const struct formula *formula)
+{
+    struct nest *nest = overlap->domain.nest;
+    return formula &&
+           solver_satisfiable(
+               nest->unit, formula_and(nest->arena, overlap->domain.formula, formula)) == ANSWER_NO;
 }
 
 static void assume(struct overlap *overlap, enum assumption_kind kind, const struct poly *subject,
@@ -108,6 +117,55 @@ void overlap_add_triangles(struct overlap *overlap, const struct access *a, cons
     }
 }
 
+static bool divides(const struct symbol *symbol, enum op op)
+{
+    return symbol->kind == SYMBOL_VALUE && symbol->varies && symbol->value &&
+           symbol->value->op == op && type_is_integer(symbol->value->type) && symbol->operands[1] &&
+           !poly_varies(symbol->operands[1]) && !poly_is_constant(symbol->operands[1], NULL);
+}
+
+static const struct formula *differ(struct nest *nest, const struct poly *poly)
+{
+    const struct poly *second = second_run(nest, poly);
+    return formula_or(nest->arena, formula_above(nest->arena, poly, second),
+                      formula_above(nest->arena, second, poly));
+}
+
+/* Two loops that were made one take their index apart again, as `i / n` and `i % n`. */
+void overlap_add_splits(struct overlap *overlap)
+{
+    struct nest *nest = overlap->domain.nest;
+    struct arena *arena = nest->arena;
+    const struct poly *zero = poly_constant(arena, 0);
+    for (int i = 0; i < overlap->domain.defined.count; i++) {
+        struct symbol *rest = overlap->domain.defined.items[i].symbol, *whole = NULL;
+        if (!divides(rest, OP_MOD) || !wrap_spares_operands(nest, rest->value))
+            continue;
+        const struct poly *index = rest->operands[0], *by = rest->operands[1],
+                          *column = poly_symbol(arena, rest);
+        list_each (known, overlap->domain.defined)
+            if (divides(known->symbol, OP_DIV) && poly_equal(known->symbol->operands[0], index) &&
+                poly_equal(known->symbol->operands[1], by) &&
+                known->symbol->value->type->kind == rest->value->type->kind)
+                whole = known->symbol;
+        if (!whole)
+            continue;
+        domain_define(&overlap->domain, index);
+        if (!never(overlap, formula_above(arena, zero, index)))
+            continue;
+        if (!(rest->value->type->kind == TYPE_UNSIGNED && poly_as_symbol(by)) &&
+            !never(overlap, formula_above(arena, zero, by)))
+            assume(overlap, ASSUME_STRIDE, poly_offset(arena, by, -1), NULL);
+        add(overlap, formula_and(arena, formula_at_least(arena, column, zero),
+                                 formula_above(arena, by, column)));
+        bool is_first_run = map_get(&nest->primes, whole->id);
+        if (is_first_run)
+            add(overlap, formula_or(arena, formula_equal(arena, index, second_run(nest, index)),
+                                    formula_or(arena, differ(nest, column),
+                                               differ(nest, poly_symbol(arena, whole)))));
+    }
+}
+
 /* Whether it is an integer from an array that the nest walks along and does not change. Bytes are
    too few to be all different. */
 static bool is_listed(const struct symbol *symbol)
@@ -142,14 +200,6 @@ static const struct poly *distance_in_list(struct arena *arena, const struct sym
     }
     /* Two members of one record are two lists. */
     return stride && poly_constant_term(distance) % stride ? NULL : distance;
-}
-
-static bool never(struct overlap *overlap, const struct formula *formula)
-{
-    struct nest *nest = overlap->domain.nest;
-    return formula &&
-           solver_satisfiable(
-               nest->unit, formula_and(nest->arena, overlap->domain.formula, formula)) == ANSWER_NO;
 }
 
 /* How far the read moves along its list in each iteration of the nest's loop; 0 if not known. */

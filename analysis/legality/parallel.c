@@ -8,6 +8,8 @@
 #include "analysis/legality/directive.h"
 #include "analysis/legality/placement.h"
 #include "analysis/legality/scoping.h"
+#include "analysis/legality/scratch_sizes.h"
+#include "analysis/legality/serial.h"
 #include "analysis/legality/settle.h"
 #include "analysis/legality/stack.h"
 #include "analysis/legality/suppose.h"
@@ -65,7 +67,8 @@ static int cogency(const struct dependence *dependence)
 
 /* Scopes what can be scoped, and returns the best reason among the dependences that remain, or
    null. Clears *on_sizes if one of them is there whatever the callers pass. */
-static const struct dependence *scope_memory(struct parallel_loop *loop, bool *on_sizes)
+static const struct dependence *scope_memory(struct unit_check *check, struct parallel_loop *loop,
+                                             bool *on_sizes)
 {
     const struct dependence *blocker = NULL;
     struct map tried = {0};
@@ -78,7 +81,9 @@ static const struct dependence *scope_memory(struct parallel_loop *loop, bool *o
         if (object == dependence->sink->object) {
             void **outcome = map_at(loop->unit->arena, &tried, (uintptr_t)object);
             if (!*outcome)
-                *outcome = scope_object(loop, object) ? (void *)object : (void *)loop;
+                *outcome = scope_object(loop, object) || scope_object_by_sizes(check, loop, object)
+                               ? (void *)object
+                               : (void *)loop;
             if (*outcome == object)
                 continue;
         }
@@ -95,7 +100,7 @@ static bool data_allows(struct unit_check *check, struct parallel_loop *loop)
     if (incomplete)
         return parallel_refuse(loop, PARALLEL_UNKNOWN, "%s", incomplete);
     bool on_sizes = true;
-    const struct dependence *blocker = scope_memory(loop, &on_sizes);
+    const struct dependence *blocker = scope_memory(check, loop, &on_sizes);
     if (blocker && !(on_sizes && settle_by_sizes(check, loop)))
         return parallel_refuse(
             loop, blocker->certainty == DEPENDENCE_PROVED ? PARALLEL_NO : PARALLEL_UNKNOWN, "%s",
@@ -198,6 +203,8 @@ static void *classify_all(struct unit_check *check)
         *loop = (struct parallel_loop){.unit = check->unit, .source = *source};
         classify(check, loop);
         classify_without_calls(check, loop);
+        if (!loop->supposed)
+            serial_decide(loop);
         *map_at(arena, results, (uintptr_t)*source) = loop;
         if (!(*source)->loop)
             continue;

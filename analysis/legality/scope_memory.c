@@ -157,33 +157,11 @@ static bool may_be_left_undefined(const struct piece *piece, const char *name)
     return true;
 }
 
-/* An iteration may read only what it wrote if one size is at most another. */
-static enum reuse reuse_for_some_sizes(const struct piece *piece)
-{
-    struct nest *nest = piece->loop->nest;
-    const struct access *filling = piece->accesses.items[0];
-    if (!filling->writes || !serves_a_result(piece))
-        return REUSE_CARRIED;
-    struct ranging ranging = {.nest = nest};
-    const struct poly *filled = range_of_access(&ranging, filling).last, *condition = NULL;
-    list_each (access, piece->accesses) {
-        const struct poly *room =
-            poly_sub(nest->arena, filled, range_of_access(&ranging, *access).last);
-        if (!condition && !(*access)->writes && room && !poly_is_constant(room, NULL))
-            condition = poly_divide_exactly(nest->arena, room, poly_content(room));
-    }
-    if (!condition || accesses_reuse_if(nest, &piece->accesses, condition) != REUSE_OWN)
-        return REUSE_CARRIED;
-    oblige_inequality(nest, &piece->loop->obligations, condition, false);
-    return REUSE_OWN;
-}
-
 static enum reuse reuse_of(const struct piece *piece, bool is_array)
 {
     if (!is_array && starts_with_store(piece))
         return REUSE_OWN;
-    enum reuse reuse = accesses_reuse(piece->loop->nest, &piece->accesses);
-    return reuse == REUSE_CARRIED && is_array ? reuse_for_some_sizes(piece) : reuse;
+    return accesses_reuse(piece->loop->nest, &piece->accesses);
 }
 
 /* `scoped` is private so far. */

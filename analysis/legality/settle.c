@@ -71,6 +71,12 @@ static struct ruling stride_holds(struct unit_check *check, struct function *fun
     return ruling;
 }
 
+bool settle_contradicts(struct unit_check *check, struct function *function,
+                        const struct poly *condition)
+{
+    return stride_holds(check, function, condition, false, CALL_DEPTH).standing > STANDING_OPEN;
+}
+
 static struct ruling judge(struct unit_check *check, struct nest *nest,
                            const struct dependence *dependence)
 {

@@ -13,4 +13,8 @@ bool settle_by_sizes(struct unit_check *check, const struct parallel_loop *loop)
 /* "'a[i]'  reads what 'a[i + 1]' wrote in an earlier iteration", or what is in doubt. */
 const char *dependence_reason(struct unit *unit, const struct dependence *dependence);
 
+/* Whether some caller of the function makes the polynomial negative. */
+bool settle_contradicts(struct unit_check *check, struct function *function,
+                        const struct poly *condition);
+
 #endif

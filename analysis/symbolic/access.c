@@ -264,10 +264,17 @@ static bool add_call(struct nest *nest, struct value *call)
     return !effects->unknown;
 }
 
+/* An asm statement with no instruction holds the compiler back, but does nothing. */
+static bool is_only_a_barrier(const struct value *statement)
+{
+    return statement->name && !statement->name[strspn(statement->name, " \t\n")];
+}
+
 void nest_collect_accesses(struct nest *nest)
 {
     for_each_value (value, nest->loop->blocks) {
-        if (value->op == OP_ASM || (value->op == OP_CALL && !add_call(nest, value)))
+        if ((value->op == OP_ASM && !is_only_a_barrier(value)) ||
+            (value->op == OP_CALL && !add_call(nest, value)))
             list_push(nest->arena, nest->opaque, value);
         if (value->op < OP_LOAD || value->op > OP_CLEAR)
             continue;

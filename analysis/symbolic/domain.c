@@ -273,6 +273,13 @@ static const struct formula *condition_formula(struct domain *domain, struct val
         return (value->op == OP_AND) == test.holds ? formula_and(arena, a, b)
                                                    : either(domain, a, b);
     }
+    /* Code on the two sides of a flag that the nest does not change never runs together. */
+    const struct poly *flag = test.op == OP_OPAQUE && value->type->kind == TYPE_BOOL
+                                  ? read_operand(domain, value, reading)
+                                  : NULL;
+    if (flag && !poly_varies(flag) && !poly_is_constant(flag, NULL) &&
+        loop_contains(domain->nest->loop, reading->block))
+        return formula_equal(arena, flag, number(domain, test.holds));
     const struct type *type = test.op == OP_OPAQUE ? NULL : value->operands[0]->type;
     bool is_linear = type && (type_is_integer(type) || type->kind == TYPE_POINTER);
     const struct poly *a = is_linear ? read_operand(domain, value->operands[0], reading) : NULL;

@@ -31,6 +31,7 @@ struct nest {
     LIST(struct access *) accesses; /* in the order of the code, those of calls included */
     value_list opaque;              /* calls and asm whose effects are not all among the accesses */
     bool walks;                     /* the offset of some access holds the loop's own counter */
+    LIST(const struct poly *) given; /* what reuse.h may take to be at least 0, for now */
 
     /* Private to nest.c and the analyses beside it. */
     struct map polys, symbols, bounds, unstable;

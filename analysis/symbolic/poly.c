@@ -137,6 +137,16 @@ const struct poly *poly_divide_exactly(struct arena *arena, const struct poly *a
     return quotient;
 }
 
+const struct poly *poly_lowest_terms(struct arena *arena, const struct poly *a)
+{
+    int64_t start = a ? poly_constant_term(a) : 0;
+    const struct poly *rest = poly_offset(arena, a, -start);
+    int64_t divisor = rest ? poly_content(rest) : 0;
+    return divisor > 1 ? poly_offset(arena, poly_divide_exactly(arena, rest, divisor),
+                                     start / divisor + (start % divisor > 0))
+                       : a;
+}
+
 static int position_in(const struct term *term, const struct symbol *symbol)
 {
     for (int i = 0; i < POLY_MAX_DEGREE; i++)

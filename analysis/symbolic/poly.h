@@ -47,6 +47,8 @@ const struct poly *poly_scale(struct arena *arena, const struct poly *a, int64_t
 const struct poly *poly_offset(struct arena *arena, const struct poly *a, int64_t number);
 /* Null unless every coefficient is a multiple of the divisor. */
 const struct poly *poly_divide_exactly(struct arena *arena, const struct poly *a, int64_t divisor);
+/* The simplest polynomial that is positive just when this one is. */
+const struct poly *poly_lowest_terms(struct arena *arena, const struct poly *a);
 
 /* a = coefficient * symbol + rest, where the rest does not hold the symbol. */
 const struct poly *poly_coefficient(struct arena *arena, const struct poly *a,

@@ -378,7 +378,8 @@ static bool rely_on_sign(struct ranging *ranging, const struct poly *poly)
     int64_t number;
     if (!poly || poly_is_constant(poly, &number))
         return poly && number >= 0;
-    rely_on(ranging, poly_offset(ranging->nest->arena, poly, 1));
+    rely_on(ranging,
+            poly_lowest_terms(ranging->nest->arena, poly_offset(ranging->nest->arena, poly, 1)));
     return true;
 }
 

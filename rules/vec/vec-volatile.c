@@ -4,13 +4,13 @@
 
 static void check(struct scalar_loop *loop)
 {
-    list_each (effect, loop->nest->opaque) {
-        if ((*effect)->op == OP_ASM && (*effect)->type->kind == TYPE_VOID &&
+    for_each_value (effect, loop->nest->loop->blocks) {
+        if (effect->op == OP_ASM && effect->type->kind == TYPE_VOID &&
             gcc_shows(loop, OPAQUE_ACCESS | STOPPED_EARLY)) {
             finding_note(loop->arena,
                          add_blocker(loop, "vec-volatile", WEIGHT_VOLATILE, REMEDY_NONE,
                                      "an 'asm' statement must run once in every iteration"),
-                         (*effect)->place,
+                         effect->place,
                          "GCC cannot see into it; only moving it out of the loop helps");
             return;
         }

@@ -36,12 +36,18 @@ test_deep_nests_are_never_called_parallel() {
     assert_json report.json '.loops | length == 80 and all(.parallel == "no" or .parallel == "unknown")'
 }
 
+# wide_loop COUNT: a loop with two accesses to each of so many neighbouring elements.
+wide_loop() {
+    echo 'void wide(double *a, int n) { for (int i = 0; i < n; i++) {'
+    printf 'a[20000L * i + %d] *= 2;\n' $(seq "$1")
+    echo '} }'
+}
+
 test_loop_with_too_many_accesses_is_unknown() {
-    {
-        echo 'void wide(double *a, int n) { for (int i = 0; i < n; i++) {'
-        printf 'a[2000 * i + %d] *= 2;\n' $(seq 1000)
-        echo '} }'
-    } >x.c
+    wide_loop 1000 >x.c
+    capped x.c
+    assert_json report.json '.loops[0].parallel == "yes"'
+    wide_loop 10001 >x.c
     capped x.c
     assert_json report.json '.loops[0] | .parallel == "unknown" and (.reason | test("too many"))'
 }

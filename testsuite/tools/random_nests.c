@@ -69,7 +69,7 @@ static const char *subscript(void)
 {
     int shift = below(3) ? 100 : 98 + below(5);
     const char *first = counter(), *second = counter();
-    switch (below(affine ? 8 : 10)) {
+    switch (below(affine ? 8 : 14)) {
     case 0:
         return text("%s * %s + %d", ONE_OF("2", "3", "-1", "-2"), first, shift);
     case 1:
@@ -80,6 +80,18 @@ static const char *subscript(void)
         return text("%s[%s] + %d", ONE_OF("shuffled", "repeating"), first, shift);
     case 9:
         return text("%s %s + %d", first, ONE_OF("/ 2", "% 5", "* i"), shift);
+    case 10:
+        return text("%s * (%s %s 1) / 2 + %s + %d", first, first, ONE_OF("+", "-"), second, shift);
+    case 11:
+        return text("(%s %s %s ? %s : %s) + %d", first, ONE_OF("<", ">", "<="),
+                    ONE_OF("5", "n", "i"), first, ONE_OF("5", "n", "i"), shift);
+    case 12:
+        return below(2) ? text("(int)(%s * wide + %s) + %d", first, second, shift)
+                        : text("%s %s + %d", first,
+                               ONE_OF("* half % 7", "+ half + half", "* half / half"), shift);
+    case 13:
+        return text("%s / (n - 8) * %s + %s %% (n - 8) + %d", first, ONE_OF("(n - 8)", "4", "3"),
+                    first, shift);
     default:
         return text("%s + %d", first, shift);
     }
@@ -146,6 +158,17 @@ static const char *scratch_statement(const char *value)
                 set(array_element(), use));
 }
 
+/* A row whose ends come from data. The lists keep to what a verdict may assume of them. */
+static const char *row_statement(const char *value)
+{
+    const char *row = counter(), *name = ONE_OF("A", "B", "C");
+    if (below(2))
+        return text("{ for (int x = rising[%s]; x %s rising[%s + 1]; x++) %s }", row,
+                    ONE_OF("<", "<", "<="), row, set(element(name, "x + 100"), value));
+    return text("{ for (int x = 0; x %s repeating[%s]; x++) %s }", ONE_OF("<", "<="), row,
+                set(element(name, text("%s * 16 + x", row)), value));
+}
+
 static const char *statement(void)
 {
     const char *value = expression();
@@ -175,6 +198,8 @@ static const char *statement(void)
     case 9:
         return text("{ %s %s }", set(element("D", get(scalar("at"))), value),
                     set(scalar("at"), text("%s + 1", get(scalar("at")))));
+    case 13:
+        return affine ? set(array_element(), value) : row_statement(value);
     case 10:
     case 11:
     case 12: {
@@ -191,7 +216,9 @@ static void print_loop(int levels)
     const char *name = counters[depth];
     const char *outer = depth && below(3) == 0 ? counters[depth - 1] : NULL;
     const char *low = outer && below(2) ? outer : ONE_OF("0", "0", "1");
-    const char *high = outer && low != outer ? outer : ONE_OF("n", "n", "12", "n - 1");
+    const char *high = outer && low != outer
+                           ? outer
+                           : ONE_OF("n", "n", "12", "n - 1", "(n < m ? n : m)", "(m & 1 ? n : 9)");
     const char *type = ONE_OF("", "int ");
     int form = below(8);
     if (traced)
@@ -222,6 +249,7 @@ static void print_nest(int number)
     printf("static unsigned nest%d(int n, int m, unsigned *p, unsigned *q) { /* %s */\n", number,
            affine ? "affine" : "irregular");
     puts("int i = 0, j = 0, k = 0, at = 0; unsigned s = 1, t = 2, w[13];");
+    puts("long wide = 1L << 32; unsigned half = 1u << 31;");
     puts("for (int x = 0; x < 13; x++) w[x] = x;");
     print_loop(1 + below(3));
     printf("return %s; }\n", ONE_OF("0", "s", "s + 3 * t + at", "t + w[0] + w[12]", "s + j"));
@@ -237,6 +265,7 @@ static void print_prologue(void)
          "unsigned input[400], g;\n"
          "int shuffled[13] = {5, 2, 9, 0, 12, 7, 3, 11, 1, 8, 4, 10, 6};\n"
          "int repeating[13] = {3, 1, 3, 0, 7, 7, 2, 1, 0, 3, 9, 9, 2};\n"
+         "int rising[14] = {0, 2, 2, 5, 6, 9, 9, 9, 14, 15, 18, 20, 21, 25};\n"
          "void reset(void), report(int nest, unsigned result);\n"
          "static unsigned mix(unsigned x) { return x * 2654435761u >> 3; }");
     printf("static unsigned peek(int at) { return %s; }\n", get(element("A", "at")));

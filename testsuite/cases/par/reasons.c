@@ -60,7 +60,7 @@ void shapes(int n)
             break;
         a[i] *= 2;
     }
-    for (int i = 0; slot[i]; i++) /* loop: .parallel == "unknown"; */
+    for (int i = 0; slot[i]; i++) /* loop: .parallel == "no"; */
         a[i] = 0;
     for (int i = 0; i < N; i++) { /* loop: .parallel == "unknown" and (.reason | contains("irreducible")); */
         int j = 0;
