@@ -44,6 +44,7 @@ struct loop_entry {
     enum parallelism parallel;
     const char *clauses; /* or null */
     const char *reason;  /* why it is "no" or "unknown", or null */
+    text_list obstacles; /* the further reasons */
     obligation_list obligations;
     int clashes; /* see thread_state.h */
     /* If there are any, `clauses` and `obligations` are those that it has once they hold. */

@@ -23,6 +23,9 @@ static const char *const obligation_kinds[] = {
 #undef OBLIGATION
     NULL};
 
+static const struct element obstacle = {"obstacle", sizeof(const char *),
+    FIELDS({"text", FIELD_TEXT, 0, NULL}), nothing};
+
 static const struct element premise = {"premise", sizeof(const char *),
     FIELDS({"text", FIELD_TEXT, 0, NULL}), nothing};
 
@@ -197,6 +200,7 @@ static const struct element loop = {"loop", sizeof(OWNER),
            FIELD("clashes", INTEGER, clashes),
            FIELD("work", REAL, work)),
     HOLDS(CHILDREN(obligation, obligations), CHILDREN(supposition, suppositions),
+          CHILDREN(obstacle, obstacles),
           CHILDREN(detail, details),
           CHILDREN(evidence, evidence))};
 #undef OWNER

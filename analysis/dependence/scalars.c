@@ -273,8 +273,18 @@ static void follow(struct chain *chain, struct value *value)
         list_push(chain->scratch, chain->values, value);
 }
 
+/* Whether the merge chooses between an update that was computed anyway and the old value. */
+static bool may_drop_update(const struct chain *chain, struct value *merge)
+{
+    struct value **sides = merge->operands + (merge->op == OP_SELECT);
+    return merge->operand_count == 2 + (merge->op == OP_SELECT) &&
+           merge->block != merge->block->loop->header && has_mark(chain, sides[0], TAINTED) &&
+           has_mark(chain, sides[1], TAINTED) && (sides[0] == chain->phi || sides[1] == chain->phi);
+}
+
 static void visit_merge(struct chain *chain, struct value *merge)
 {
+    chain->scalar->conditional |= may_drop_update(chain, merge);
     for (int i = merge->op == OP_SELECT; i < merge->operand_count; i++) {
         if (has_mark(chain, merge->operands[i], TAINTED))
             follow(chain, merge->operands[i]);

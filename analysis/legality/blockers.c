@@ -39,12 +39,14 @@ static bool allows_exits(struct parallel_loop *result)
             continue;
         const struct value *call = final_call(exit->to);
         if (call && call->function)
-            return parallel_refuse(result, PARALLEL_NO, "it can end early, through '%s' at line %d",
-                                   call->function->name, exit_line(exit));
-        return parallel_refuse(result, PARALLEL_NO, "it can end early, at line %d",
-                               exit_line(exit));
+            parallel_refuse(result, PARALLEL_NO, "it can end early, through '%s' at line %d",
+                            call->function->name, exit_line(exit));
+        else
+            parallel_refuse(result, PARALLEL_NO, "it can end early, at line %d", exit_line(exit));
+        if (!result->obstacles)
+            return false;
     }
-    return ways_out == 1 || parallel_refuse(result, PARALLEL_NO, "it never ends");
+    return ways_out > 0 || parallel_refuse(result, PARALLEL_NO, "it never ends");
 }
 
 /* A parallel loop inside computes what the serial one would. Other constructs have their own ways
@@ -83,6 +85,13 @@ bool blockers_allow_shape(struct unit *unit, struct parallel_loop *result)
         return parallel_refuse(result, PARALLEL_UNKNOWN,
                                "it is irreducible: a jump enters a loop from the side");
     return allows_exits(result) && ((!unit->openmp && !unit->openacc) || allows_constructs(result));
+}
+
+bool blockers_allow_count(struct parallel_loop *loop)
+{
+    return nest_bound(loop->nest, loop->nest->loop) ||
+           parallel_refuse(loop, PARALLEL_UNKNOWN,
+                           "its number of iterations is not known when it starts");
 }
 
 static bool refuse_call(struct parallel_loop *loop, const struct value *call)
@@ -211,16 +220,17 @@ bool blockers_allow_effects(struct unit_check *check, struct parallel_loop *loop
     struct nest *nest = loop->nest;
     list_each (call, nest->opaque)
         if (!(nest->without_calls && call_needs_summary(*call)) &&
-            !call_only_errs(loop->unit, *call, nest->loop))
-            return refuse_call(loop, *call);
+            !call_only_errs(loop->unit, *call, nest->loop) && !refuse_call(loop, *call) && !loop->obstacles)
+            return false;
     list_each (access, nest->accesses) {
         const char *hazard = access_thread_hazard(nest->unit, *access);
-        if (hazard)
-            return parallel_refuse(loop, PARALLEL_UNKNOWN, "%s", hazard);
+        if (hazard && !parallel_refuse(loop, PARALLEL_UNKNOWN, "%s", hazard) && !loop->obstacles)
+            return false;
     }
     const struct variable *own = thread_local_in(nest->loop);
     if (own)
         return parallel_refuse(loop, PARALLEL_UNKNOWN, "'%s' is thread-local", own->name);
-    oblige_for_errors(check, loop);
+    if (!loop->obstacles)
+        oblige_for_errors(check, loop);
     return true;
 }

@@ -11,6 +11,9 @@ bool blockers_allow_shape(struct unit *unit, struct parallel_loop *loop);
    becomes an obligation. */
 bool blockers_allow_effects(struct unit_check *check, struct parallel_loop *loop);
 
+/* That its iterations can be counted. */
+bool blockers_allow_count(struct parallel_loop *loop);
+
 /* The same for one access, or one call that is not opaque: null, or why threads would see it. */
 const char *access_thread_hazard(struct unit *unit, const struct access *access);
 

@@ -6,6 +6,7 @@
 #include "analysis/legality/blockers.h"
 #include "analysis/legality/counting.h"
 #include "analysis/legality/directive.h"
+#include "analysis/legality/obstacles.h"
 #include "analysis/legality/placement.h"
 #include "analysis/legality/scoping.h"
 #include "analysis/legality/scratch_sizes.h"
@@ -16,6 +17,8 @@
 
 #include <string.h>
 
+enum { MOST_OBSTACLES = 32 };
+
 bool parallel_refuse(struct parallel_loop *loop, enum parallelism verdict, const char *format, ...)
 {
     va_list arguments;
@@ -23,6 +26,8 @@ bool parallel_refuse(struct parallel_loop *loop, enum parallelism verdict, const
     loop->reason = arena_vformat(loop->unit->arena, format, arguments);
     va_end(arguments);
     loop->verdict = verdict;
+    if (loop->obstacles && loop->obstacles->count < MOST_OBSTACLES)
+        text_list_add(loop->unit->arena, loop->obstacles, loop->reason);
     return false;
 }
 
@@ -47,13 +52,6 @@ static bool is_shared_out(const struct source_loop *loop)
             if (construct->kind == kinds[i])
                 return true;
     return false;
-}
-
-static bool is_counted(struct parallel_loop *loop)
-{
-    return nest_bound(loop->nest, loop->nest->loop) ||
-           parallel_refuse(loop, PARALLEL_UNKNOWN,
-                           "its number of iterations is not known when it starts");
 }
 
 /* A proved dependence is the better reason, and of those, one along which a value flows. */
@@ -101,6 +99,7 @@ static bool data_allows(struct unit_check *check, struct parallel_loop *loop)
         return parallel_refuse(loop, PARALLEL_UNKNOWN, "%s", incomplete);
     bool on_sizes = true;
     const struct dependence *blocker = scope_memory(check, loop, &on_sizes);
+    loop->blocker = blocker;
     if (blocker && !(on_sizes && settle_by_sizes(check, loop)))
         return parallel_refuse(
             loop, blocker->certainty == DEPENDENCE_PROVED ? PARALLEL_NO : PARALLEL_UNKNOWN, "%s",
@@ -129,7 +128,7 @@ static void classify(struct unit_check *check, struct parallel_loop *loop)
         return;
     loop->nest = loop->nest ? loop->nest : nest_of(check->unit, loop->source->loop);
     if (!blockers_allow_effects(check, loop) || !scoping_allows_scalars(loop) ||
-        !is_counted(loop) || !data_allows(check, loop))
+        !blockers_allow_count(loop) || !data_allows(check, loop))
         return;
     loop->verdict = loop->obligations.count ? PARALLEL_ASSUMING : PARALLEL_YES;
     loop->schedule =
@@ -252,6 +251,8 @@ void parallel_classify(struct unit_check *check)
         struct loop_entry *entry = &(*source)->entry;
         entry->parallel = loop->verdict;
         entry->reason = loop->reason;
+        if (loop->reason && !loop->supposed)
+            entry->obstacles = obstacles_beyond(check, loop);
         loop = loop->supposed ? loop->supposed : loop;
         if (parallel_is_legal(loop)) {
             entry->suppositions = loop->suppositions;

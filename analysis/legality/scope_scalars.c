@@ -56,9 +56,12 @@ bool scoping_allows_scalars(struct parallel_loop *loop)
         [SCALAR_RECURRENCE] = "each iteration needs the one before for",
     };
     list_each (scalar, nest_scalars(loop->nest)->list) {
-        if (reasons[scalar->kind])
-            return parallel_refuse(loop, PARALLEL_NO, "%s '%s'", reasons[scalar->kind],
-                                   scalar_name(loop->unit, scalar));
+        if (!reasons[scalar->kind])
+            continue;
+        parallel_refuse(loop, PARALLEL_NO, "%s '%s'", reasons[scalar->kind],
+                        scalar_name(loop->unit, scalar));
+        if (!loop->obstacles)
+            return false;
     }
     return true;
 }

@@ -192,6 +192,20 @@ static bool keeps_record(struct scalar_loop *loop, const struct dependence *depe
            !loop_always_runs(loop->loop, dependence->source->value->block);
 }
 
+/* Whether every iteration adds into the same elements, and nothing else reads them. */
+static bool only_accumulates(struct scalar_loop *loop, const struct dependence *dependence)
+{
+    const struct access *store = dependence->source;
+    int reads = 0;
+    enum op op;
+    list_each (access, loop->nest->accesses)
+        if ((*access)->object == store->object)
+            reads += !(*access)->writes - !!store_accumulates(loop->nest, (*access)->value, &op);
+    return reads == 0 && store->offset && !access_irregular_symbol(store) &&
+           !poly_has(store->offset, nest_counter(loop->nest, loop->loop)) &&
+           store_accumulates(loop->nest, store->value, &op) == dependence->sink->value;
+}
+
 static bool check_memory(struct scalar_loop *loop, bool wants_recurrence)
 {
     int examined = 0;
@@ -207,6 +221,11 @@ static bool check_memory(struct scalar_loop *loop, bool wants_recurrence)
         if (is_recurrence && wants_recurrence && keeps_record(loop, dependence)) {
             finding_note(loop->arena, report_pair(loop, dependence, WEIGHT_DEPENDENCE, REMEDY_NONE),
                          dependence->source->value->place, RECORD_REMEDY);
+        } else if (is_recurrence && wants_recurrence && only_accumulates(loop, dependence)) {
+            finding_note(loop->arena, report_pair(loop, dependence, WEIGHT_REDUCTION, REMEDY_KNOWN),
+                         dependence->source->value->place,
+                         "it only gathers terms: keep it in local variables during the loop, "
+                         "which can then be reduced");
         } else if (is_recurrence && wants_recurrence) {
             struct access *independent = independent_store(loop);
             explain_recurrence(

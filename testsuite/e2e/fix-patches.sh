@@ -172,3 +172,15 @@ EOF
     "$GCC" "${FLAGS[@]}" k.c -o k
     ./k
 }
+
+# check_whole_programs LANGUAGE
+check_whole_programs() {
+    local patched changed names
+    read -r _ patched changed names < <("$DATA/fix/programs/property" "$1" 2 60 -O1)
+    ((patched >= 8)) || fail "too few patches to tell: $patched"
+    ((changed == 0)) || fail "safe patches changed $names"
+}
+
+test_safe_patches_change_no_program_in_c() { check_whole_programs c; }
+test_safe_patches_change_no_program_in_cxx() { check_whole_programs cpp; }
+test_safe_patches_change_no_program_in_fortran() { check_whole_programs f90; }

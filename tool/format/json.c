@@ -91,8 +91,12 @@ json_t *json_of_loop(struct report *report, const struct loop_entry *loop)
     }
     put(object, "parallel", json_string(parallelism_name(loop->parallel)));
     put(object, "clauses", json_text(loop->clauses));
-    if (loop->reason)
+    if (loop->reason) {
         put(object, "reason", json_text(loop->reason));
+        json_t *obstacles = json_of_texts(&loop->obstacles);
+        json_array_insert_new(obstacles, 0, json_text(loop->reason));
+        put(object, "obstacles", obstacles);
+    }
     if (loop->obligations.count)
         put(object, "assumes",
             json_of_assumptions(&(struct finding){.obligations = loop->obligations}));
