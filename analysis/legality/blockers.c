@@ -220,7 +220,8 @@ bool blockers_allow_effects(struct unit_check *check, struct parallel_loop *loop
     struct nest *nest = loop->nest;
     list_each (call, nest->opaque)
         if (!(nest->without_calls && call_needs_summary(*call)) &&
-            !call_only_errs(loop->unit, *call, nest->loop) && !refuse_call(loop, *call) && !loop->obstacles)
+            !call_only_errs(loop->unit, *call, nest->loop) && !refuse_call(loop, *call) &&
+            !loop->obstacles)
             return false;
     list_each (access, nest->accesses) {
         const char *hazard = access_thread_hazard(nest->unit, *access);

@@ -42,7 +42,7 @@ struct parallel_loop {
     struct nest *nest; /* null if the loop could not be looked at */
     bool for_lanes;    /* the iterations are to share one thread's vectors, not a team */
     enum parallelism verdict;
-    const char *reason; /* for "no" and "unknown" */
+    const char *reason;               /* for "no" and "unknown" */
     const struct dependence *blocker; /* that the reason is about, or null */
     text_list *obstacles; /* if set, the steps go on past a refusal, and list each here */
 

@@ -211,14 +211,18 @@ static bool privatize_by_hand(const struct piece *piece, const char *name, bool 
     struct parallel_loop *loop = piece->loop;
     const struct object *object = piece->object;
     if (object->base->varies || object->kind == OBJECT_UNKNOWN || !serves_a_result(piece) ||
-        piece_shows_address(piece) || reuse_of(piece, is_array) != REUSE_OWN ||
-        !may_be_left_undefined(piece, name))
+        piece_shows_address(piece))
         return false;
+    enum reuse reuse = reuse_of(piece, is_array);
+    if (reuse == REUSE_CARRIED || !may_be_left_undefined(piece, name))
+        return false;
+    const char *start = reuse == REUSE_INITIAL ? ", starting as a copy" : "";
     if (is_named_by_callee(piece) && name_is_plain(name))
-        parallel_needs_rewrite(loop, "declare %s'%s' threadprivate",
-                               piece->member ? "the common block of " : "", name);
+        parallel_needs_rewrite(loop, "declare %s'%s' threadprivate%s",
+                               piece->member ? "the common block of " : "", name, start);
     else if (is_array)
-        parallel_needs_rewrite(loop, "give each thread a buffer of its own in place of '%s'", name);
+        parallel_needs_rewrite(loop, "give each thread a buffer of its own in place of '%s'%s",
+                               name, start);
     else
         parallel_needs_rewrite(loop, "use a variable of the loop's own in place of '%s'", name);
     scoping_by_hand(

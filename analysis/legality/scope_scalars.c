@@ -324,7 +324,8 @@ bool scope_scalars(struct parallel_loop *loop)
         if (!variable->name || variable->artificial) {
             if (usage->carried.count > 0 && !is_induction(usage))
                 return parallel_refuse(loop, PARALLEL_UNKNOWN, "it carries a value with no name");
-        } else if (usage->carried.count == 0 && is_declared_in_header(loop->source, variable)) {
+        } else if (usage->carried.count == 0 && loop->unit->language != LANGUAGE_FORTRAN &&
+                   is_declared_in_header(loop->source, variable)) {
             continue;
         } else if (!is_reached_by_name(loop, usage)) {
             return parallel_refuse(

@@ -58,8 +58,9 @@ void suppose_scratch(struct parallel_loop *loop)
                 list_push(loop->unit->arena, loop->scoped,
                           (struct scoped){.scope = SCOPE_PRIVATE,
                                           .item = object->variable->name,
-                                          .object = object, .stack_bytes = object->variable->type->size,
- .is_array = object->variable->type->kind == TYPE_ARRAY});
+                                          .object = object,
+                                          .stack_bytes = object->variable->type->size,
+                                          .is_array = object->variable->type->kind == TYPE_ARRAY});
         }
 }
 

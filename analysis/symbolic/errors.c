@@ -127,7 +127,11 @@ static bool is_routine(const struct block *block, const struct loop *loop)
 bool call_complains(const struct value *call, const struct loop *loop)
 {
     const struct library_function *row = call->op == OP_CALL ? library_find(call->function) : NULL;
-    if (!row || row->kind != LIBRARY_IO || is_routine(call->block, loop))
+    /* The inlined parts of << also call the stream's base class. */
+    bool writes = row ? row->kind == LIBRARY_IO
+                      : call->op == OP_CALL && call->function && call->function->system &&
+                            strcmp(call->function->scope, "std::basic_ios") == 0;
+    if (!writes || is_routine(call->block, loop))
         return false;
     for (int i = 0; i < call->operand_count; i++)
         if (call->operands[i]->type->kind == TYPE_POINTER &&
