@@ -304,6 +304,12 @@ static void rename_all(struct promotion *promotion)
     }
 }
 
+/* gfortran's union of variables that share storage. In SSA values they would lose their names. */
+static bool is_equivalence(const struct variable *variable)
+{
+    return variable->name && strncmp(variable->name, "equiv.", 6) == 0;
+}
+
 bool promote_locals(struct arena *arena, struct function *function)
 {
     struct arena *scratch = arena_create();
@@ -316,7 +322,7 @@ bool promote_locals(struct arena *arena, struct function *function)
     survey(&promotion);
     list_each (variable, function->locals) {
         struct local *local = map_get(&promotion.locals, (uintptr_t)*variable);
-        if (!local || local->stays)
+        if (!local || local->stays || is_equivalence(*variable))
             continue;
         if (!promotion.blocks) {
             promotion.blocks = arena_array(scratch, struct block_state, function->blocks.count);
