@@ -392,7 +392,8 @@ struct unit {
     LIST(struct function *) functions; /* those with a body */
     LIST(struct initial_pointer) initial_pointers;
     LIST(struct function_alias) aliases;
-    text_list exported_variables; /* the symbols of those that it defines */
+    LIST(struct variable *) thread_variables; /* that it defines */
+    text_list exported_variables;             /* the symbols of those that it defines */
     LIST(struct pragma) pragmas;
     LIST(struct loop_copy *) copies;
     LIST(struct remnant) remnants;

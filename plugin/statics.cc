@@ -30,6 +30,8 @@ void gather_statics()
         facts::variable *described = global_variable(declaration);
         if (TREE_PUBLIC(declaration) && !DECL_EXTERNAL(declaration))
             append(unit_facts.exported_variables, described->symbol);
+        if (DECL_THREAD_LOCAL_P(declaration))
+            append(unit_facts.thread_variables, described);
         if (DECL_INITIAL(declaration) != error_mark_node)
             walk_tree(&DECL_INITIAL(declaration), note_address, described, nullptr);
     }

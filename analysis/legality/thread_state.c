@@ -5,6 +5,7 @@
 
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 
 enum {
     /* Any team clashes with these. */
@@ -14,7 +15,8 @@ enum {
     INHERITED = USE_SETS_CTYPE | USE_SETS_MODES | USE_SETS_TRAPS | USE_MASKS_SIGNALS | USE_FORKS,
     NOTED = TEAM_CLASHES | FLOATING_CLASHES | USE_READS_ERRNO | USE_SETS_LOCALE | USE_SETS_CTYPE |
             USE_HANDLES_SIGNALS,
-    DEEPEST_USE = 8
+    DEEPEST_USE = 8,
+    LARGEST_THREAD_VARIABLE = 512 << 10
 };
 
 static bool is_floating(const struct type *type)
@@ -120,6 +122,16 @@ static bool formats_errno(const struct value *call)
     return false;
 }
 
+/* A system call that ends only the calling thread, which the workers would outlive; or that forks.
+ */
+static bool needs_one_thread(const struct value *call)
+{
+    int64_t number;
+    return library_is(call->function, "syscall") && call->operand_count &&
+           value_is_constant(call->operands[0], &number) &&
+           (number == SYS_exit || number == SYS_clone || number == SYS_fork);
+}
+
 /* A register that is read only to be written back, with some bits changed, shows no flag. */
 static bool only_sets_modes(const struct value *value, int depth)
 {
@@ -180,7 +192,8 @@ static void note_value(struct survey *survey, const struct function *host, struc
     unsigned uses = value->op == OP_ASM ? uses_of_assembly(value->name) : 0;
     if (value->op == OP_CALL && value->function) {
         reach(survey, value->function);
-        uses = uses_of_function(value->function) | (formats_errno(value) ? USE_READS_ERRNO : 0);
+        uses = uses_of_function(value->function) | (formats_errno(value) ? USE_READS_ERRNO : 0) |
+               (needs_one_thread(value) ? USE_LIMITS : 0);
     }
     /* A library's own code reads errno only after its own calls. */
     if (host->system || (value->inlined && value_is_from_library(value)))
@@ -198,6 +211,10 @@ void thread_state_note(struct unit_check *check)
 {
     struct survey survey = {.check = check};
     check->record->notes_state = true;
+    /* glibc takes each thread's copy of them out of its stack. */
+    list_each (variable, check->unit->thread_variables)
+        if ((*variable)->type->size > LARGEST_THREAD_VARIABLE)
+            state_notes_add(check->arena, &check->record->state, USE_LIMITS, (*variable)->place);
     list_each (function, check->unit->functions)
         if (!(*function)->system || (*function)->address_taken)
             reach(&survey, *function);

@@ -5,6 +5,7 @@
 #include "analysis/cost/work.h"
 #include "analysis/ir/callers.h"
 #include "analysis/legality/directive.h"
+#include "analysis/legality/folding.h"
 #include "analysis/legality/guard.h"
 #include "analysis/legality/stack.h"
 #include "analysis/library/library.h"
@@ -237,6 +238,19 @@ static void note_reordering(struct arena *arena, struct finding *finding,
                  text_list_join(arena, &items, "', '"), effect);
 }
 
+void advice_note_folding(struct unit_check *check, struct finding *finding, const struct loop *loop)
+{
+    struct folding lost = folding_lost(check, loop);
+    if (lost.factor)
+        detail_add(check->arena, &finding->details, "fuses_otherwise", "yes");
+    if (!lost.call)
+        return;
+    finding->licences |= LICENCE_ROUNDING;
+    finding_note(check->arena, finding, value_outer_place(lost.call),
+                 "GCC may work this out from constants that threads will not see, so its last bit "
+                 "can change");
+}
+
 void advice_qualify(struct unit_check *check, struct finding *finding,
                     const struct parallel_loop *loop)
 {
@@ -276,6 +290,7 @@ void advice_prescribe(struct unit_check *check, struct finding *finding,
     note_reordering(arena, finding, loop, REORDERING_ROUNDS, "changes rounding");
     note_reordering(arena, finding, loop, REORDERING_SPECIALS,
                     "shows if one is a NaN, or in the sign of a zero");
+    advice_note_folding(check, finding, loop->source->loop);
     list_each (scoped, loop->scoped)
         if (scoped->stack_bytes < 0)
             finding_note(arena, finding, place,

@@ -24,6 +24,10 @@ struct advice_list {
 
 const struct advice_list *advice_of(struct unit_check *check);
 
+/* For code that the advice moves into a parallel region: see folding.h. */
+void advice_note_folding(struct unit_check *check, struct finding *finding,
+                         const struct loop *loop);
+
 /* Makes the finding and its message depend on what the loop's legality does. */
 void advice_qualify(struct unit_check *check, struct finding *finding,
                     const struct parallel_loop *loop);

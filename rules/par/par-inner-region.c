@@ -78,6 +78,7 @@ static void check_loop(struct unit_check *check, struct source_loop *loop)
     if (better) {
         finding_note(arena, finding, team->place, "remove this directive");
         advice_prescribe(check, finding, better);
+        advice_note_folding(check, finding, better->source->loop);
         finding->clashes = thread_state_clashes(check, better->source->loop);
         struct nest *nest = nest_of(check->unit, loop->loop);
         schedule_oblige(nest, loop->construct, &finding->obligations);

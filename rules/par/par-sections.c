@@ -281,6 +281,7 @@ static void report(const struct group *group)
     list_each (piece, group->pieces)
         finding_note(arena, finding, piece->place, "this %s is one section: lines %d to %d",
                      piece->is_call ? "call" : "loop", piece->first_line, piece->last_line);
+    advice_note_folding(check, finding, group->around);
     const char *clauses =
         group->private.count
             ? arena_format(arena, "private(%s)", text_list_join(arena, &group->private, ", "))

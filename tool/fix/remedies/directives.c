@@ -27,6 +27,8 @@ static void add_caveats(struct site *site, struct patch *patch)
     obligations_add(site->arena, &patch->obligations, &finding->obligations);
     patch->premises = finding->premises;
     patch->caution = detail_get(&finding->details, "caution");
+    if (site->version->fuses && detail_get(&finding->details, "fuses_otherwise"))
+        patch->licences |= LICENCE_ROUNDING;
     patch->licences |= finding->licences | (finding->defect ? LICENCE_REPAIR : 0) |
                        (is_of(site, "gpu-offload") ? LICENCE_ROUNDING : 0);
 }

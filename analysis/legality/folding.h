@@ -1,0 +1,18 @@
+/* A parallel loop becomes a function of its own, in which GCC no longer knows the numbers that the
+   code around it set. What it had worked out itself from those, exactly rounded, is then left to
+   the library: `cbrt(c)`, or `x**n` as a few products. The last bit may differ. */
+#ifndef PARADVISE_FOLDING_H
+#define PARADVISE_FOLDING_H
+
+#include "analysis/ir/body.h"
+#include "analysis/ir/context.h"
+
+struct folding {
+    const struct value *call; /* that GCC may compute in another way; or null */
+    bool factor;              /* a product has such an operand, which matters where products fuse */
+};
+
+/* For the code of the loop, or of a function's root. */
+struct folding folding_lost(struct unit_check *check, const struct loop *loop);
+
+#endif
