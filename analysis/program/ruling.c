@@ -117,9 +117,9 @@ static struct ruling holds_for_callers(struct search *search, struct definition 
                                        const struct poly *condition, bool nonzero, int depth)
 {
     int64_t number;
+    /* A number that fails refutes nothing: the callee may treat it apart, and not run the loop. */
     if (poly_is_constant(condition, &number))
-        return (nonzero ? number != 0 : number >= 0) ? HOLDS
-                                                     : (struct ruling){STANDING_BROKEN, {0}};
+        return (nonzero ? number != 0 : number >= 0) ? HOLDS : OPEN;
     if (!condition || depth == 0)
         return OPEN;
     struct ruling ruling = without_callers(callee);
@@ -132,7 +132,7 @@ static struct ruling holds_for_callers(struct search *search, struct definition 
             least = NULL;
         ruling = ruling_worse(
             ruling,
-            witnessed(holds_for_callers(search, site.caller, least, nonzero, depth - 1), site));
+            holds_for_callers(search, site.caller, least, nonzero, depth - 1));
     }
     return ruling;
 }
