@@ -1,31 +1,67 @@
 # shellcheck shell=bash
-# Predicted against measured gain. Each example with a planted bottleneck is profiled, and then timed
-# as it is and with the advice followed (-DFIXED). All of it runs on two CPUs.
+# Predicted against measured gain. Each program of bench/data/gain is profiled, its first advice is
+# followed to the letter, and both versions are timed. Those in held-back/ must never be used to
+# tune the model; SETS=tuning leaves them out. KEEP=FOLDER keeps the programs and their profiles.
 # shellcheck source=testsuite/run_lib.sh
 . "$TOP/testsuite/run_lib.sh"
 
+unset PARADVISE_MACHINE
+export XDG_CACHE_HOME=$PWD/cache
+[[ ! ${KEEP-} ]] || { mkdir -p "$KEEP" && cd "$KEEP"; } || exit
 taskset -cp "$(first_cpus 2)" "$BASHPID" >/dev/null
-printf '%-14s %-20s %6s %9s %9s %6s\n' example "first finding" right predicted measured error
-right=0
-for example in "${PLANTED[@]}"; do
-    build_example "$example" slow
-    build_example "$example" fixed -DFIXED
-    record ./slow 2 >/dev/null
-    read -r rule predicted < <(jq -r '.findings[0] | "\(.rule) \(.gain)"' r.json)
-    verdict=no
-    if planted_ranks_first "$example"; then
-        verdict=yes
-        right=$((right + 1))
-    fi
-    measured=$(calc "$(least_of 3 wall_seconds ./slow 2) / $(least_of 3 wall_seconds ./fixed 2)")
-    error=$(calc "100 * sqrt(($predicted / $measured - 1) ^ 2)" %.0f)
-    echo "$error" >>errors
-    printf '%-14s %-20s %6s %8.2fx %8.2fx %5d%%\n' "$example" "$rule" "$verdict" "$predicted" \
-        "$measured" "$error"
-done
-median=$(sort -n errors | awk '{ e[NR] = $1 } END { print (e[int((NR + 1) / 2)] + e[int(NR / 2) + 1]) / 2 }')
-echo "the planted bottleneck ranks first in $right of ${#PLANTED[@]}; the median error is $median%"
 
-build_example healthy.c healthy
-record ./healthy 2 >/dev/null
-echo "the largest gain for a healthy program: $(jq '[1, .findings[].gain] | max' r.json)"
+# The first finding if it promises a gain, or else the advice that the run withheld.
+chosen='(.findings[0] | select(.gain >= 1.03)) // first(.findings[] | select(.futile and
+    any(.notes[].message; test("^put |compile with|another order"))))'
+
+# follow SOURCE FLAG...: builds ./cured as the notes of the finding in finding.json say.
+follow() {
+    local notes directive flags cured=cured.${1##*.}
+    notes=$(jq -r '.notes[].message' finding.json)
+    directive=$(sed -nE "s/^(put|allow another order with) '([^']*)'.*/\2/p" <<<"$notes" | head -1)
+    mapfile -t flags < <(grep -oP '(compile|link|build) with \K-[fO][a-z0-9=-]+' <<<"$notes")
+    [[ $directive || ${flags[*]} ]] || fail "cannot follow: $notes"
+    awk -v line="$(jq .line finding.json)" -v directive="$directive" \
+        'NR == line && directive { print directive } { print }' "$1" >"$cured"
+    "$(compiler_for "$1")" "$cured" -I"${1%/*}" "${@:2}" "${flags[@]}" -o cured -lm
+}
+
+# measure SOURCE: prints a row. The versions take turns, so that a slow spell hits both alike.
+measure() (
+    local name=${1##*/} kind flags round rule predicted before after
+    mkdir -p "${name%.*}" && cd "${name%.*}" || exit
+    read -r kind flags < <(sed -nE '1s/.*kind: ([a-z]*) \| flags: (.*)/\1 \2/p' "$1")
+    read -ra flags <<<"$flags"
+    with_plugin "$1" "${flags[@]}" -g -fplugin-arg-paradvise-quiet -o slow -lm
+    record ./slow >/dev/null
+    jq "$chosen" r.json >finding.json
+    [[ -s finding.json ]] || { echo "${name%.*} $kind none 1 1" && return; }
+    read -r rule predicted < <(jq -r '"\(.rule) \(.gain)"' finding.json)
+    follow "$1" "${flags[@]}"
+    for ((round = 0; round < ${ROUNDS:-3}; round++)); do
+        before+=$(wall_seconds ./slow)$'\n'
+        after+=$(wall_seconds ./cured)$'\n'
+    done
+    echo "${name%.*} $kind $rule $predicted $(calc "$(least_in "$before") / $(least_in "$after")")"
+)
+
+least_in() { grep . <<<"$1" | sort -g | sed -n 1p; }
+
+# summarize TITLE <ROWS
+summarize() {
+    awk '$4 > 1 { print 100 * sqrt(($4 / $5 - 1) ^ 2), ($4 > 1.1 && $5 < 1), ($2 ~ /memory|often/) }' |
+        sort -g | awk -v title="$1" '{ error[NR] = $1; near += $1 <= 30; losses += $2; hard += $3 }
+        END { printf "%s: %d programs with advice, %d of them bound by memory or entered often; ", title, NR, hard
+              printf "median error %.0f%%; %d within 30%%; %d promised above 1.1 that lose\n",
+                  (error[int((NR + 1) / 2)] + error[int(NR / 2) + 1]) / 2, near, losses }'
+}
+
+for set in ${SETS:-tuning held-back}; do
+    printf '\n%-20s %-8s %-21s %9s %9s %6s\n' "$set" kind "first advice" predicted measured error
+    for source in "$TOP/bench/data/gain/$set"/*; do
+        measure "$source"
+    done | tee "$set.rows" | awk '{ printf "%-20s %-8s %-21s %8.2fx %8.2fx %s\n", $1, $2, $3, $4, $5,
+        ($4 > 1 ? sprintf("%5.0f%%", 100 * ($4 / $5 - 1)) : $3 == "none" ? "" : "withheld") }'
+    summarize "$set" <"$set.rows"
+done
+cat ./*.rows | summarize all

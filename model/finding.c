@@ -1,5 +1,6 @@
 #include "model/finding.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -96,6 +97,8 @@ static int best_first(const void *left, const void *right)
         b->defect - a->defect,
         (a->status == STATUS_COLD) - (b->status == STATUS_COLD),
         larger_first(a->gain, b->gain),
+        (a->futile || a->folded) - (b->futile || b->folded),
+        larger_first(fmax(a->gain, a->gain_at_most), fmax(b->gain, b->gain_at_most)),
         b->worthwhile - a->worthwhile,
         larger_first(operations_saved(a), operations_saved(b)),
         larger_first(a->work, b->work),

@@ -22,6 +22,12 @@ struct detail {
 };
 typedef LIST(struct detail) detail_list;
 
+/* One of the loops that a single change, such as a flag, acts on. */
+struct loop_span {
+    struct place place;
+    int lanes; /* if the change vectorizes the loop; 0 if it shares it out among threads */
+};
+
 enum finding_status { STATUS_STATIC, STATUS_CONFIRMED, STATUS_COLD, STATUS_MEASURED };
 
 struct finding {
@@ -39,8 +45,11 @@ struct finding {
 
     /* The lines of place.file whose time the finding is about, such as its whole loop. */
     int first_line, last_line;
-    double work;       /* estimated operations spent there, per call of the function */
+    LIST(struct loop_span) spans; /* if it is about several loops */
+    double work;                  /* estimated operations spent there, per call of the function */
     double speedup;    /* of that code once the advice is followed; 1 if nothing can be done */
+    int lanes;         /* the iterations in a vector, if the remedy vectorizes its loop; or 0 */
+    bool partial;      /* the speed-up needs the remedies of the other findings of its loop too */
     bool scales;       /* the remedy spreads work over threads, so the CPUs bound the speed-up */
     bool defect;       /* the program is wrong, not just slow: it ranks first and is never cold */
     bool worthwhile;   /* shown without the option "all" */
@@ -51,7 +60,12 @@ struct finding {
     bool pending;      /* under -flto: it holds only if the link leaves its loop scalar */
 
     enum finding_status status;
-    double gain; /* predicted speed-up of the whole program; 0 without a profile */
+    /* The predicted speed-up of the whole program; 0 without a profile. Where the model cannot
+       tell, it is the low end of a range that reaches up to `gain_at_most`. */
+    double gain, gain_at_most;
+    bool futile; /* its code is hot, but it has no remedy, or one that would not pay */
+    bool folded; /* another finding makes the same change, and has the gain */
+    const struct saving *saving; /* analysis/profile/gain.h; or null */
 };
 typedef LIST(struct finding *) finding_list;
 
@@ -78,5 +92,11 @@ const char *finding_status_name(enum finding_status status);
 
 /* Sorts best first, the same way on every run. The blockers of one loop keep their order. */
 void findings_rank(finding_list *findings);
+
+/* Whether the gain is known only as a range. */
+static inline bool finding_has_range(const struct finding *finding)
+{
+    return finding->gain_at_most > 1.1 * finding->gain;
+}
 
 #endif

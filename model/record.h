@@ -49,7 +49,8 @@ struct loop_entry {
     int clashes; /* see thread_state.h */
     /* If there are any, `clauses` and `obligations` are those that it has once they hold. */
     supposition_list suppositions;
-    double work; /* estimated operations per call of the function */
+    double work;          /* estimated operations per call of the function */
+    struct loop_run *run; /* model/run_loops.h; null unless a profile shows that it ran */
     detail_list details;
     LIST(struct loop_evidence) evidence; /* one, or none */
 };
@@ -97,6 +98,7 @@ struct record {
     const char *directory; /* that relative paths start from */
     const char *compiler;  /* GCC's version */
     enum language language;
+    bool unoptimized;   /* it has functions, and all were compiled at -O0 */
     bool link_time;     /* written by the link step of -flto: its loops settle pending ones */
     uint64_t identity;  /* set on reading: equal for copies of one record */
     const char *binary; /* set on reading: the file that held it, or null */

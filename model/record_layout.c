@@ -63,6 +63,11 @@ static const struct element fixit = {"fixit", sizeof(OWNER),
     FIELDS(PLACE, FIELD("text", TEXT, text)), nothing};
 #undef OWNER
 
+#define OWNER struct loop_span
+static const struct element span = {"span", sizeof(OWNER),
+    FIELDS(PLACE, FIELD("lanes", INTEGER, lanes)), nothing};
+#undef OWNER
+
 #define OWNER struct finding
 static const struct element finding = {"finding", sizeof(OWNER),
     FIELDS(FIELD("rule", TEXT, rule), PLACE,
@@ -74,6 +79,8 @@ static const struct element finding = {"finding", sizeof(OWNER),
            FIELD("last", INTEGER, last_line),
            FIELD("work", REAL, work),
            FIELD("speedup", REAL, speedup),
+           FIELD("lanes", INTEGER, lanes),
+           FIELD("partial", FLAG, partial),
            FIELD("scales", FLAG, scales),
            FIELD("defect", FLAG, defect),
            FIELD("worthwhile", FLAG, worthwhile),
@@ -84,7 +91,7 @@ static const struct element finding = {"finding", sizeof(OWNER),
            FIELD("quotes-gcc", FLAG, quotes_gcc),
            FIELD("pending", FLAG, pending)),
     HOLDS(CHILDREN(note, notes), CHILDREN(obligation, obligations), CHILDREN(premise, premises),
-          CHILDREN(fixit, fixits), CHILDREN(detail, details))};
+          CHILDREN(fixit, fixits), CHILDREN(span, spans), CHILDREN(detail, details))};
 #undef OWNER
 
 #define OWNER struct evidence_access
@@ -244,6 +251,7 @@ const struct element record_element = {"record", sizeof(OWNER),
            CHOICE("language", language, languages),
            FIELD("notes-state", FLAG, notes_state),
            FIELD("summarized", FLAG, summarized),
+           FIELD("unoptimized", FLAG, unoptimized),
            FIELD("link-time", FLAG, link_time)),
     HOLDS(CHILDREN(file, files), {&finding, offsetof(OWNER, findings), true},
           CHILDREN(loop, loops), CHILDREN(function, functions), CHILDREN(state, state),

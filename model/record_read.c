@@ -252,12 +252,14 @@ static uint64_t identity_of(const char *text, size_t size)
     return hash;
 }
 
-/* Format 1 has these two flags only in its words. */
+/* Format 1 has these only in its words, and the lanes in the speed-up that it promises. */
 static void upgrade_findings(struct record *record)
 {
     static const char scalar[] = "loop stays scalar";
     list_each (finding, record->findings) {
         (*finding)->keeps_scalar = strncmp((*finding)->message, scalar, strlen(scalar)) == 0;
+        if (strncmp((*finding)->rule, "vec-", 4) == 0 && (*finding)->speedup > 1)
+            (*finding)->lanes = (int)fmin(2 * ((*finding)->speedup - 1), 64);
         (*finding)->quotes_gcc = strcmp((*finding)->rule, "vec-other") == 0;
     }
 }

@@ -115,6 +115,8 @@ void report_add_sources(struct report *report)
 
 bool finding_is_worth_showing(const struct finding *finding)
 {
+    if (finding->futile || finding->folded)
+        return false;
     return finding->worthwhile || finding->status == STATUS_CONFIRMED ||
            finding->status == STATUS_MEASURED;
 }

@@ -36,7 +36,13 @@ struct report {
 
     text_list gaps; /* what to rebuild, so that more loops can be decided */
 
-    struct map source_of_pointer, source_of_name, source_of_path;
+    /* With a profile: the changes to make together, best first, and their joint gain. */
+    struct plan {
+        finding_list findings;
+        double gain;
+    } plan;
+
+    struct map source_of_pointer, source_of_name, source_of_path, loops_by_line;
 };
 
 /* Learns the source files that the records and the run name. */

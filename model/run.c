@@ -29,6 +29,12 @@ enum site_kind site_kind_named(const char *name)
     return SITE_OTHER;
 }
 
+const char *loop_limit_name(enum loop_limit limit)
+{
+    static const char *const names[] = {NULL, "compute", "memory", "latency"};
+    return names[limit];
+}
+
 const char *run_module_name(const struct run_module *module)
 {
     const char *slash = strrchr(module->path, '/');

@@ -6,6 +6,7 @@
 
 #include "model/finding.h"
 #include "model/probes.h"
+#include "model/run_loops.h"
 #include "model/run_ranks.h"
 
 #include <sched.h>
@@ -140,6 +141,8 @@ struct run_site {
     struct run_site *lead_after; /* the site that most of that came after; null if none */
 };
 
+enum kernel_work { KERNEL_NONE, KERNEL_CALL, KERNEL_FAULT };
+
 /* The samples of one thread with one stack. */
 struct run_sample {
     struct run_thread *thread;
@@ -147,6 +150,9 @@ struct run_sample {
     bool after_unknown;
     enum thread_state state; /* STATE_RUNNING, or the wait in which it burnt CPU time */
     run_stack stack;
+    enum kernel_work kernel; /* that the innermost frame caused */
+    struct code_loop *loop;  /* the innermost one on the stack, or null */
+    bool in_callee;          /* of that loop, and not in its own instructions */
     int count;
     double seconds;
     double serial_s;    /* of those, with no other thread at work */
@@ -155,6 +161,7 @@ struct run_sample {
     double critical_s;              /* its part of the critical path */
     const struct run_frame *caller; /* in a library: the user's call into it, or null */
     const struct run_frame *entry;  /* the frame that this call entered */
+    struct loop_entry *source_loop; /* the innermost one on the stack that is still a loop */
     bool explained;                 /* a finding accounts for it */
 };
 
@@ -244,11 +251,15 @@ struct run {
     double cpus; /* allowed by affinity and quota */
     int ranks;   /* 1 without MPI */
     int launchers, hosts;
-    double system_s; /* CPU time in the kernel */
-    int exit_status; /* 128 + N after signal N */
+    struct machine machine; /* all zero if the profile has none, until the run is analysed */
+    bool has_code_loops;    /* the profile is of a release that looks for them */
+    double wanted_cpus;     /* for which the gains are predicted; 0 for those of the run */
+    double system_s;        /* CPU time in the kernel */
+    int exit_status;        /* 128 + N after signal N */
     bool complete;
     bool traced;
     bool trace_partial; /* it reached its limit, or some of it is missing */
+    text_list warnings; /* what spoils the run as an experiment, and how to mend it */
     text_list notes;    /* what the reader must know to trust the figures */
 
     LIST(struct run_module *) modules;
@@ -256,6 +267,7 @@ struct run {
     LIST(struct run_thread *) threads;
     LIST(struct run_site *) sites;
     LIST(struct run_sample) samples;
+    code_loop_list code_loops; /* outer before inner */
     LIST(struct run_line) lines;
     LIST(struct run_event) events; /* by start */
     struct run_probes *probes;     /* null if there were none */
@@ -273,6 +285,7 @@ struct run {
     /* Derived. The lists are longest first. */
     double cores_used; /* on average */
     double work_s;     /* CPU time, without spinning */
+    double sampled_s;  /* of that, what the samples stand for */
     double path_s;
     double model_s; /* the wall time that the run would take with its CPUs to itself */
     bool too_short; /* to judge: findings stay static */

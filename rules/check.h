@@ -22,6 +22,7 @@ bool check_allows(struct unit_check *check, const char *rule, struct place place
 struct held_loop {
     struct source_loop *source;
     bool computes; /* it does more than to copy, fill or keep books */
+    int lanes;
 };
 typedef LIST(struct held_loop) held_loops;
 

@@ -10,6 +10,8 @@ TOOLS=$BUILD/testsuite/tools
 DATA=$TOP/testsuite/data
 CASE_FLAGS=(-O3 -march=x86-64-v3 -fopenmp -pthread)
 export LC_ALL=C.UTF-8
+# So that gains do not follow the computer, and nothing is measured or written to the cache.
+export PARADVISE_MACHINE=$DATA/machine.json
 
 # use_compiler GCC: that one, and the g++ and gfortran beside it.
 use_compiler() {

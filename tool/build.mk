@@ -1,5 +1,5 @@
-# The command is every source under tool/ except tool/fix/, which is a program of its own.
-TOOL_SOURCES := $(filter-out tool/fix/%,$(wildcard tool/*.c tool/*/*.c tool/*/*/*.c))
+# The command is every source under tool/ except the programs in tool/fix/ and tool/machine/.
+TOOL_SOURCES := $(filter-out tool/fix/% tool/machine/%,$(wildcard tool/*.c tool/*/*.c tool/*/*/*.c))
 TOOL_OBJECTS := $(call objects,$(TOOL_SOURCES))
 TOOL_LIBS += -lelf -ljansson -lglib-2.0
 TARGETS += $(B)/bin/paradvise

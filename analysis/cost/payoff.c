@@ -15,7 +15,7 @@ static double given_or(double given, double assumed)
 static struct machine machine_for(const struct unit *unit)
 {
     struct machine machine = default_machine;
-    struct device *device = &machine.device;
+    struct accelerator *device = &machine.device;
     machine.operations_per_s =
         given_or(unit->gpu.host_gops * 1e9 / machine.cpus, machine.operations_per_s);
     device->operations_per_s = given_or(unit->gpu.gops * 1e9, device->operations_per_s);

@@ -9,8 +9,9 @@ double team_work(const struct machine *machine);
 /* The work that takes as long as to start and join a thread. */
 double thread_work(const struct machine *machine);
 
-/* For a loop that takes `entry_s` on one thread, and has work for that many. */
-double team_speedup(const struct machine *machine, double threads, double entry_s);
+/* For a loop that only computes, and has that many iterations, or 0 if they are not known. It
+   leaves out the `region_s` of each entry. */
+double team_speedup(const struct machine *machine, double threads, double trips);
 
 /* For a long loop that computes, when a vector holds that many iterations. */
 double lanes_speedup(int lanes);

@@ -33,5 +33,8 @@ struct record *record_for_unit(const struct unit *unit)
                               .directory = unit->directory,
                               .compiler = unit->compiler,
                               .language = unit->language};
+    record->unoptimized = unit->functions.count > 0;
+    list_each (function, unit->functions)
+        record->unoptimized &= (*function)->flags.level == 0;
     return record;
 }

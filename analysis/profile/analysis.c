@@ -9,7 +9,6 @@
 
 static const double SHORTEST_RUN_S = 0.05;
 static const double BUSY_THREAD_SHARE = 0.1; /* of the busiest thread's work */
-static const double ADDED_THREAD_WORTH = 0.92;
 
 const struct run_frame *sample_frame(const struct run_sample *sample)
 {
@@ -72,64 +71,19 @@ double sample_cost(const struct run_sample *sample)
     return sample->critical_s * fmax(1, crowding(sample, 0));
 }
 
-static double work_floor(const struct run *run, double work_s, double cpus)
+double run_work_floor(const struct run *run, double work_s, double cpus)
 {
     return work_s / (cpus > 0 ? cpus * run->launchers : run->cpus);
 }
 
 double run_model(const struct run *run, double cpus)
 {
-    double seconds = run->path_s, floor = work_floor(run, run->work_s, cpus);
+    double seconds = run->path_s, floor = run_work_floor(run, run->work_s, cpus);
     list_each (sample, run->samples)
         seconds += sample->critical_s * fmax(0, crowding(sample, cpus) - 1);
     if (cpus == 0 && run->launchers == 1 && run->processes.count)
         floor = run->work_s / run->processes.items[0]->busy_cpus;
     return fmax(fmax(seconds, floor), 1e-9);
-}
-
-void gain_relieve(struct gain *gain, const struct run_thread *thread, double seconds)
-{
-    double **saved = (double **)map_at(gain->arena, &gain->thread_saved, (uintptr_t)thread);
-    *saved = *saved ? *saved : arena_new(gain->arena, double);
-    **saved += seconds;
-}
-
-void gain_faster(struct gain *gain, const struct run_sample *sample, double part, double speedup)
-{
-    double saved = speedup > 1 ? part * (1 - 1 / speedup) : 0;
-    gain->path_s += saved * sample_cost(sample);
-    gain->work_s += saved * sample->seconds;
-    gain_relieve(gain, sample->thread, saved * sample->seconds);
-}
-
-void gain_spread(struct gain *gain, const struct run_sample *sample, double part, double threads)
-{
-    /* Only the part that had company competes for the CPUs. */
-    double alone = fmin(part, sample->serial_s / sample->seconds);
-    double shared_part = 1 - sample->serial_s / sample->seconds;
-    double company = shared_part > 0 ? 1 + (sample->parallelism - 1) / shared_part : 1;
-    double cpus = sample->thread->process->fair_cpus, saved = 0;
-    const double parts[] = {alone, part - alone}, free[] = {cpus, cpus / company};
-    for (int i = 0; i < COUNT_OF(parts); i++)
-        saved +=
-            parts[i] * (1 - 1 / (1 + ADDED_THREAD_WORTH * fmax(0, fmin(threads, free[i]) - 1)));
-    gain->path_s += saved * sample_cost(sample);
-    gain_relieve(gain, sample->thread, saved * sample->seconds);
-}
-
-double gain_result(const struct gain *gain)
-{
-    const struct run *run = gain->run;
-    if (gain->path_s <= 0)
-        return 1;
-    double after =
-        fmax(run->model_s - gain->path_s, work_floor(run, run->work_s - gain->work_s, 0));
-    list_each (thread, run->threads) {
-        const double *saved = map_get(&gain->thread_saved, (uintptr_t)*thread);
-        after = fmax(after,
-                     ((*thread)->seconds[STATE_RUNNING] - (saved ? *saved : 0)) / (*thread)->count);
-    }
-    return fmax(1, run->model_s / fmax(after, run->model_s / 1000));
 }
 
 static void count_cpus(struct arena *arena, struct run *run)
@@ -177,47 +131,6 @@ static void scale_brief_threads(struct arena *arena, struct run *run)
     }
 }
 
-static void add_notes(struct arena *arena, struct run *run)
-{
-    if (!run->complete)
-        text_list_add(arena, &run->notes,
-                      "the profile is incomplete: the program crashed, was killed or called _exit");
-    if (run->too_short)
-        text_list_add(arena, &run->notes,
-                      "the run was too short to judge; give the program at least half a second of "
-                      "typical work");
-    double sampled_s = 0;
-    list_each (sample, run->samples)
-        sampled_s += sample->seconds;
-    if (!run->too_short && run->work_s > run->model_s / 4 && sampled_s < run->work_s / 2)
-        text_list_add(arena, &run->notes,
-                      "most of the CPU time was not sampled, as happens in the kernel and in very "
-                      "short threads; a cold finding may not be cold");
-    if (run->disturbed)
-        text_list_add(
-            arena, &run->notes,
-            "the machine was busy: threads were often queued for a CPU, so they contended "
-            "less than they would on an idle one");
-    list_each (process, run->processes)
-        if (!(*process)->has_runtime)
-            text_list_add(arena, &run->notes,
-                          arena_format(arena,
-                                       "the runtime was not loaded into %s, as happens in a static "
-                                       "program, so %s",
-                                       (*process)->program,
-                                       strcmp(run->sampler, "perf") == 0
-                                           ? "it was only sampled, and its waits count as sleep"
-                                           : "only its threads' times are known"));
-    list_each (module, run->modules)
-        if ((*module)->user && (*module)->usable && !(*module)->has_lines &&
-            (*module)->run_s > 0.02 * run->work_s)
-            text_list_add(arena, &run->notes,
-                          arena_format(arena,
-                                       "%s has no line information, so it is measured by function, "
-                                       "and inlined code counts for its caller; build it with -g",
-                                       run_module_name(*module)));
-}
-
 void run_analyse(struct arena *arena, struct run *run)
 {
     count_cpus(arena, run);
@@ -236,5 +149,11 @@ void run_analyse(struct arena *arena, struct run *run)
     }
     run->disturbed = !run->too_short && run->wall_s > 1.3 * run->model_s &&
                      fmin(queued_s, idle_s) > run->work_s / 3;
-    add_notes(arena, run);
+    list_each (sample, run->samples)
+        run->sampled_s += sample->state == STATE_RUNNING ? sample->seconds : 0;
+    if (run->machine.cpus == 0) {
+        run->machine = default_machine;
+        machine_assume_team(&run->machine,
+                            run->processes.count ? run->processes.items[0]->machine_cpus : 1);
+    }
 }

@@ -1,4 +1,4 @@
-/* What is derived from a run's measurements, and the arithmetic of gains. */
+/* What is derived from a run's measurements. */
 #ifndef PARADVISE_RUN_ANALYSIS_H
 #define PARADVISE_RUN_ANALYSIS_H
 
@@ -49,28 +49,10 @@ uint64_t frame_key(const struct run_frame *frame, enum grouping by);
    allowed `cpus`; or those that they had, if that is 0. */
 double run_model(const struct run *run, double cpus);
 
+/* The time that so much work takes on all of those CPUs. */
+double run_work_floor(const struct run *run, double work_s, double cpus);
+
 /* The wall time for which a sample stands. */
 double sample_cost(const struct run_sample *sample);
-
-/* A prediction in the making. Begin with {arena, run}. */
-struct gain {
-    struct arena *arena;
-    const struct run *run;
-    double path_s, work_s; /* saved so far */
-    struct map thread_saved;
-};
-
-/* That part of the sample runs `speedup` times faster. */
-void gain_faster(struct gain *gain, const struct run_sample *sample, double part, double speedup);
-
-/* That part of the sample is spread over up to `threads` threads, as far as CPUs are free. */
-void gain_spread(struct gain *gain, const struct run_sample *sample, double part, double threads);
-
-/* The thread has that much less to do. The caller adds what the path and the total work save. */
-void gain_relieve(struct gain *gain, const struct run_thread *thread, double seconds);
-
-/* The speed-up of the whole program. It stops where the next longest thread, or the total work on
-   the CPUs at hand, would take over. */
-double gain_result(const struct gain *gain);
 
 #endif

@@ -1,5 +1,7 @@
 #include "analysis/profile/claim.h"
 
+#include "analysis/profile/loops.h"
+
 #include <math.h>
 
 static const double CONFIRMING_SHARE = 0.02, NOTABLE_SHARE = 0.05;
@@ -8,7 +10,7 @@ static const double CONFIRMING_SHARE = 0.02, NOTABLE_SHARE = 0.05;
 struct claims {
     struct report *report;
     struct arena *scratch;
-    struct map by_source, by_function, most_work, loop_lines, probed;
+    struct map by_source, by_function, most_work;
 };
 
 static void index_stack(struct claims *claims, struct run_sample *sample, const run_stack *stack)
@@ -30,12 +32,6 @@ static void index_stack(struct claims *claims, struct run_sample *sample, const 
 static run_stack caller_as_stack(const struct run_sample *sample)
 {
     return (run_stack){(struct run_frame *)sample->caller, sample->caller != NULL, 0};
-}
-
-static const char *position_key(struct arena *arena, const char *path, struct place place)
-{
-    place.file = path;
-    return place_key(arena, place);
 }
 
 bool run_can_judge(const struct run *run)
@@ -60,32 +56,27 @@ struct claims *claims_begin(struct arena *scratch, struct report *report)
             (struct finding **)map_at_text(scratch, &claims->most_work, (*finding)->function);
         *most = *most && (*most)->work >= (*finding)->work ? *most : *finding;
     }
-    if (report->run->probes)
-        list_each (loop, report->run->probes->loops) {
-            void **slot = map_at_text(scratch, &claims->probed,
-                                      position_key(scratch, (*loop)->path, (*loop)->place));
-            *slot = *slot ? *slot : *loop;
-        }
     return claims;
 }
 
 const struct run_frame *claim_frame(const struct claim *claim, const run_stack *stack)
 {
     list_each (frame, *stack)
-        if (frame_in_finding(claim->report, frame, claim->finding))
+        if (frame_in_finding(claim->report, frame, &claim->scope))
             return frame;
     return NULL;
 }
 
-static void gather(struct claim *claim, const struct source *source)
+static void gather(struct claim *claim)
 {
     struct claims *claims = claim->all;
-    const struct finding *finding = claim->finding;
+    const struct finding *finding = &claim->scope;
+    const struct source *source = report_source(claim->report, finding->place.file);
     const sample_list *candidates = map_get(&claims->by_source, (uintptr_t)source);
     if (!candidates && finding->function) {
         const struct finding *most = map_get_text(&claims->most_work, finding->function);
         candidates = map_get_text(&claims->by_function, function_own_name(finding->function));
-        claim->part = most->work > 0 ? finding->work / most->work : 1;
+        claim->part = most && most->work > 0 ? fmin(1, finding->work / most->work) : 1;
     }
     for (int i = 0; candidates && i < candidates->count; i++) {
         struct run_sample *sample = candidates->items[i];
@@ -107,34 +98,31 @@ struct claim *claim_open(struct claims *claims, struct finding *finding)
                             .finding = finding,
                             .judged = run_can_judge(report->run),
                             .gain = {.arena = claims->scratch, .run = report->run},
+                            .hoped = {.arena = claims->scratch, .run = report->run},
+                            .loop = report_loop_at(report, finding->place),
                             .all = claims,
+                            .scope = *finding,
                             .part = 1};
-    const struct source *source = report_source(report, finding->place.file);
-    if (source && claims->probed.count)
-        claim->loop = map_get_text(&claims->probed,
-                                   position_key(claims->scratch, source->path, finding->place));
     if (claim->judged) {
         finding->status = finding->defect ? STATUS_CONFIRMED : STATUS_COLD;
         finding->gain = 1;
-        gather(claim, source);
+        gather(claim);
     }
     return claim;
 }
 
-/* The line of the innermost loop around the frame that is still a loop, or 0. */
-static int innermost_loop(struct claims *claims, const struct run_frame *frame)
+void claim_move(struct claim *claim, const struct loop_entry *loop)
 {
-    void **slot = map_at(claims->scratch, &claims->loop_lines, frame_key(frame, BY_LINE));
-    if (*slot)
-        return *(int *)*slot;
-    int *line = *slot = arena_new(claims->scratch, int);
-    list_each (entry, claims->report->loops) {
-        const struct loop_entry *loop = *entry;
-        if (loop->fate != FATE_UNROLLED && loop->fate != FATE_REMOVED &&
-            frame_within(claims->report, frame, loop->place, loop->place.line, loop->last_line))
-            *line = loop->place.line;
-    }
-    return *line;
+    claim->loop = loop;
+    claim->scope = (struct finding){.place = loop->place,
+                                    .function = loop->function,
+                                    .first_line = loop->place.line,
+                                    .last_line = loop->last_line,
+                                    .work = loop->work};
+    claim->hits.count = claim->started.count = 0;
+    claim->part = 1;
+    if (claim->judged)
+        gather(claim);
 }
 
 bool claim_is_loops_own(struct claim *claim, const struct run_sample *sample)
@@ -144,34 +132,50 @@ bool claim_is_loops_own(struct claim *claim, const struct run_sample *sample)
         !module_is_runtime(sample->entry->module))
         return false;
     list_each (frame, sample->stack) {
-        int loop_line = innermost_loop(claim->all, frame);
-        if (frame_in_finding(claim->report, frame, finding))
-            return loop_line <= finding->place.line;
-        if (loop_line || (frame_lacks_lines(frame) && finding->speedup <= 1))
+        if (frame_in_finding(claim->report, frame, &claim->scope))
+            break;
+        if (frame_lacks_lines(frame) && finding->speedup <= 1)
             return false;
     }
-    return true;
+    /* A loop of an array expression or of a library's header has no row, so its time is that of
+       the loop around it. */
+    const struct loop_entry *inner = sample->source_loop;
+    const struct run_frame *frame = claim_frame(claim, &sample->stack);
+    if (!inner || !frame)
+        return true;
+    for (const struct run_frame *below = sample->stack.items; below < frame; below++)
+        if (frame_within(claim->report, below, inner->place, inner->place.line, inner->last_line))
+            return false;
+    return inner->place.line <= claim->scope.place.line ||
+           !frame_within(claim->report, frame, inner->place, inner->place.line, inner->last_line);
 }
 
-static void take(struct claim *claim, struct run_sample *sample)
+void claim_take(struct claim *claim, struct run_sample *sample, struct effect low,
+                struct effect high)
 {
+    low.sample = high.sample = sample;
+    low.part = high.part = claim->part;
+    gain_apply(&claim->gain, low);
+    gain_apply(&claim->hoped, high);
     claim->run_s += claim->part * sample->seconds;
     claim->cost_s += claim->part * sample_cost(sample);
     if (claim->finding->scales ||
-        frame_in_finding(claim->report, sample_frame(sample), claim->finding))
+        frame_in_finding(claim->report, sample_frame(sample), &claim->scope))
         list_push(claim->all->scratch, claim->own, sample);
 }
 
 void claim_faster(struct claim *claim, struct run_sample *sample, double speedup)
 {
-    take(claim, sample);
-    gain_faster(&claim->gain, sample, claim->part, speedup);
+    struct effect effect = {.alone = 1 / fmax(1, speedup), .shared = 1};
+    claim_take(claim, sample, effect, effect);
 }
 
 void claim_spread(struct claim *claim, struct run_sample *sample, double threads)
 {
-    take(claim, sample);
-    gain_spread(&claim->gain, sample, claim->part, threads);
+    struct effect effect = {
+        .alone = 1,
+        .shared = sample_shared_out(claim->report->run, sample, claim->part, threads, 0)};
+    claim_take(claim, sample, effect, effect);
 }
 
 void claim_as_promised(struct claim *claim, struct run_sample *sample)
@@ -184,10 +188,13 @@ bool claim_confirm(struct claim *claim)
     if (!claim->judged)
         return false;
     claim->finding->gain = gain_result(&claim->gain);
+    claim->finding->gain_at_most = gain_result(&claim->hoped);
+    if (claim->gain.effects.count && !claim->alternative)
+        finding_keep_saving(claim->report->arena, claim->finding, &claim->gain);
     if (claim->cost_s < CONFIRMING_SHARE * claim->report->run->model_s)
         return false;
     claim->finding->status = STATUS_CONFIRMED;
-    if (!claim->alternative)
+    if (!claim->alternative && !claim->leaves_open)
         samples_explain(&claim->own);
     return true;
 }

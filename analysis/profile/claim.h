@@ -4,6 +4,7 @@
 #ifndef PARADVISE_CLAIM_H
 #define PARADVISE_CLAIM_H
 
+#include "analysis/cost/roofline.h"
 #include "analysis/profile/join.h"
 
 /* A sample with a frame, inlined or calling, in the finding's lines. */
@@ -15,16 +16,18 @@ struct hit {
 struct claim {
     struct report *report;
     struct finding *finding;
-    LIST(struct hit) hits;     /* in any state */
-    sample_list started;       /* the running samples of threads that its lines started */
-    const struct probed *loop; /* the counts of the loop at its place, or null */
-    bool judged;               /* the run shows enough; if not, both lists are empty */
+    LIST(struct hit) hits;         /* in any state */
+    sample_list started;           /* the running samples of threads that its lines started */
+    const struct loop_entry *loop; /* at its place, or null */
+    bool judged;                   /* the run shows enough; if not, both lists are empty */
 
-    struct gain gain;
-    double cost_s, run_s; /* of the samples taken: on the critical path, and in all */
-    bool alternative;     /* other advice on the same samples is still wanted */
+    struct gain gain, hoped; /* the low and the high end */
+    double cost_s, run_s;    /* of the samples taken: on the critical path, and in all */
+    bool leaves_open;        /* the samples are not explained by it */
+    bool alternative;        /* the same, and it is no part of a plan */
 
     struct claims *all;
+    struct finding scope; /* whose lines the hits lie in */
     double part; /* of each sample: without lines, the findings of a function share its time */
     sample_list own;
 };
@@ -32,6 +35,9 @@ struct claim {
 /* Takes a sample, which becomes that many times faster, or is spread over up to so many threads. */
 void claim_faster(struct claim *claim, struct run_sample *sample, double speedup);
 void claim_spread(struct claim *claim, struct run_sample *sample, double threads);
+/* The general form, with the low and the high end of what the remedy does. It sets their `part`. */
+void claim_take(struct claim *claim, struct run_sample *sample, struct effect low,
+                struct effect high);
 /* One of the two, as the finding's `speedup` and `scales` say. */
 void claim_as_promised(struct claim *claim, struct run_sample *sample);
 
@@ -40,6 +46,9 @@ bool claim_is_loops_own(struct claim *claim, const struct run_sample *sample);
 
 /* The frame of the stack that lies in the finding's lines, or null. */
 const struct run_frame *claim_frame(const struct claim *claim, const run_stack *stack);
+
+/* Replaces the hits by those of another loop that the remedy acts on. What was taken stays. */
+void claim_move(struct claim *claim, const struct loop_entry *loop);
 
 /* Sets the gain, and confirms the finding if it took a fair part of the critical path. */
 bool claim_confirm(struct claim *claim);

@@ -2,7 +2,7 @@
 #ifndef PARADVISE_RUN_JOIN_H
 #define PARADVISE_RUN_JOIN_H
 
-#include "analysis/profile/analysis.h"
+#include "analysis/profile/gain.h"
 #include "model/report.h"
 
 /* Less than this is not worth a finding of its own. */

@@ -1,12 +1,14 @@
 /* OpenMP directives that the compile passed over. */
 #include "analysis/cost/speedup.h"
 #include "analysis/legality/stack.h"
+#include "analysis/profile/weigh.h"
 #include "analysis/source/locate.h"
 #include "analysis/source/loop_text.h"
 #include "rules/check.h"
 #include "rules/rule.h"
 #include "rules/stack_arrays.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -14,7 +16,26 @@ struct ignored {
     struct place first;
     int count;
     bool needs_threads;
+    LIST(struct loop_span) loops; /* that they would share out or vectorize */
 };
+
+static void add_loop(struct unit_check *check, struct ignored *ignored, struct place place,
+                     const char *words, bool is_simd)
+{
+    static const char *const sharing[] = {"parallel", "for", "do", "taskloop"};
+    bool acts = is_simd;
+    for (int i = 0; i < COUNT_OF(sharing); i++)
+        acts |= strcasecmp(words, sharing[i]) == 0;
+    int line = acts ? source_after_directives(check->unit, place).line : 0;
+    list_each (loop, check->loops)
+        if ((*loop)->place.line == line && strcmp((*loop)->place.file, place.file) == 0) {
+            int lanes =
+                (int)fmax(2, (*loop)->function->flags.vector_bytes / (double)sizeof(double));
+            list_push(check->arena, ignored->loops,
+                      (struct loop_span){(*loop)->place, is_simd ? lanes : 0});
+            return;
+        }
+}
 
 static void add(struct unit_check *check, struct ignored *ignored, struct place place,
                 const char *words)
@@ -26,6 +47,7 @@ static void add(struct unit_check *check, struct ignored *ignored, struct place 
     if (!ignored->count++ || (!is_simd && !ignored->needs_threads))
         ignored->first = place;
     ignored->needs_threads |= !is_simd;
+    add_loop(check, ignored, place, words, is_simd);
 }
 
 static bool tests_for_openmp(const struct lexed *lexed)
@@ -81,6 +103,7 @@ static void check(struct unit_check *check)
     finding->speedup = ignored.needs_threads ? ASSUMED_CPUS : lanes_speedup(2);
     finding->scales = ignored.needs_threads;
     finding->worthwhile = true;
+    list_append(check->arena, finding->spans, ignored.loops);
     int next_line = source_after_directives(unit, ignored.first).line;
     list_each (function, check->functions)
         if ((*function)->place.line <= ignored.first.line &&
@@ -99,4 +122,5 @@ static void check(struct unit_check *check)
 const struct rule rule_build_openmp_off = {.id = "build-openmp-off",
                                            .summary =
                                                "OpenMP directives are compiled without -fopenmp",
-                                           .check_unit = check};
+                                           .check_unit = check,
+                                           .weigh = weigh_flag};

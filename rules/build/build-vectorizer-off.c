@@ -1,6 +1,7 @@
 /* One finding for all the loops of a unit that only the flags keep scalar. */
 #include "analysis/cost/speedup.h"
 #include "analysis/cost/work.h"
+#include "analysis/profile/weigh.h"
 #include "rules/check.h"
 #include "rules/rule.h"
 
@@ -67,6 +68,8 @@ static void check(struct unit_check *check)
             finding_note(check->arena, finding, place,
                          "nothing else was found to keep this loop in '%s' scalar",
                          loop->source->function->title);
+        if (!*seen)
+            list_push(check->arena, finding->spans, (struct loop_span){place, loop->lanes});
         *seen = loop;
         finding->worthwhile |= loop->computes;
     }
@@ -80,4 +83,5 @@ static void check(struct unit_check *check)
 
 const struct rule rule_build_vectorizer_off = {.id = "build-vectorizer-off",
                                                .summary = "the compiler's flags keep loops scalar",
-                                               .check_unit = check};
+                                               .check_unit = check,
+                                               .weigh = weigh_flag};

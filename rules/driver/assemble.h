@@ -8,4 +8,7 @@
    the run, and ranks the findings. */
 void report_assemble(struct report *report);
 
+/* report_select(), with the plan made of those rules alone. Its findings are always kept. */
+void report_narrow(struct report *report, const char *rules, bool all);
+
 #endif

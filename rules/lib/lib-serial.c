@@ -103,6 +103,7 @@ static void advise(struct report *report, const struct run_frame *caller,
         report, "lib-serial", caller, result, "'%s' of %s runs on one thread for %d%% of the run",
         caller->callee ? caller->callee : hottest->entry->function,
         run_module_name(hottest->entry->module), percent_of_run(report->run, serial_s));
+    finding_keep_saving(arena, finding, &gain);
     const struct run_frame *inside = stack_user_frame(&hottest->stack);
     if (inside->place.file && inside->module != caller->module)
         finding_note(arena, finding, inside->place, "much of that time is spent here");

@@ -48,6 +48,9 @@ int loop_lanes(const struct scalar_loop *loop)
     list_each (access, loop->nest->accesses)
         if ((*access)->type && !access_is_fixed(*access) && (*access)->type->size > widest)
             widest = (*access)->type->size;
+    for_each_value (value, loop->loop->blocks)
+        if (value->type->kind == TYPE_REAL && value->type->size > widest)
+            widest = value->type->size;
     int bytes =
         loop->flags->vector_bytes > SMALLEST_VECTOR ? loop->flags->vector_bytes : SMALLEST_VECTOR;
     return bytes / widest > 2 ? (int)(bytes / widest) : 2;
@@ -248,11 +251,30 @@ static bool is_kernel(struct scalar_loop *loop)
            loop_iteration_work(loop->unit, loop->loop) <= LARGEST_KERNEL;
 }
 
+/* Only AVX-512 converts between 64-bit integers and floating point in vectors. */
+static bool converts_wide_integer(struct scalar_loop *loop)
+{
+    for_each_value (value, loop->loop->blocks) {
+        if (value->op != OP_CONVERT || loop->vectorized || loop->flags->vector_bytes >= 64)
+            continue;
+        struct value *from = value->operands[0];
+        const struct value *integer = type_is_floating(value->type)  ? value_unconverted(from)
+                                      : type_is_floating(from->type) ? value
+                                                                     : NULL;
+        if (integer && type_is_integer(integer->type) && integer->type->size == 8 &&
+            poly_varies(nest_poly(loop->nest, from)))
+            return true;
+    }
+    return false;
+}
+
 /* Whether something that no blocker names may keep it scalar all the same: an address that is not
-   regular, many gathers, a possible dependence, or a second call. */
+   regular, many gathers, a possible dependence, a second call, or numbers too wide for vectors. */
 static bool has_unnamed_obstacle(struct scalar_loop *loop)
 {
     int gathers = 0;
+    if (!fits_vectors(loop->loop) || converts_wide_integer(loop))
+        return true;
     list_each (access, loop->nest->accesses)
         if (access_irregular_symbol(*access) &&
             ((*access)->writes || ++gathers > MOST_GATHERS ||
@@ -315,6 +337,7 @@ static void note_other_blockers(struct scalar_loop *loop, struct finding *findin
     list_each (other, loop->blockers)
         if (other->weight < WEIGHT_STRIDE && strcmp(other->finding->rule, finding->rule) != 0)
             text_list_add(loop->arena, &others, other->finding->rule);
+    finding->partial = others.count > 0;
     if (others.count)
         finding_note(loop->arena, finding, finding->place,
                      "this is not the only obstacle: see also %s",
@@ -357,6 +380,7 @@ static void report_blockers(struct unit_check *check, struct scalar_loop *loop)
         finding->last_line = loop->source->last_line;
         finding->work = loop_total_work(loop->unit, loop->loop);
         finding->speedup = curable ? lanes_speedup(loop_lanes(loop)) : 1;
+        finding->lanes = curable ? loop_lanes(loop) : 0;
         finding->worthwhile =
             matters && (curable || (!finding->order && is_instructive(loop, decisive)));
         finding->pending = loop->unit->pending;
@@ -438,7 +462,7 @@ static void survey_loop(struct unit_check *check, const struct rule *const *rule
     find_blockers(loop, rules);
     if (held_by_flags(loop))
         list_push(check->arena, *check_held_loops(check),
-                  (struct held_loop){source, loop_computes(loop)});
+                  (struct held_loop){source, loop_computes(loop), loop_lanes(loop)});
     else if (loop->blockers.count && (copy || flags->vectorize))
         report_blockers(check, loop);
 }

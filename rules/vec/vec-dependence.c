@@ -298,6 +298,14 @@ static bool steps_follow_index(struct scalar_loop *loop, const struct scalar *sc
                      loop->loop);
 }
 
+static bool stores_anything(const struct scalar_loop *loop)
+{
+    list_each (access, loop->nest->accesses)
+        if ((*access)->writes)
+            return true;
+    return false;
+}
+
 static void report_variable(struct scalar_loop *loop, const struct scalar *scalar, const char *name)
 {
     struct arena *arena = loop->arena;
@@ -307,20 +315,27 @@ static void report_variable(struct scalar_loop *loop, const struct scalar *scala
          is_delay = only_delays(loop, scalar);
     bool is_record = scalar->kind == SCALAR_WRAP_AROUND && scalar->conditional &&
                      (is_only_compared(loop->loop, scalar->phi) || indexes_record(loop, scalar));
+    bool is_extreme = is_record && is_only_compared(loop->loop, scalar->phi) &&
+                      type_is_integer(scalar->phi->type) && !stores_anything(loop);
+    loop->may_not_pay |= is_extreme;
     bool is_polynomial = is_sum && !has_formula && steps_follow_index(loop, scalar);
     struct access *independent = has_formula || is_delay ? NULL : independent_store(loop);
-    struct finding *finding =
-        add_blocker(loop, "vec-dependence",
-                    has_formula || is_delay || is_record || is_polynomial ? WEIGHT_DEPENDENCE
-                                                                          : WEIGHT_RECURRENCE,
-                    has_formula || is_delay || independent, "each iteration needs '%s' from %s",
-                    name, scalar->conditional ? "the last one that set it" : "the one before");
+    struct finding *finding = add_blocker(
+        loop, "vec-dependence",
+        has_formula || is_delay || is_record || is_polynomial ? WEIGHT_DEPENDENCE
+                                                              : WEIGHT_RECURRENCE,
+        has_formula || is_delay || is_extreme || independent, "each iteration needs '%s' from %s",
+        name, scalar->conditional ? "the last one that set it" : "the one before");
     finding_note(arena, finding, place,
                  "'%s' is written here, and read one iteration later (distance 1)", name);
     if (is_delay)
         finding_note(arena, finding, place,
                      "it only delays a value: peel off the first iteration and compute that value "
                      "again where it is needed, or keep it in an array");
+    else if (is_extreme)
+        finding_note(arena, finding, place,
+                     "if it is a best value so far, make it a plain minimum or maximum on which no "
+                     "other test depends, as one does after an 'else'");
     else if (is_record)
         finding_note(arena, finding, place, RECORD_REMEDY);
     else if (has_formula)

@@ -26,8 +26,15 @@ static void check(struct scalar_loop *loop)
             continue;
         bool is_checked_access = exit->aborts && test->inlined && test->inlined->callee->system &&
                                  !loop->nest->opaque.count;
+        /* Going on past a bad number harms nothing, as it might past a bad index. Whether such a
+           loop is worth the rewrite, only a run tells. */
+        struct value *condition = test_of(test->operands[0], true).value;
+        bool checks_number = exit->aborts && !loop->nest->opaque.count &&
+                             op_is_comparison(condition->op) &&
+                             type_is_floating(condition->operands[0]->type);
+        loop->may_not_pay |= checks_number;
         struct finding *finding = add_blocker(
-            loop, "vec-early-exit", WEIGHT_EXIT, is_checked_access,
+            loop, "vec-early-exit", WEIGHT_EXIT, is_checked_access || checks_number,
             "it has a second way out, which %s",
             exit->aborts ? "checks for an error in every iteration" : "can end it at any element");
         if (is_checked_access)

@@ -141,8 +141,7 @@ static void check(struct scalar_loop *loop)
         report(loop, worst, worst_walk, worst_step);
 }
 
-/* The remedy makes another loop the inner one, so the length of this one says nothing. */
 const struct rule rule_vec_stride = {.id = "vec-stride",
                                      .summary = "accesses far apart keep a loop scalar",
                                      .check_scalar_loop = check,
-                                     .weigh = weigh_loop_body};
+                                     .weigh = weigh_loop_order};

@@ -54,11 +54,13 @@ static void add_work(struct report *report, struct run_thread *thread, int line,
 
 static struct finding *add_loop(struct report *report, int line, double speedup, bool scales)
 {
-    struct finding *finding = finding_add(report->arena, &report->findings, "vec-other",
-                                          (struct place){"a.c", line, 1, 0}, "f", "");
+    struct finding *finding =
+        finding_add(report->arena, &report->findings, scales ? "par-loop" : "vec-other",
+                    (struct place){"a.c", line, 1, 0}, "f", "");
     finding->last_line = line + 2;
     finding->speedup = speedup;
     finding->scales = scales;
+    finding->lanes = scales ? 0 : (int)speedup;
     return finding;
 }
 
@@ -84,7 +86,11 @@ static void gains_follow_amdahl(void **state)
     assert_int_equal(slight->status, STATUS_COLD);
     assert_int_equal(unrun->status, STATUS_COLD);
     assert_ptr_equal(report->findings.items[0], spread);
-    assert_int_equal(report->findings.count, 6); /* the loops explain all the serial time */
+    assert_true(stuck->futile);
+    assert_false(finding_is_worth_showing(stuck));
+    /* Threads and vectors multiply on the first loop; fewer threads add nothing to more. */
+    assert_int_equal(report->plan.findings.count, 3);
+    assert_float_equal(report->plan.gain, 1 / (0.49 + 0.01 / 8 + 0.5 / 4 / 7.2), 0.03);
 }
 
 static void the_next_longest_thread_bounds_a_gain(void **state)

@@ -1,5 +1,6 @@
 #include "tool/commands/produce.h"
 
+#include "model/run.h"
 #include "rules/driver/assemble.h"
 #include "rules/driver/registry.h"
 #include "tool/build/database.h"
@@ -185,8 +186,12 @@ static int produce(struct report *report, const struct report_request *request)
         return complain("%s", format->refusal(report));
 
     sources_search(report);
+    if (request->cpus && !report->run)
+        return complain("--cpus needs a profile: only a run predicts gains");
+    if (report->run)
+        report->run->wanted_cpus = request->cpus;
     report_assemble(report);
-    report_select(report, request->rules, request->all);
+    report_narrow(report, request->rules, request->all);
     int status = write_report(format, report, request);
     return status == 0 && baseline
                ? print_regressions(baseline_compare(baseline, report), request->baseline)

@@ -15,6 +15,7 @@ struct report_request {
     FILE *stream;         /* such as stdout */
     const char *rules;    /* or null */
     const char *baseline; /* or null */
+    int cpus;             /* to predict the gains for; 0 for those of the run */
     bool all;
     bool lenient; /* pass over inputs that are gone or have no record */
 };

@@ -5,7 +5,10 @@
 #include "tool/format/format.h"
 
 #include <getopt.h>
+#include <glib.h>
 #include <string.h>
+
+enum { MOST_CPUS = 1 << 20 };
 
 static void print_help(void)
 {
@@ -17,6 +20,7 @@ static void print_help(void)
          "  -o, --output=OUT write to OUT instead of standard output\n"
          "  --all            every finding, not just the worthwhile ones\n"
          "  --rules=LIST     choose rules, as in 'vec-*,par-*,-vec-cost-model'\n"
+         "  --cpus=N         predict a profile's gains for N CPUs, not for those of its run\n"
          "  --baseline=JSON  compare with an earlier JSON report\n\n"
          "Formats:");
     for (const struct format *format = formats; format->name; format++)
@@ -31,9 +35,11 @@ int command_report(int argc, char **argv)
                                             {"all", no_argument, NULL, 'a'},
                                             {"rules", required_argument, NULL, 'r'},
                                             {"baseline", required_argument, NULL, 'b'},
+                                            {"cpus", required_argument, NULL, 'c'},
                                             {"help", no_argument, NULL, 'h'},
                                             {0}};
     struct report_request request = {.stream = stdout};
+    gint64 cpus;
     for (int option; (option = getopt_long(argc, argv, ":o:h", options, NULL)) != -1;) {
         switch (option) {
         case 'f':
@@ -50,6 +56,11 @@ int command_report(int argc, char **argv)
             break;
         case 'b':
             request.baseline = optarg;
+            break;
+        case 'c':
+            if (!g_ascii_string_to_signed(optarg, 10, 1, MOST_CPUS, &cpus, NULL))
+                return complain("--cpus takes a number from 1 to %d, not '%s'", MOST_CPUS, optarg);
+            request.cpus = (int)cpus;
             break;
         case 'h':
             print_help();

@@ -6,14 +6,17 @@
 #include "tool/commands/produce.h"
 #include "tool/common/console.h"
 #include "tool/common/installed.h"
+#include "tool/run/calibrate.h"
 #include "tool/run/child.h"
 #include "tool/run/job.h"
 #include "tool/run/perf.h"
 #include "tool/run/save.h"
+#include "tool/run/timing.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <getopt.h>
+#include <math.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -23,6 +26,7 @@
 
 enum { EXIT_CANNOT_EXECUTE = 126, EXIT_NOT_FOUND = 127 };
 enum { SHORTEST_POLL_NS = 2000000, LONGEST_POLL_NS = 20000000, FIRST_SLICE_NS = 250000 };
+enum { SHORTEST_JUDGED_NS = 50000000 };
 static const uint64_t FIRST_CHECKPOINT_NS = 1000000000, LONGEST_CHECKPOINT_NS = 60000000000;
 
 struct options {
@@ -164,9 +168,21 @@ static void record(struct recording *recording, struct child *child, const struc
     recording->system_s = child_reap(child);
 }
 
+/* Only a run that ended well and has loops to judge is worth the wait for a measurement. */
+static void find_machine(struct recording *recording)
+{
+    double quota = cpu_quota(getpid()), cpus = recording->allowance.cpus;
+    bool is_worth_it = recording->rank == 0 && recording->exited && recording->loops.count &&
+                       recording->now - recording->started >= SHORTEST_JUDGED_NS;
+    if (!recording->machine)
+        recording->machine = machine_of_host(
+            recording->arena, (int)(quota > 0 ? CLAMP(floor(quota), 1, cpus) : cpus), is_worth_it);
+}
+
 static void conclude(struct recording *recording, const struct folder *folder,
                      const struct options *options)
 {
+    find_machine(recording);
     int error = recording_save(recording, folder);
     job_leave(folder);
     if (error) {
@@ -218,6 +234,7 @@ static int launch(struct recording *recording, const struct folder *folder,
         recording->perf = perf_open(recording->arena, child.pid);
     if (!recording->perf && strcmp(options->sampler, "perf") == 0)
         return complain("the kernel denies perf events; use --sampler=timer");
+    recording->timing = recording->perf ? timing_create(recording->arena) : NULL;
     recording->shared->timer_sampling = !recording->perf;
     recording->date_ms = g_get_real_time() / 1000;
     recording->started = recording->now = recording_clock(recording);
@@ -233,6 +250,8 @@ static int launch(struct recording *recording, const struct folder *folder,
 
 static void recording_destroy(struct recording *recording)
 {
+    if (recording->timing)
+        timing_destroy(recording->timing);
     if (recording->perf)
         perf_close(recording->perf);
     list_each (image, recording->all_images)
@@ -261,9 +280,17 @@ int command_run(int argc, char **argv)
     recording->slice_ns = FIRST_SLICE_NS;
     recording->thread_of_tid = g_hash_table_new(NULL, NULL);
 
+    const char *error;
+    recording->machine = machine_given(recording->arena, &error);
+    if (error) {
+        status = complain("cannot read the machine in " MACHINE_VARIABLE "=%s: %s",
+                          getenv(MACHINE_VARIABLE), error);
+        recording_destroy(recording);
+        return status;
+    }
     struct folder folder;
     siginfo_t end = {0};
-    const char *error = folder_prepare(recording->arena, options.profile, &folder);
+    error = folder_prepare(recording->arena, options.profile, &folder);
     recording->rank = folder.rank;
     status = error ? complain("cannot save a profile in %s: %s", options.profile, error)
                    : launch(recording, &folder, &options, &end);

@@ -2,10 +2,12 @@
 
 #include "tool/format/batches.h"
 #include "tool/format/format.h"
+#include "tool/format/hot_loops.h"
 #include "tool/report/source_text.h"
 
 #include <glib.h>
 #include <inttypes.h>
+#include <math.h>
 
 static void put(json_t *object, const char *key, json_t *value)
 {
@@ -71,8 +73,39 @@ json_t *json_of_finding(struct report *report, const struct finding *finding)
     put(object, "status", json_string(finding_status_name(finding->status)));
     if (finding->gain > 0)
         put(object, "gain", json_real(finding->gain));
+    if (finding_has_range(finding))
+        put(object, "gain_at_most", json_real(finding->gain_at_most));
+    if (finding->futile)
+        put(object, "futile", json_true());
     put_code(object, report, finding->place.file, finding->first_line, finding->last_line);
     return object;
+}
+
+static void put_known(json_t *object, const char *key, double number)
+{
+    if (number > 0)
+        put(object, key,
+            number == floor(number) && number < 1e18 ? json_integer((json_int_t)number)
+                                                     : json_real(number));
+}
+
+static void put_run(json_t *object, struct report *report, const struct loop_entry *loop)
+{
+    const struct loop_run *run = loop->run;
+    const char *hopeless = loop_is_hot(report, loop) ? why_no_gain(report, loop) : NULL;
+    put(object, "share", json_real(run->share));
+    put(object, "run_s", json_real(run->seconds));
+    put(object, "own_s", json_real(run->own_s));
+    put_known(object, "entries", run->entries);
+    put_known(object, "trips", run->trips);
+    if (run->counted)
+        put(object, "counted", json_true());
+    put_known(object, "iteration_bytes", run->iteration_bytes);
+    put_known(object, "iteration_operations", run->iteration_operations);
+    if (run->limit)
+        put(object, "limit", json_string(loop_limit_name(run->limit)));
+    if (hopeless)
+        put(object, "no_gain_because", json_text(hopeless));
 }
 
 json_t *json_of_loop(struct report *report, const struct loop_entry *loop)
@@ -100,6 +133,8 @@ json_t *json_of_loop(struct report *report, const struct loop_entry *loop)
     if (loop->obligations.count)
         put(object, "assumes",
             json_of_assumptions(&(struct finding){.obligations = loop->obligations}));
+    if (loop->run)
+        put_run(object, report, loop);
     put_code(object, report, loop->place.file, loop->place.line, loop->last_line);
     return object;
 }
@@ -114,6 +149,16 @@ static json_t *json_of_stale_sources(struct report *report)
     return array;
 }
 
+static json_t *json_of_plan(const struct report *report)
+{
+    json_t *indexes = json_array();
+    list_each (finding, report->findings)
+        list_each (chosen, report->plan.findings)
+            if (*chosen == *finding)
+                json_array_append_new(indexes, json_integer(finding - report->findings.items));
+    return json_pack("{sf so}", "gain", report->plan.gain, "findings", indexes);
+}
+
 json_t *json_of_summary(struct report *report)
 {
     json_t *object = json_object();
@@ -123,8 +168,10 @@ json_t *json_of_summary(struct report *report)
         put(object, "rules", json_text(report->rules));
     put(object, "omitted", json_integer(report->minor.count));
     put(object, "stale_sources", json_of_stale_sources(report));
-    if (report->run)
+    if (report->run) {
+        put(object, "plan", json_of_plan(report));
         put(object, "run", json_of_run(report->run));
+    }
     return object;
 }
 

@@ -1,5 +1,6 @@
 /* The key "run" of the JSON report. */
 #include "model/run.h"
+#include "tool/common/machine_json.h"
 #include "tool/format/devices.h"
 #include "tool/format/json.h"
 #include "tool/format/probes.h"
@@ -113,6 +114,9 @@ json_t *json_of_run(const struct run *run)
     json_t *busy = json_array();
     for (int i = 0; i < run->slice_count; i++)
         json_array_append_new(busy, json_real((int)(100 * run->busy[i] + 0.5) / 100.0));
+    json_t *notes = ARRAY_OF(run->warnings, warning, json_text(*warning));
+    list_each (note, run->notes)
+        json_array_append_new(notes, json_text(*note));
     json_t *cpus =
         run->cpus == (int)run->cpus ? json_integer((int)run->cpus) : json_real(run->cpus);
     json_t *object = json_pack(
@@ -120,8 +124,8 @@ json_t *json_of_run(const struct run *run)
         json_text(run->command), "sampler", json_text(run->sampler), "wall_s", run->wall_s, "cpus",
         cpus, "cores_used", run->cores_used, "system_s", run->system_s, "exit_status",
         run->exit_status, "complete", run->complete, "too_short", run->too_short, "disturbed",
-        run->disturbed, "notes", ARRAY_OF(run->notes, note, json_text(*note)), "busy", busy,
-        "threads", ARRAY_OF(run->threads, thread, json_of_thread(*thread)), "locks",
+        run->disturbed, "notes", notes, "busy", busy, "threads",
+        ARRAY_OF(run->threads, thread, json_of_thread(*thread)), "locks",
         ARRAY_OF(run->locks, lock, json_of_blame(lock)), "waits",
         ARRAY_OF(run->waits, wait, json_of_blame(wait)), "libraries",
         ARRAY_OF(run->libraries, library, json_of_library(library)), "functions",
@@ -131,6 +135,10 @@ json_t *json_of_run(const struct run *run)
         ARRAY_OF(run->between.flows, flow, json_of_flow(flow)), "clocks",
         ARRAY_OF(run->between.clocks, clock, json_of_clock(clock)), "critical_path", "length_s",
         run->path_s, "segments", ARRAY_OF(run->segments, segment, json_of_segment(segment)));
+    json_object_set_new(object, "warnings", ARRAY_OF(run->warnings, warning, json_text(*warning)));
+    json_object_set_new(object, "machine", json_of_machine(&run->machine));
+    if (run->wanted_cpus > 0)
+        json_object_set_new(object, "predicted_cpus", json_integer((json_int_t)run->wanted_cpus));
     probes_add_json(object, run);
     devices_add_json(object, run);
     return object;

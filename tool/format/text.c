@@ -2,6 +2,7 @@
 #include "tool/format/text.h"
 
 #include "tool/format/format.h"
+#include "tool/format/hot_loops.h"
 #include "tool/format/text_run.h"
 #include "tool/report/source_text.h"
 
@@ -25,10 +26,12 @@ static const char *verdict_of_run(struct arena *arena, const struct finding *fin
     if (finding->status == STATUS_COLD)
         return "cold: it cost little in this run, or never ran";
     const char *status = finding_status_name(finding->status);
-    return finding->gain < 1.005
+    if (finding->futile)
+        return "nothing to gain here in this run";
+    return finding->gain < 1.005 && !finding_has_range(finding)
                ? arena_format(arena, "%s in this run", status)
-               : arena_format(arena, "%s in this run; predicted gain for the whole program: %.2fx",
-                              status, finding->gain);
+               : arena_format(arena, "%s in this run; predicted gain for the whole program: %s",
+                              status, gain_text(arena, finding));
 }
 
 note_list notes_to_show(struct arena *arena, const struct finding *finding)
@@ -94,7 +97,10 @@ static void print_finding(const struct console *console, struct report *report,
                           const struct finding *finding)
 {
     print_place(console, finding->place);
-    console_print(console, STYLE_WARNING, "warning: ");
+    if (finding->futile)
+        console_print(console, STYLE_NOTE, "remark: ");
+    else
+        console_print(console, STYLE_WARNING, "warning: ");
     console_print(console, STYLE_PLAIN, "%s ", finding->message);
     console_print(console, STYLE_WARNING, "[paradvise:%s]\n", finding->rule);
     quote_source(console, report, finding->place);
@@ -127,8 +133,10 @@ void write_text(const struct output *output)
     struct report *report = output->report;
     struct console console = console_on(output->out);
     int count = report->findings.count, shown = output->all ? count : MIN(count, BEST);
-    if (report->run)
+    if (report->run) {
         print_run_summary(&console, report);
+        print_hot_loops(&console, report, output->all);
+    }
     for (int i = 0; i < shown; i++)
         print_finding(&console, report, report->findings.items[i]);
     if (report->run)

@@ -2,13 +2,21 @@
 
 #include "analysis/profile/join.h"
 #include "tool/format/devices.h"
+#include "tool/format/hot_loops.h"
 #include "tool/format/probes.h"
 
 #include <glib.h>
 #include <math.h>
 #include <string.h>
 
-enum { CHART_COLUMNS = 60, CHART_ROWS = 4, BEST_CHANGES = 3, ROWS = 6, COMMAND_WIDTH = 60 };
+enum {
+    CHART_COLUMNS = 60,
+    CHART_ROWS = 4,
+    BEST_CHANGES = 3,
+    ROWS = 6,
+    PLACES = 4,
+    COMMAND_WIDTH = 60
+};
 static const double SMALLEST_SHARE = 0.01;
 
 static const char *where(struct arena *arena, const char *function, struct place place)
@@ -55,6 +63,35 @@ static bool same_line(const struct finding *a, const struct finding *b)
            g_strcmp0(a->place.file, b->place.file) == 0;
 }
 
+/* The changes of one rule share a line. */
+static void print_plan(const struct console *console, const struct report *report)
+{
+    struct arena *arena = report->arena;
+    const finding_list *plan = &report->plan.findings;
+    console_print(console, STYLE_BOLD, "Together, these %d changes should make it ", plan->count);
+    console_print(console, STYLE_GOOD, "%.2fx", report->plan.gain);
+    console_print(console, STYLE_BOLD, " as fast:\n");
+    text_list rules = {0};
+    list_each (finding, *plan)
+        text_list_add(arena, &rules, (*finding)->rule);
+    list_each (rule, rules) {
+        text_list places = {0};
+        int more = 0;
+        list_each (slot, *plan) {
+            struct place place = (*slot)->place;
+            if (strcmp((*slot)->rule, *rule) != 0 || !place.file)
+                continue;
+            if (places.count < PLACES)
+                list_push(arena, places, arena_format(arena, "%s:%d", place.file, place.line));
+            else
+                more++;
+        }
+        console_print(console, STYLE_PLAIN, "  [%s] %s%s\n", *rule,
+                      text_list_join(arena, &places, ", "),
+                      more ? arena_format(arena, " and %d more", more) : "");
+    }
+}
+
 /* Defects rank above gains, so the best gains are looked for. Each line appears once. */
 static void print_best_changes(const struct console *console, const struct report *report)
 {
@@ -66,19 +103,25 @@ static void print_best_changes(const struct console *console, const struct repor
             bool taken = false;
             for (int i = 0; i < count; i++)
                 taken |= best[i] == *finding || same_line(best[i], *finding);
-            if (!taken && (*finding)->gain >= WORTHWHILE_GAIN &&
-                (!best[count] || (*finding)->gain > best[count]->gain))
+            if (!taken && fmax((*finding)->gain, (*finding)->gain_at_most) >= WORTHWHILE_GAIN &&
+                !(*finding)->partial && (!best[count] || (*finding)->gain > best[count]->gain))
                 best[count] = *finding;
         }
         if (!best[count])
             break;
     }
-    console_print(console, STYLE_BOLD, "%s\n",
-                  count ? "Best changes, with the speed-up that each should give the whole program:"
-                        : "No change was found that would make it noticeably faster.");
+    bool leads = report->plan.findings.count > 1 &&
+                 report->plan.gain >= WORTHWHILE_GAIN * (count ? best[0]->gain : 1);
+    if (leads)
+        print_plan(console, report);
+    if (count || !leads)
+        console_print(
+            console, STYLE_BOLD, "%s\n",
+            count ? "Best changes, with the speed-up that each should give the whole program:"
+                  : "No change was found that would make it noticeably faster.");
     for (int i = 0; i < count; i++) {
         const struct finding *finding = best[i];
-        console_print(console, STYLE_GOOD, "  %d. %.2fx  ", i + 1, finding->gain);
+        console_print(console, STYLE_GOOD, "  %d. %s  ", i + 1, gain_text(report->arena, finding));
         if (finding->place.file)
             console_print(console, STYLE_BOLD, "%s:%d: ", finding->place.file, finding->place.line);
         console_print(console, STYLE_PLAIN, "%s [%s]\n", finding->message, finding->rule);
@@ -95,10 +138,14 @@ void print_run_summary(const struct console *console, const struct report *repor
     if (run->exit_status)
         console_print(console, STYLE_BAD, ", and ended with status %d", run->exit_status);
     console_print(console, STYLE_PLAIN, "\n");
-    if (!run->too_short) {
+    if (!run->too_short)
         print_chart(console, report);
-        print_best_changes(console, report);
+    list_each (warning, run->warnings) {
+        console_print(console, STYLE_BAD, "caution: ");
+        console_print(console, STYLE_PLAIN, "%s\n", *warning);
     }
+    if (!run->too_short)
+        print_best_changes(console, report);
     list_each (note, run->notes) {
         console_print(console, STYLE_NOTE, "note: ");
         console_print(console, STYLE_PLAIN, "%s\n", *note);

@@ -111,6 +111,8 @@ json_t *json_of_timeline(struct arena *arena, const struct run *run)
     devices_add_lanes(threads, arena, run);
     for (int i = 0; i < run->slice_count; i++)
         json_array_append_new(busy, json_real(round(100 * run->busy[i]) / 100));
+    list_each (note, run->warnings)
+        json_array_append_new(notes, json_text(*note));
     list_each (note, run->notes)
         json_array_append_new(notes, json_text(*note));
     return json_pack("{so si sf sf so so so so}", "command", json_text(run->command), "ranks",

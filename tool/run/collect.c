@@ -2,7 +2,10 @@
    first looked up in its thread's ring of phases, which tells whether it was work or spinning and
    which stretch of a path it belongs to, and in the other threads' rings, which tell who else was
    at work. */
+#include "model/run.h"
 #include "tool/run/decode.h"
+
+#include "tool/run/loops.h"
 
 enum {
     MAX_STACKS = 20000, /* past this, only the innermost frames tell new stacks apart */
@@ -124,7 +127,7 @@ static void add_store(struct recording *recording, const struct watched_thread *
     store->count++;
 }
 
-void collect_sample(struct recording *recording, const struct sample *sample)
+static void collect(struct recording *recording, const struct sample *sample, bool faults)
 {
     struct watched_thread *thread = thread_of_sample(recording, sample);
     if (!thread || (thread->slot->timed && !sample->from_timer) ||
@@ -136,11 +139,16 @@ void collect_sample(struct recording *recording, const struct sample *sample)
     struct stack_total key = {.lane = thread->lane,
                               .after = known ? phase.site : ANY_SITE,
                               .activity = known ? phase.activity : RUNNING};
-    key.depth = unwind(recording, thread, sample, key.frames);
+    struct frame_registers registers[MAX_FRAMES];
+    key.depth = unwind(recording, thread, sample, key.frames, registers);
 
     struct code leaf = key.frames[0];
-    if (leaf.image && !sample->in_kernel && key.activity == RUNNING) {
-        const struct decoded *decoded = decode_around(recording->arena, leaf);
+    const struct decoded *decoded =
+        leaf.image && key.activity == RUNNING ? decode_around(recording->arena, leaf) : NULL;
+    key.kernel = !faults && decoded && decoded->follows_system_call ? KERNEL_CALL
+                 : faults || (decoded && sample->in_kernel)         ? KERNEL_FAULT
+                                                                    : KERNEL_NONE;
+    if (decoded && !key.kernel) {
         if (decoded->spins) {
             key.activity = WAIT_SPIN;
             thread->spun_ns += known ? sample->ns : 0; /* or it may be inside a counted wait */
@@ -148,10 +156,22 @@ void collect_sample(struct recording *recording, const struct sample *sample)
             add_store(recording, thread, sample, decoded, leaf.image);
         }
     }
+    if (key.activity == RUNNING)
+        loops_sample(recording, thread, sample, registers, &key);
     struct stack_total *total = total_for(recording, &key);
     add_company(recording, thread, sample, total);
     total->count++;
     total->ns += (double)sample->ns;
+}
+
+void collect_sample(struct recording *recording, const struct sample *sample)
+{
+    collect(recording, sample, false);
+}
+
+void collect_faults(struct recording *recording, const struct sample *sample)
+{
+    collect(recording, sample, true);
 }
 
 void collect_timer_samples(struct recording *recording)

@@ -3,16 +3,8 @@
    registers of its address do not change in between. */
 #include "tool/run/decode.h"
 
-#include <Zydis/Zydis.h>
-
 /* Decoding that starts at any byte falls into step well within the lead. */
 enum { LEAD_BYTES = 192, REACH = 8, STORE_REACH = 4 };
-
-struct instruction {
-    uint64_t address;
-    ZydisDecodedInstruction code;
-    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
-};
 
 /* The sampled instruction is at REACH, and those from `first` to `last` are known. */
 struct window {
@@ -20,75 +12,25 @@ struct window {
     int first, last;
 };
 
-static bool decode_one(const struct image *image, uint64_t address, struct instruction *to)
-{
-    ZydisDecoder decoder;
-    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-    size_t size;
-    const unsigned char *bytes = elf_bytes_at(image->elf, address, &size);
-    to->address = address;
-    return bytes &&
-           ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, bytes, size, &to->code, to->operands));
-}
-
 static void read_window(struct code code, struct window *window)
 {
     uint64_t starts[REACH], address = code.address - MIN(code.address, LEAD_BYTES);
     int count = 0;
     for (struct instruction scratch; address < code.address;) {
-        bool valid = decode_one(code.image, address, &scratch);
+        bool valid = instruction_decode(code.image, address, &scratch);
         starts[count % REACH] = address;
         count = valid ? count + 1 : 0;
         address += valid ? scratch.code.length : 1;
     }
     window->first = REACH;
     while (address == code.address && window->first > 0 && count > 0)
-        decode_one(code.image, starts[--count % REACH], &window->at[--window->first]);
+        instruction_decode(code.image, starts[--count % REACH], &window->at[--window->first]);
 
     address = code.address;
     window->last = REACH - 1;
     while (window->last < 2 * REACH &&
-           decode_one(code.image, address, &window->at[window->last + 1]))
+           instruction_decode(code.image, address, &window->at[window->last + 1]))
         address += window->at[++window->last].code.length;
-}
-
-static int dwarf_number(ZydisRegister name)
-{
-    static const int numbers[] = {0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15};
-    name = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, name);
-    bool general = name >= ZYDIS_REGISTER_RAX && name <= ZYDIS_REGISTER_R15;
-    return general ? numbers[name - ZYDIS_REGISTER_RAX] : NO_REGISTER;
-}
-
-static unsigned bit_of(ZydisRegister name)
-{
-    int number = dwarf_number(name);
-    return number == NO_REGISTER ? 0 : 1U << number;
-}
-
-static unsigned registers_written(const struct instruction *instruction)
-{
-    unsigned written = 0;
-    for (int i = 0; i < instruction->code.operand_count; i++) {
-        const ZydisDecodedOperand *operand = &instruction->operands[i];
-        if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER &&
-            operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)
-            written |= bit_of(operand->reg.value);
-    }
-    return written;
-}
-
-static const ZydisDecodedOperand *memory_operand(const struct instruction *instruction,
-                                                 unsigned actions)
-{
-    for (int i = 0; i < instruction->code.operand_count_visible; i++) {
-        const ZydisDecodedOperand *operand = &instruction->operands[i];
-        if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY &&
-            operand->mem.type == ZYDIS_MEMOP_TYPE_MEM && operand->actions & actions &&
-            instruction->code.mnemonic != ZYDIS_MNEMONIC_NOP)
-            return operand;
-    }
-    return NULL;
 }
 
 static bool leaves_for_good(const struct instruction *instruction)
@@ -108,14 +50,14 @@ static bool take_store(const struct window *window, int position, struct decoded
     if (!target || target->mem.base == ZYDIS_REGISTER_RSP ||
         target->mem.segment == ZYDIS_REGISTER_FS)
         return false;
-    unsigned needed = bit_of(target->mem.base) | bit_of(target->mem.index);
+    unsigned needed = register_bit(target->mem.base) | register_bit(target->mem.index);
     for (int i = MIN(position, REACH); i < MAX(position, REACH); i++)
         if (registers_written(&window->at[i]) & needed || leaves_for_good(&window->at[i]))
             return false;
     *decoded = (struct decoded){.stores = true,
                                 .store_at = store->address,
-                                .base = dwarf_number(target->mem.base),
-                                .index = dwarf_number(target->mem.index),
+                                .base = register_number(target->mem.base),
+                                .index = register_number(target->mem.index),
                                 .scale = target->mem.scale,
                                 .size = target->size / 8,
                                 .offset = target->mem.disp.value};
@@ -149,7 +91,7 @@ static bool only_polls(const struct instruction *first, const struct instruction
         }
         const ZydisDecodedOperand *source = memory_operand(at, ZYDIS_OPERAND_ACTION_MASK_READ);
         reads |= source != NULL;
-        addressing |= source ? bit_of(source->mem.base) | bit_of(source->mem.index) : 0;
+        addressing |= source ? register_bit(source->mem.base) | register_bit(source->mem.index) : 0;
         written |= registers_written(at);
         plain &= !memory_operand(at, ZYDIS_OPERAND_ACTION_MASK_WRITE);
     }
@@ -162,12 +104,7 @@ static bool in_polling_loop(const struct window *window)
         return true;
     for (int end = REACH; end <= window->last; end++) {
         const struct instruction *jump = &window->at[end];
-        ZyanU64 target;
-        if (jump->code.meta.branch_type == ZYDIS_BRANCH_TYPE_NONE ||
-            jump->operands[0].type != ZYDIS_OPERAND_TYPE_IMMEDIATE ||
-            !ZYAN_SUCCESS(
-                ZydisCalcAbsoluteAddress(&jump->code, jump->operands, jump->address, &target)))
-            continue;
+        uint64_t target = jump_target(jump);
         for (int start = window->first; start <= REACH; start++)
             if (window->at[start].address == target)
                 return only_polls(&window->at[start], jump);
@@ -190,5 +127,7 @@ const struct decoded *decode_around(struct arena *arena, struct code code)
         if (take_store(&window, REACH - 1 - distance, decoded) ||
             take_store(&window, REACH + distance, decoded))
             break;
+    for (int i = MAX(window.first, REACH - 2); i <= REACH; i++)
+        decoded->follows_system_call |= window.at[i].code.mnemonic == ZYDIS_MNEMONIC_SYSCALL;
     return decoded;
 }

@@ -3,12 +3,12 @@
 #ifndef PARADVISE_DECODE_H
 #define PARADVISE_DECODE_H
 
+#include "tool/run/code/instruction.h"
 #include "tool/run/recording.h"
-
-enum { NO_REGISTER = -1, SAMPLED_IP = 16 };
 
 struct decoded {
     bool spins, stores;
+    bool follows_system_call;
     uint64_t store_at; /* the storing instruction */
     int base, index;   /* DWARF's numbers */
     int scale, size;

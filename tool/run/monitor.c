@@ -4,6 +4,7 @@
 #include "runtime/abi/kernel.h"
 #include "tool/run/perf.h"
 #include "tool/run/recording.h"
+#include "tool/run/timing.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -376,6 +377,8 @@ void recording_poll(struct recording *recording)
     if (recording->perf)
         perf_drain(recording->perf, recording);
     collect_timer_samples(recording);
+    if (recording->timing)
+        timing_poll(recording->timing, recording);
 
     for (int i = 0; i < recording->threads.count; i++) {
         struct watched_thread *thread = recording->threads.items[i];

@@ -5,7 +5,9 @@
 
 #include "runtime/abi/role.h"
 #include "runtime/abi/shared.h"
+#include "tool/common/machine_json.h"
 #include "tool/run/folder.h"
+#include "tool/run/loop_json.h"
 #include "tool/run/symbols.h"
 
 #include <glib.h>
@@ -30,6 +32,7 @@ struct part {
     LIST(struct run_process *) processes;
     LIST(struct run_site *) sites;
     LIST(struct run_thread *) threads;
+    code_loop_list loops;
 };
 
 static bool require(struct part *part, bool holds, const char *what)
@@ -294,6 +297,32 @@ static void read_path(struct part *part, struct run_process *process, json_t *st
     }
 }
 
+static void read_loop(struct part *part, json_t *object)
+{
+    struct code_loop *loop = arena_new(part->arena, struct code_loop);
+    run_stack stack = read_stack(part, json_object_get(object, "stack"));
+    const char *wrong = code_loop_from_json(part->arena, object, loop);
+    if (!require(part, stack.count > 0, "stack") || !require(part, !wrong, wrong))
+        return;
+    loop->frames = stack.items;
+    loop->frame_count = stack.count;
+    loop->launcher = part->run->launchers - 1;
+    loop->parent = ITEM(part, part->loops, json_object_get(object, "parent"), NOBODY, "parent");
+    list_push(part->loading->scratch, part->loops, loop);
+    list_push(part->arena, part->run->code_loops, loop);
+}
+
+/* A caller may be listed later. */
+static void link_callers(struct part *part)
+{
+    json_t *loops = json_object_get(part->root, "loops");
+    for (int i = 0; i < part->loops.count; i++) {
+        json_t *caller = json_object_get(json_array_get(loops, i), "caller");
+        if (caller)
+            part->loops.items[i]->caller = ITEM(part, part->loops, caller, NOBODY, "caller");
+    }
+}
+
 static void read_sample(struct part *part, json_t *row)
 {
     double us[3];
@@ -309,8 +338,39 @@ static void read_sample(struct part *part, json_t *row)
         .serial_s = fmin(us[1], us[0]) / 1e6,
         .parallelism = us[0] > 0 ? fmax(1, us[2] / us[0]) : 1,
         .stack = read_stack(part, json_array_get(row, 7))};
+    if (json_array_size(row) > 8) {
+        sample.kernel = number(part, json_array_get(row, 8), KERNEL_NONE, KERNEL_FAULT, "samples");
+        sample.loop = ITEM(part, part->loops, json_array_get(row, 9), NOBODY, "samples");
+        sample.in_callee = json_is_true(json_array_get(row, 10));
+    }
     if (require(part, sample.stack.count > 0, "samples") && sample.seconds > 0)
         list_push(part->arena, part->run->samples, sample);
+}
+
+/* Without samples in the kernel, its time is dealt out to the lines that were seen to cause page
+   faults, and to those that were just coming back from a system call. */
+static void deal_out_kernel(struct part *part, int first_sample)
+{
+    const double most_scaling[] = {[KERNEL_CALL] = 100, [KERNEL_FAULT] = 8};
+    struct run_sample *samples = part->run->samples.items;
+    double seconds[KERNEL_FAULT + 1] = {0}, scales[] = {1, 1, 1}, run_s = 0;
+    for (int i = first_sample; i < part->run->samples.count; i++)
+        seconds[samples[i].kernel] += samples[i].state == STATE_RUNNING ? samples[i].seconds : 0;
+    list_each (thread, part->threads)
+        run_s += (*thread)->seconds[STATE_RUNNING];
+    double unseen_s = fmin(seconds_at(part, part->root, "system_ns"),
+                           run_s - seconds[KERNEL_NONE] - seconds[KERNEL_CALL]);
+    bool calls_a_lot = seconds[KERNEL_CALL] > unseen_s / most_scaling[KERNEL_CALL];
+    if (seconds[KERNEL_FAULT] > 0)
+        scales[KERNEL_FAULT] = CLAMP(unseen_s / seconds[KERNEL_FAULT], 0.1,
+                                     calls_a_lot ? 2 : most_scaling[KERNEL_FAULT]);
+    unseen_s -= scales[KERNEL_FAULT] * seconds[KERNEL_FAULT];
+    if (seconds[KERNEL_CALL] > 0)
+        scales[KERNEL_CALL] += CLAMP(unseen_s / seconds[KERNEL_CALL], 0, most_scaling[KERNEL_CALL]);
+    for (int i = first_sample; i < part->run->samples.count; i++) {
+        samples[i].seconds *= scales[samples[i].kernel];
+        samples[i].serial_s *= scales[samples[i].kernel];
+    }
 }
 
 static void read_line(struct part *part, json_t *object)
@@ -439,6 +499,10 @@ static void read_header(struct part *part)
         run->hosts++;
     }
     part->host = *host;
+    json_t *machine = json_object_get(root, "machine");
+    const char *wrong =
+        machine && run->machine.cpus == 0 ? machine_from_json(machine, &run->machine) : NULL;
+    require(part, !wrong, wrong);
     note_losses(part);
 }
 
@@ -469,7 +533,15 @@ const char *part_read(struct loading *loading, const char *path)
     read_each(&part, "threads", read_thread);
     if (!part.fault)
         add_cpus_to_host(&part);
+    if (json_object_get(part.root, "loops")) {
+        loading->run->has_code_loops = true;
+        read_each(&part, "loops", read_loop);
+        link_callers(&part);
+    }
+    int first_sample = loading->run->samples.count;
     read_each(&part, "samples", read_sample);
+    if (flag_at(part.root, "kernel_unseen") && !part.fault)
+        deal_out_kernel(&part, first_sample);
     read_each(&part, "lines", read_line);
     link_leads(&part);
     json_t *processes = json_object_get(part.root, "processes");

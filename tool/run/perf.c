@@ -6,11 +6,13 @@
 #include <errno.h>
 #include <linux/perf_event.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 enum { PAGE = 4096, MOST_PAGES = 128, FEWEST_PAGES = 16 };
+enum { FAULTS_PER_SAMPLE = 1021, NOMINAL_FAULT_NS = 1000, SHIFT_NS = 15000000 };
 
 /* The kernel gives registers in the order of its own numbers. */
 static const struct {
@@ -23,7 +25,10 @@ static const struct {
                           {PERF_REG_X86_R14, 14}, {PERF_REG_X86_R15, 15}};
 
 struct ring {
-    int file;
+    int file, faults; /* the second is -1 unless page faults are sampled apart */
+    uint64_t faults_id;
+    bool has_root;    /* it got a sample of the first thread since it was last drained */
+    uint64_t owed_ns; /* to the next such sample */
     struct perf_event_mmap_page *control;
     size_t size; /* of the data, which follows the control page */
 };
@@ -31,6 +36,8 @@ struct ring {
 struct perf {
     LIST(struct ring) rings;
     int anchor;
+    bool sees_kernel;
+    uint64_t shifted_at;
 };
 
 static bool map_ring(struct ring *ring)
@@ -54,6 +61,16 @@ static int open_event(struct perf_event_attr *event, pid_t pid, int cpu)
     return open_event(event, pid, cpu);
 }
 
+/* An ordinary user gets no sample in the kernel, but may sample where page faults happen. */
+static void sample_faults(struct ring *ring, struct perf_event_attr event, pid_t pid, int cpu)
+{
+    event.config = PERF_COUNT_SW_PAGE_FAULTS;
+    event.sample_period = FAULTS_PER_SAMPLE;
+    ring->faults = event.exclude_kernel ? open_event(&event, pid, cpu) : -1;
+    if (ring->faults >= 0 && ioctl(ring->faults, PERF_EVENT_IOC_SET_OUTPUT, ring->file) == 0)
+        ioctl(ring->faults, PERF_EVENT_IOC_ID, &ring->faults_id);
+}
+
 struct perf *perf_open(struct arena *arena, pid_t pid)
 {
     struct perf_event_attr event = {.size = sizeof event,
@@ -61,7 +78,8 @@ struct perf *perf_open(struct arena *arena, pid_t pid)
                                     .config = PERF_COUNT_SW_TASK_CLOCK,
                                     .sample_period = SAMPLE_PERIOD_NS,
                                     .sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME |
-                                                   PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
+                                                   PERF_SAMPLE_ID | PERF_SAMPLE_REGS_USER |
+                                                   PERF_SAMPLE_STACK_USER,
                                     .sample_stack_user = STACK_BYTES,
                                     .disabled = true,
                                     .enable_on_exec = true,
@@ -90,8 +108,10 @@ struct perf *perf_open(struct arena *arena, pid_t pid)
             perf_close(perf);
             return NULL;
         }
+        sample_faults(&ring, event, pid, cpu);
         list_push(arena, perf->rings, ring);
     }
+    perf->sees_kernel = !event.exclude_kernel;
     if (perf->rings.count)
         return perf;
     perf_close(perf);
@@ -104,7 +124,13 @@ void perf_close(struct perf *perf)
     list_each (ring, perf->rings) {
         munmap(ring->control, ring->size + PAGE);
         close(ring->file);
+        close(ring->faults);
     }
+}
+
+bool perf_sees_kernel(const struct perf *perf)
+{
+    return perf->sees_kernel;
 }
 
 static void ring_read(const struct ring *ring, uint64_t at, void *to, size_t size)
@@ -115,12 +141,12 @@ static void ring_read(const struct ring *ring, uint64_t at, void *to, size_t siz
     memcpy((char *)to + first, data, size - first);
 }
 
-static void read_sample(const struct ring *ring, uint64_t at, struct recording *recording)
+static void read_sample(struct ring *ring, uint64_t at, struct recording *recording)
 {
     struct {
         struct perf_event_header header;
         uint32_t pid, tid;
-        uint64_t time, abi, registers[REGISTERS], stack_room;
+        uint64_t time, id, abi, registers[REGISTERS], stack_room;
     } record;
     ring_read(ring, at, &record, sizeof record);
     if (record.abi != PERF_SAMPLE_REGS_ABI_64 || record.stack_room > STACK_BYTES)
@@ -129,7 +155,13 @@ static void read_sample(const struct ring *ring, uint64_t at, struct recording *
     sample.pid = (int32_t)record.pid;
     sample.tid = (int32_t)record.tid;
     sample.moment = record.time;
-    sample.ns = SAMPLE_PERIOD_NS;
+    bool faults = ring->faults >= 0 && record.id == ring->faults_id;
+    sample.ns = faults ? FAULTS_PER_SAMPLE * NOMINAL_FAULT_NS : SAMPLE_PERIOD_NS;
+    if (!faults && sample.tid == recording->root) {
+        sample.ns += ring->owed_ns;
+        ring->owed_ns = 0;
+        ring->has_root = true;
+    }
     sample.in_kernel =
         (record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL;
     for (int i = 0; i < REGISTERS; i++)
@@ -139,11 +171,25 @@ static void read_sample(const struct ring *ring, uint64_t at, struct recording *
         ring_read(ring, at + sizeof record + record.stack_room, &filled, sizeof filled);
     sample.stack_size = MIN(filled, record.stack_room);
     ring_read(ring, at + sizeof record, sample.stack, sample.stack_size);
-    collect_sample(recording, &sample);
+    (faults ? collect_faults : collect_sample)(recording, &sample);
+}
+
+/* A program whose steps are in time with the samples would be caught at the same few places again
+   and again. Setting the period starts it afresh, for the first thread only, and on average drops
+   half of one. */
+static void shift_phase(struct ring *ring)
+{
+    uint64_t period = SAMPLE_PERIOD_NS;
+    if (ring->has_root && ioctl(ring->file, PERF_EVENT_IOC_PERIOD, &period) == 0)
+        ring->owed_ns = SAMPLE_PERIOD_NS / 2;
+    ring->has_root = false;
 }
 
 void perf_drain(struct perf *perf, struct recording *recording)
 {
+    bool shifts = recording->now - perf->shifted_at > SHIFT_NS + g_random_int() % SHIFT_NS &&
+                  recording->now - recording->started > SHIFT_NS;
+    perf->shifted_at = shifts ? recording->now : perf->shifted_at;
     list_each (ring, perf->rings) {
         uint64_t head = __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
         for (uint64_t at = ring->control->data_tail; at < head;) {
@@ -159,5 +205,7 @@ void perf_drain(struct perf *perf, struct recording *recording)
             at += record.header.size;
         }
         __atomic_store_n(&ring->control->data_tail, head, __ATOMIC_RELEASE);
+        if (shifts)
+            shift_phase(ring);
     }
 }

@@ -10,6 +10,9 @@ struct perf *perf_open(struct arena *arena, pid_t pid);
 /* Hands each new sample to collect_sample(). */
 void perf_drain(struct perf *perf, struct recording *recording);
 
+/* If not, the samples of page faults have only a nominal length. */
+bool perf_sees_kernel(const struct perf *perf);
+
 void perf_close(struct perf *perf);
 
 #endif

@@ -1,6 +1,6 @@
 /* The files that a profile refers to: the programs that ran, and the tables that they left. */
 #include "tool/common/binary.h"
-#include "tool/run/image.h"
+#include "tool/run/code/image.h"
 #include "tool/run/part.h"
 #include "tool/run/symbols.h"
 

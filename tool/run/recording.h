@@ -6,12 +6,13 @@
 
 #include "runtime/abi/shared.h"
 #include "tool/run/allowance.h"
-#include "tool/run/image.h"
+#include "tool/run/code/image.h"
 
 #include <glib.h>
 #include <sys/types.h>
 
 enum { SLICES = 128, MAX_FRAMES = 32, LINE_STORES = 16, WATCHED_LINES = 4096, CACHE_LINE = 64 };
+enum { FOLLOWED_LOOPS = 12 };
 
 /* An address that means the same in every run. */
 struct code {
@@ -71,6 +72,11 @@ struct watched_thread {
     /* Since the last poll: the share of the time that it worked, and of that outside known waits.
      */
     double working, working_unless_waiting;
+    /* Where its last sample found it in counted loops. */
+    struct progress {
+        const struct watched_loop *loop;
+        int64_t left;
+    } progress[FOLLOWED_LOOPS];
 };
 
 /* The samples of one lane with one stack. */
@@ -78,9 +84,12 @@ struct stack_total {
     struct lane *lane;
     uint16_t after; /* a site, or ANY_SITE if unknown */
     uint16_t activity;
-    int depth;
+    uint16_t kernel; /* enum kernel_work */
+    uint16_t depth;
     struct code frames[MAX_FRAMES];
     /* The fields above are its key, as far as the frames go. */
+    const struct watched_loop *loop; /* the innermost one, or null */
+    bool in_callee;
     int count;
     double ns, serial_ns, parallel_ns;
 };
@@ -103,7 +112,9 @@ struct recording {
     struct arena *arena;
     struct shared *shared;
     struct allowance allowance;
-    struct perf *perf; /* null with the timer */
+    struct perf *perf;             /* null with the timer */
+    struct timing *timing;         /* null with the timer */
+    const struct machine *machine; /* null until it is known */
     const char *command;
     pid_t root;
     int rank;
@@ -114,7 +125,7 @@ struct recording {
     bool finished, exited; /* it is over; and not by a signal */
     double system_s;
 
-    struct map images, process_of_pid, stray_samples, stack_of_key;
+    struct map images, process_of_pid, stray_samples, stack_of_key, calls;
     LIST(struct image *) all_images;
     LIST(struct watched_process *) processes;
     struct watched_process *process_at[MAX_PROCESSES];
@@ -130,6 +141,7 @@ struct recording {
     uint64_t slice_ns;
 
     LIST(struct stack_total *) stacks;
+    LIST(struct watched_loop *) loops; /* outer before inner */
     struct watched_line lines[WATCHED_LINES];
 };
 
@@ -156,11 +168,19 @@ struct code process_locate(struct recording *recording, struct watched_process *
 /* collect.c */
 
 void collect_sample(struct recording *recording, const struct sample *sample);
+/* The same for one that was taken at a page fault, and stands for many. */
+void collect_faults(struct recording *recording, const struct sample *sample);
 void collect_timer_samples(struct recording *recording);
+
+/* Those that a call need not keep are as the innermost frame has them. */
+struct frame_registers {
+    bool known;
+    uint64_t values[REGISTERS];
+};
 
 /* unwind.c: fills `frames`, innermost first, and returns their number. Each but the first is one
    byte before its return address, and so inside the call. */
 int unwind(struct recording *recording, struct watched_thread *thread, const struct sample *sample,
-           struct code frames[MAX_FRAMES]);
+           struct code frames[MAX_FRAMES], struct frame_registers registers[MAX_FRAMES]);
 
 #endif

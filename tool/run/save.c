@@ -3,6 +3,9 @@
 
 #include "model/run.h"
 #include "tool/common/json_text.h"
+#include "tool/common/machine_json.h"
+#include "tool/run/loop_json.h"
+#include "tool/run/perf.h"
 #include "tool/run/profile.h"
 
 #include <errno.h>
@@ -232,12 +235,29 @@ static json_t *json_of_lane(struct saving *saving, const struct lane *lane)
 
 static json_t *json_of_total(struct saving *saving, const struct stack_total *total)
 {
-    return json_pack("[iisiIIIo]", total->lane->number, site_number(saving, total->after),
+    return json_pack("[iisiIIIoiib]", total->lane->number, site_number(saving, total->after),
                      thread_state_name(total->activity), total->count,
                      (json_int_t)fmin(total->ns / 1e3, 1e15),
                      (json_int_t)fmin(total->serial_ns / 1e3, 1e15),
                      (json_int_t)fmin(total->parallel_ns / 1e3, 1e15),
-                     json_of_stack(saving, total->frames, total->depth));
+                     json_of_stack(saving, total->frames, total->depth), total->kernel,
+                     total->loop ? total->loop->number : NOBODY, total->in_callee);
+}
+
+static json_t *json_of_loops(struct saving *saving)
+{
+    json_t *array = json_array();
+    list_each (slot, saving->recording->loops) {
+        const struct watched_loop *loop = *slot;
+        const struct code test = {loop->flow->image, loop->induction.test->last};
+        json_t *object = json_pack("{so si}", "stack", json_of_stack(saving, &test, 1), "parent",
+                                   loop->parent ? loop->parent->number : NOBODY);
+        if (watched_caller(loop))
+            json_object_set_new(object, "caller", json_integer(watched_caller(loop)->number));
+        json_object_update_new(object, json_of_watched_loop(loop));
+        json_array_append_new(array, object);
+    }
+    return array;
 }
 
 /* The samples of all but the line's busiest lane: 0 if nobody shares it. */
@@ -381,6 +401,11 @@ int recording_save(struct recording *recording, const struct folder *folder)
     list_each (image, recording->all_images)
         (*image)->number = -1;
     json_t *part = json_of_part(&saving);
+    json_object_set_new(part, "loops", json_of_loops(&saving));
+    json_object_set_new(part, "kernel_unseen",
+                        json_boolean(recording->perf && !perf_sees_kernel(recording->perf)));
+    if (recording->machine)
+        json_object_set_new(part, "machine", json_of_machine(recording->machine));
     char *text = json_dumps(part, JSON_COMPACT | JSON_REAL_PRECISION(6));
     int error = text ? folder_write(folder, PART_SUFFIX, text, strlen(text)) : ENOMEM;
     free(text);

@@ -6,7 +6,7 @@
 #include "analysis/profile/analysis.h"
 #include "base/map.h"
 #include "model/report.h"
-#include "tool/run/image.h"
+#include "tool/run/code/image.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>

@@ -6,7 +6,18 @@
 #include <string.h>
 #include <sys/uio.h>
 
-enum { RBX = 3, RBP = 6, RSP = 7, RIP = 16, CFA = REGISTERS, MAX_STEPS = 256 };
+enum {
+    RBX = 3,
+    RBP = 6,
+    RSP = 7,
+    R12 = 12,
+    R13,
+    R14,
+    R15,
+    RIP = 16,
+    CFA = REGISTERS,
+    MAX_STEPS = 256
+};
 enum { LIVE_STACK_BYTES = 1 << 18, FRESH_NS = 5000000, MOST_FAILED_SEARCHES = 4 };
 
 /* A register or the frame's address, plus an offset; perhaps what is stored there. */
@@ -16,8 +27,8 @@ struct formula {
     int64_t offset;
 };
 
-/* The registers from which compilers compute a frame's address, and the return address. */
-static const int restored[] = {RBX, RBP, RIP};
+/* The registers that a call must keep, and the return address. */
+static const int restored[] = {RBX, RBP, R12, R13, R14, R15, RIP};
 
 struct unwind_rule {
     struct formula cfa, registers[COUNT_OF(restored)];
@@ -134,7 +145,17 @@ struct walk {
     struct stack_copy stack;
     struct code *frames;
     int depth;
+    struct frame_registers *registers; /* of those frames; null if they are not wanted */
 };
+
+static void add_frame(struct walk *walk, struct code code, const uint64_t *registers)
+{
+    if (walk->registers) {
+        walk->registers[walk->depth].known = true;
+        memcpy(walk->registers[walk->depth].values, registers, sizeof walk->registers->values);
+    }
+    walk->frames[walk->depth++] = code;
+}
 
 /* Adds the callers of `code`. Returns whether it came to the program's own code and then to the
    thread's first frame. */
@@ -150,7 +171,7 @@ static bool walk_from(struct walk *walk, struct code code, uint64_t *registers)
         if (!code.image || !follows_call(code))
             break;
         if (!among(walk->frames, walk->depth, code)) /* recursion would make endless new stacks */
-            walk->frames[walk->depth++] = code;
+            add_frame(walk, code, registers);
     }
     return false;
 }
@@ -190,14 +211,15 @@ static bool search_live_stack(struct walk *walk, const struct sample *sample)
 }
 
 int unwind(struct recording *recording, struct watched_thread *thread, const struct sample *sample,
-           struct code frames[MAX_FRAMES])
+           struct code frames[MAX_FRAMES], struct frame_registers of_frames[MAX_FRAMES])
 {
     struct stack_copy stack = {sample->registers[RSP], MIN(sample->stack_size, STACK_BYTES),
                                sample->stack};
-    struct walk walk = {recording, thread->process, sample->moment, stack, frames, 1};
+    struct walk walk = {recording, thread->process, sample->moment, stack, frames, 0, of_frames};
     uint64_t registers[REGISTERS + 1] = {0};
     memcpy(registers, sample->registers, sizeof sample->registers);
-    frames[0] = process_locate(recording, thread->process, registers[RIP], sample->moment);
+    add_frame(&walk, process_locate(recording, thread->process, registers[RIP], sample->moment),
+              registers);
     walk_from(&walk, frames[0], registers);
 
     struct image *leaf = frames[0].image;
@@ -207,6 +229,9 @@ int unwind(struct recording *recording, struct watched_thread *thread, const str
     if (lost && sample->moment + FRESH_NS > recording->now &&
         thread->searched_at != recording->polls && thread->failed_searches < MOST_FAILED_SEARCHES) {
         thread->searched_at = recording->polls;
+        walk.registers = NULL;
+        for (int i = 1; i < MAX_FRAMES; i++)
+            of_frames[i].known = false;
         thread->failed_searches =
             search_live_stack(&walk, sample) ? 0 : thread->failed_searches + 1;
     }

@@ -58,7 +58,9 @@ function findingItem(finding) {
       finding.file && html("span", {class: "place quiet"}, `${finding.file}:${finding.line}`),
       finding.defect && badge("defect", "defect"),
       finding.status !== "static" && badge(finding.status, finding.status),
-      finding.gain >= 1.005 && badge("gain", `${finding.gain.toFixed(2)}× faster`),
+      finding.gain_at_most
+        ? badge("gain", `${finding.gain.toFixed(2)}× to ${finding.gain_at_most.toFixed(2)}× faster`)
+        : finding.gain >= 1.005 && badge("gain", `${finding.gain.toFixed(2)}× faster`),
       html("span", {class: "message"}, finding.message)));
   details.ontoggle = () => {
     if (details.children.length === 1)

@@ -14,6 +14,7 @@ struct image {
     Elf *elf;             /* null if it cannot be read */
     Dwarf_CFI *cfi;
     struct map unwind_rules, instructions;
+    struct code_functions *functions; /* for flow.h */
 };
 
 struct image *image_open(struct arena *arena, const char *path);

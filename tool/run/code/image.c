@@ -1,4 +1,4 @@
-#include "tool/run/image.h"
+#include "tool/run/code/image.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
