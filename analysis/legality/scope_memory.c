@@ -72,7 +72,8 @@ static bool add(const struct piece *piece, struct scoped scoped, const char *ite
     /* A section into which data leads has an obligation that says more. */
     if (scoped.scope != SCOPE_PRIVATE && !scoped.by_hand && !scoped.is_container &&
         !is_assumed_whole(piece) && name_is_plain(name) &&
-        !piece_exists(piece, strcmp(name, item) != 0)) {
+        !piece_exists(piece, strcmp(name, item) != 0 &&
+                                 !(scoped.is_array && piece->object->kind == OBJECT_VARIABLE))) {
         struct operand operand = operand_of_object(loop->nest, piece->object);
         operand.name = item;
         oblige(loop->nest, &loop->obligations, OBLIGATION_EXISTS, OPERANDS(operand));
