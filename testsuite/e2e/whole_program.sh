@@ -44,6 +44,15 @@ test_a_loop_that_waited_gets_its_advice() {
     assert_json r.json '[.findings[] | select(.rule == "par-loop")] == []'
 }
 
+test_fix_sees_the_callees_in_its_other_files() {
+    write_program
+    sed -i 's/double \*out/double *restrict out/' kernel.c
+    assert_status 0 "$PARADVISE" fix --rules=par-loop kernel.c -- -O2 -fopenmp
+    assert_lacks "$OUTPUT" "+    #pragma"
+    assert_status 0 "$PARADVISE" fix --rules=par-loop kernel.c ease.c -- -O2 -fopenmp
+    assert_has "$OUTPUT" "+    #pragma omp parallel for"
+}
+
 test_a_shared_library_takes_part() {
     write_program
     with_plugin ease.c -fPIC -shared -o libease.so

@@ -22,7 +22,7 @@ struct command {
     text_list files, flags;
     const char *home; /* the current folder, with links followed */
     const char *top;  /* the nearest folder that holds it and the files: the diff starts there */
-    state_notes others;
+    struct neighbours others;
     bool has_flags;
     int counts[VERDICT_LEFT + 1];
 };
@@ -226,7 +226,7 @@ static int fix_files(struct command *command)
     list_each (name, command->files) {
         struct job job = {
             .request = &command->request,
-            .recipe = {.arena = command->arena, .name = *name, .others = &command->others}};
+            .recipe = {.arena = command->arena, .name = *name, .others = &command->others.state}};
         const char *error = prepare(command, &job);
         if (error) {
             status = complain("%s: %s", *name, error);
@@ -248,6 +248,7 @@ static int fix_files(struct command *command)
     g_qsort_with_data(jobs.items, jobs.count, sizeof *jobs.items, compare_jobs,
                       command->request.profile);
     list_each (job, jobs) {
+        job->recipe.program = neighbours_of(command->arena, &command->others, job->recipe.path);
         error = fix(command, job);
         if (error)
             status = complain("%s is left untouched: %s", job->recipe.name, error);

@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <gelf.h>
 #include <glib.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -17,19 +18,22 @@
 /* What a loop itself does, or what every program does, tells nothing. */
 static const unsigned OWN_USES = USE_SETS_ERRNO | USE_READS_LOCALE | USE_READS_CTYPE;
 
-static void add_notes(struct arena *arena, state_notes *notes, const struct record *record)
+static void add_record(struct arena *arena, struct neighbours *found, struct record *record)
 {
     list_each (note, record->state)
-        state_notes_add(arena, notes, (unsigned)note->use, note->place);
+        state_notes_add(arena, &found->state, (unsigned)note->use, note->place);
+    list_push(arena, found->records, record);
 }
 
-bool neighbours_add_source(struct recipe *recipe, state_notes *notes)
+bool neighbours_add_source(struct recipe *recipe, struct neighbours *found)
 {
     const struct text *text;
     const char *error = file_load(recipe, &text);
-    const struct record *record = error ? NULL : recipe_compile(recipe, text, "-O0 -w", &error);
-    if (record)
-        add_notes(recipe->arena, notes, record);
+    struct record *record = error ? NULL : recipe_compile(recipe, text, "-O0 -w", &error);
+    if (record) {
+        record->source = recipe->path; /* and not the copy that was compiled */
+        add_record(recipe->arena, found, record);
+    }
     return record;
 }
 
@@ -83,27 +87,28 @@ static bool is_current(const struct database_entry *entry)
            S_ISREG(object.st_mode) && object.st_mtime >= source.st_mtime;
 }
 
-static void add_entry(struct arena *arena, const struct database_entry *entry, state_notes *notes)
+static void add_entry(struct arena *arena, const struct database_entry *entry,
+                      struct neighbours *found)
 {
     record_list records = {0};
     unsigned uses = 0;
     bool current = is_current(entry);
     if (current && !binary_read_records(arena, entry->object, &records, NULL) && records.count &&
         records.items[0]->notes_state) {
-        add_notes(arena, notes, records.items[0]);
+        add_record(arena, found, records.items[0]);
         return;
     }
     bool has_symbols = entry->object && read_symbols(entry->object, &uses);
-    if (current && has_symbols && !(uses & ~state_notes_uses(notes)) &&
+    if (current && has_symbols && !(uses & ~state_notes_uses(&found->state)) &&
         !may_hide_a_use(entry->path))
         return;
     struct recipe recipe = {.arena = arena, .name = entry->path, .path = entry->path};
-    if (recipe_from_entry(&recipe, entry) || !neighbours_add_source(&recipe, notes))
-        state_notes_add(arena, notes, uses, (struct place){0});
+    if (recipe_from_entry(&recipe, entry) || !neighbours_add_source(&recipe, found))
+        state_notes_add(arena, &found->state, uses, (struct place){0});
 }
 
 void neighbours_add_database(struct arena *arena, const char *database, const text_list *skipped,
-                             state_notes *notes)
+                             struct neighbours *found)
 {
     database_entries entries = {0};
     if (database_read(arena, database, &entries))
@@ -111,6 +116,18 @@ void neighbours_add_database(struct arena *arena, const char *database, const te
     for (int i = 0; i <= entries.count; i++) {
         progress("reading the other files", i, entries.count);
         if (i < entries.count && !text_list_has(skipped, entries.items[i].path))
-            add_entry(arena, &entries.items[i], notes);
+            add_entry(arena, &entries.items[i], found);
     }
+}
+
+record_list neighbours_of(struct arena *arena, const struct neighbours *found, const char *path)
+{
+    record_list others = {0};
+    list_each (record, found->records) {
+        g_autofree char *given = g_canonicalize_filename((*record)->source, (*record)->directory);
+        g_autofree char *real = realpath(given, NULL);
+        if (real && strcmp(real, path) != 0)
+            list_push(arena, others, *record);
+    }
+    return others;
 }

@@ -1,15 +1,23 @@
-/* What the program's other files do with the state of a thread or process: a fork in one file makes
-   a parallel loop in another unsafe. */
+/* What the program's other files tell: what its functions there do, and what they do with the state
+   of a thread or process. A fork in one file makes a parallel loop in another unsafe. */
 #ifndef PARADVISE_FIX_NEIGHBOURS_H
 #define PARADVISE_FIX_NEIGHBOURS_H
 
 #include "tool/fix/project/recipe.h"
 
-/* Adds the notes of that file, which is compiled for them. False if it does not compile. */
-bool neighbours_add_source(struct recipe *recipe, state_notes *notes);
+struct neighbours {
+    state_notes state;
+    record_list records;
+};
 
-/* Adds those of every file in compile_commands.json but the ones at those paths. */
+/* Adds that file, which is compiled for it. False if it does not compile. */
+bool neighbours_add_source(struct recipe *recipe, struct neighbours *found);
+
+/* Adds every file in compile_commands.json but the ones at those paths. */
 void neighbours_add_database(struct arena *arena, const char *database, const text_list *skipped,
-                             state_notes *notes);
+                             struct neighbours *found);
+
+/* The records but that of the file at that real path. */
+record_list neighbours_of(struct arena *arena, const struct neighbours *found, const char *path);
 
 #endif
