@@ -70,7 +70,7 @@ assuming*locale*|uselocale(newlocale(LC_ALL_MASK, "C", 0))|y[i] = atof(text[i])|
 yes|uselocale(newlocale(LC_ALL_MASK, "C", 0))|y[i] = exp(x[i])|
 yes||y[i] = atof(text[i])|setlocale(LC_ALL, "")
 assuming*locale*||y[i] = exp(!isalpha(k[i]))|setlocale(LC_ALL, "")
-assuming*thread-local*||where[i] = &own; y[i] = exp(x[i])|
+unknown*||where[i] = &own; y[i] = exp(x[i])|
 END
 }
 
