@@ -321,7 +321,8 @@ static void test_exactly(struct analysis *analysis, struct access *source, struc
         add_assumed(analysis, source, sink,
                     (struct assumption){.kind = ASSUME_STRIDE, .condition = condition});
         return;
-    } else if (rows_keep_apart(&ranging, source, sink)) {
+    } else if (accesses_share_strides(nest, source, sink) &&
+               rows_keep_apart(&ranging, source, sink)) {
         add_relied_on(analysis, source, sink, &ranging);
         return;
     } else {

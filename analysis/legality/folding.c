@@ -147,6 +147,30 @@ static bool is_power(const struct value *call)
     return call->operand_count == 2 && strstr(call->function->name, "pow");
 }
 
+static bool has_fixed_trips(struct unit *unit, struct loop *loop)
+{
+    const struct bound *bound = nest_bound(nest_of(unit, loop), loop);
+    return bound && poly_is_constant(bound->trips, NULL);
+}
+
+/* gfortran has libmvec's vector forms at hand without any flag. At -O2 GCC uses them only in a loop
+   whose length it knows, and never beside a call that has none. */
+static bool may_take_vector_form(struct unit_check *check, const struct value *call)
+{
+    struct loop *loop = call->block->loop;
+    const struct flags *flags = &loop->function->flags;
+    if (!call->function->has_simd_clone || !flags->vectorize || !loop->parent)
+        return false;
+    for_each_value (other, loop->blocks)
+        if (is_mathematical(other) && is_inexact(other) && !other->function->has_simd_clone)
+            return false;
+    if (flags->cost_model != COST_VERY_CHEAP || has_fixed_trips(check->unit, loop))
+        return true;
+    const struct bound *bound = nest_bound(nest_of(check->unit, loop), loop);
+    return bound && (ask(check, loop, bound->test->operands[0]) == KNOWN_BEFORE ||
+                     ask(check, loop, bound->test->operands[1]) == KNOWN_BEFORE);
+}
+
 struct folding folding_lost(struct unit_check *check, const struct loop *loop)
 {
     struct folding lost = {0};
@@ -154,6 +178,11 @@ struct folding folding_lost(struct unit_check *check, const struct loop *loop)
         if (value->op == OP_MUL && type_is_floating(value->type) && !lost.factor)
             lost.factor = ask(check, loop, value->operands[0]) == KNOWN_BEFORE ||
                           ask(check, loop, value->operands[1]) == KNOWN_BEFORE;
+        bool is_relaxed = loop->function->flags.associative_math && type_is_floating(value->type) &&
+                          value->op >= OP_ADD && value->op <= OP_DIV;
+        if (!lost.vectorized &&
+            (is_relaxed || (is_mathematical(value) && may_take_vector_form(check, value))))
+            lost.vectorized = value;
         if (!lost.call && is_mathematical(value) && is_inexact(value) &&
             (ask(check, loop, value) == KNOWN_BEFORE ||
              (is_power(value) && ask(check, loop, value->operands[1]) == KNOWN_BEFORE)))

@@ -44,9 +44,13 @@ static bool can_evaluate(struct guard *guard, struct value *value)
 static const char *name_terms(struct guard *guard, const struct poly *poly, int sign)
 {
     text_list terms = {0};
+    int count = 0;
+    for (int i = 0; i < poly->count; i++)
+        count += (poly->terms[i].coefficient < 0) == (sign < 0);
     for (const struct term *term = poly->terms + poly->count; term-- > poly->terms;) {
         text_list factors = {0};
-        bool is_plain = term_degree(term) < 2 && llabs(term->coefficient) == 1;
+        bool is_plain =
+            term_degree(term) < 2 && llabs(term->coefficient) == 1 && (count == 1 || terms.count);
         if ((term->coefficient < 0) != (sign < 0))
             continue;
         for (int i = 0; i < term_degree(term); i++) {
@@ -223,9 +227,14 @@ static const char *guard_of(const struct parallel_loop *loop, const struct depen
     return conjunction(loop->unit, &tests);
 }
 
-/* A linear clause computes its variable from a step that was read beforehand. */
+/* A linear clause computes its variable from a step that was read beforehand. The directive counts
+   the iterations whatever the guard says, so a guard cannot vouch for the sign of the loop's step.
+ */
 static bool runs_as_written(const struct parallel_loop *loop)
 {
+    const struct bound *bound = nest_bound(loop->nest, loop->nest->loop);
+    if (!bound || !poly_is_constant(bound->step, NULL))
+        return false;
     list_each (scoped, loop->scoped)
         if (scoped->scope == SCOPE_LINEAR)
             return false;

@@ -16,6 +16,7 @@ enum {
     NOTED = TEAM_CLASHES | FLOATING_CLASHES | USE_READS_ERRNO | USE_SETS_LOCALE | USE_SETS_CTYPE |
             USE_HANDLES_SIGNALS,
     DEEPEST_USE = 8,
+    AMPLE_STACK = 2 << 20,
     LARGEST_THREAD_VARIABLE = 512 << 10
 };
 
@@ -132,6 +133,19 @@ static bool needs_one_thread(const struct value *call)
            (number == SYS_exit || number == SYS_clone || number == SYS_fork);
 }
 
+/* The thread that starts a team holds its private copies beside the originals. */
+static bool makes_small_stack(const struct value *call)
+{
+    int64_t bytes;
+    if (library_is(call->function, "makecontext"))
+        return true;
+    return (library_is(call->function, "pthread_attr_setstacksize") ||
+            library_is(call->function, "pthread_attr_setstack")) &&
+           !(call->operand_count &&
+             value_is_constant(call->operands[call->operand_count - 1], &bytes) &&
+             bytes >= AMPLE_STACK);
+}
+
 /* A register that is read only to be written back, with some bits changed, shows no flag. */
 static bool only_sets_modes(const struct value *value, int depth)
 {
@@ -193,7 +207,7 @@ static void note_value(struct survey *survey, const struct function *host, struc
     if (value->op == OP_CALL && value->function) {
         reach(survey, value->function);
         uses = uses_of_function(value->function) | (formats_errno(value) ? USE_READS_ERRNO : 0) |
-               (needs_one_thread(value) ? USE_LIMITS : 0);
+               (needs_one_thread(value) || makes_small_stack(value) ? USE_LIMITS : 0);
     }
     /* A library's own code reads errno only after its own calls. */
     if (host->system || (value->inlined && value_is_from_library(value)))

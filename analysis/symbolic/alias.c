@@ -2,6 +2,9 @@
    objects that are distinct by birth. */
 #include "analysis/library/library.h"
 #include "analysis/symbolic/access.h"
+#include "analysis/symbolic/origin.h"
+
+#include <string.h>
 
 static bool types_may_alias(const struct nest *nest, const struct type *a, const struct type *b)
 {
@@ -191,10 +194,34 @@ static bool has_own_stride(const struct poly *poly, const struct poly *other)
     return false;
 }
 
+/* Where the function sets the descriptor through which the access goes; or null. */
+static const struct value *association_of(const struct access *access)
+{
+    const struct value *pointer = access->pointer;
+    while (pointer &&
+           !(pointer->op == OP_ASSIGN && pointer->name && strcmp(pointer->name, "data") == 0))
+        pointer = pointer_previous(pointer);
+    return pointer;
+}
+
+/* The offset in a descriptor is a multiple of the strides, but need not be written in their terms.
+   So it has to cancel. */
+static bool offsets_cancel(struct nest *nest, const struct access *a, const struct access *b)
+{
+    const struct poly *difference = poly_sub(nest->arena, a->offset, b->offset);
+    if (difference && association_of(a) != association_of(b))
+        for_each_symbol (symbol, difference)
+            if (!symbol->is_stride && !symbol->varies && symbol->kind != SYMBOL_COUNTER)
+                return false;
+    return true;
+}
+
 bool accesses_share_strides(struct nest *nest, const struct access *a, const struct access *b)
 {
     if (nest->unit->language != LANGUAGE_FORTRAN || !a->pointer || !b->pointer)
         return true;
+    if (!offsets_cancel(nest, a, b))
+        return false;
     const struct value *left = view_of(a), *right = view_of(b);
     if (left == right || (left->op == OP_LOAD && right->op == OP_LOAD))
         return true;

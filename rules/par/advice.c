@@ -243,6 +243,7 @@ void advice_note_folding(struct unit_check *check, struct finding *finding, cons
     struct folding lost = folding_lost(check, loop);
     if (lost.factor)
         detail_add(check->arena, &finding->details, "fuses_otherwise", "yes");
+    finding->licences |= lost.vectorized ? LICENCE_ROUNDING : 0;
     if (!lost.call)
         return;
     finding->licences |= LICENCE_ROUNDING;

@@ -4,7 +4,7 @@ subroutine k(y, n)
   do i = 1, n
     t = y(i) + i
     do j = 1, n
-      y(i) = sin(y(i)) + t
+      y(i) = bessel_j0(y(i)) + t
     end do
   end do
 end subroutine
