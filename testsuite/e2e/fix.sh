@@ -217,7 +217,7 @@ test_a_profile_puts_the_hot_file_first() {
 # shellcheck disable=SC2016 # the run command's shell expands it
 test_a_printed_time_needs_no_option_but_the_result_beside_it_counts() {
     write_kernel k.c
-    local line='echo "energy 1.5 after $(date +%N) ns"'
+    local line='echo "energy 1.5 after $(date +%N)$(sed -n 7p k.c | grep -q chelle || echo ,000) ns"'
     assert_status 0 "$PARADVISE" fix --build=true --run="$SLOW_UNTIL_PATCHED; $line" k.c -- "${FLAGS[@]}"
     assert_has "$OUTPUT" "energy 1.5 after * ns"
     assert_has "$OUTPUT" "k.c:5: proved"
@@ -290,4 +290,18 @@ test_a_database_serves_a_folder_whose_name_is_not_utf8() {
     assert_status 0 "$PARADVISE" report compile_commands.json
     assert_status 0 "$PARADVISE" fix $'\351.c'
     assert_has "$OUTPUT" "1 patch proved"
+}
+
+test_rewrites_in_a_template_with_one_instance() {
+    cp "$DATA/tune/templates.cpp" t.cpp
+    assert_status 0 "$PARADVISE" fix --rules='vec-*' t.cpp -- -O3
+    assert_has "$OUTPUT" "0 patches proved"
+    assert_status 0 "$PARADVISE" fix --apply --unsafe --rules='vec-*' t.cpp -- -O3
+    assert_has "$OUTPUT" "t.cpp:10: proved: reorder the statements (unsafe: Assumes that the template"
+    assert_has "$OUTPUT" "used only as 'Pair<float, 999>::step(int)'"
+    assert_has "$OUTPUT" "t.cpp:20: proved"
+    assert_has "$OUTPUT" "t.cpp:28: left alone: it is in a template that has more instances"
+    "$GXX" -O3 t.cpp -o after
+    "$GXX" -O3 "$DATA/tune/templates.cpp" -o before
+    assert_equal "$(./after)" "$(./before)"
 }

@@ -84,7 +84,7 @@ test_tune_finds_the_patch_that_changes_a_result_on_other_threads() {
     wave
     # shellcheck disable=SC2016 # the run command's shell expands it
     tune 0 --rules='par-*' --build=make \
-        --run="$(until_threaded ./wave)"'; ! grep -q omp blend.h || printf "%s" "$OMP_NUM_THREADS"'
+        --run='./wave; grep -q omp advance.c || sleep 1; ! grep -q omp blend.h || printf "%s" "$OMP_NUM_THREADS"'
     assert_json ../json '[.patches[] | select(.kept) | .file] - ["main.c"] == ["advance.c"]'
     assert_has "$OUTPUT" "Hot loops that were left"
     assert_json ../json '.left[] | select(.file == "blend.h") | .reasons[0] |
@@ -175,4 +175,32 @@ test_tune_refuses_bad_input_and_changes_nothing() {
         assert_has "$OUTPUT" "${case#*|}"
     done
     assert_equal "$(state_of .)$(ls -A ../temporary)" "$before"
+}
+
+test_tune_reports_a_full_disk() {
+    wave
+    mkdir ../small
+    unshare -rm mount -t tmpfs none ../small 2>/dev/null || skip "no file system can be mounted here"
+    local before size
+    before=$(state_of .)
+    for size in 8k 100k; do
+        # shellcheck disable=SC2016 # the inner shell expands it
+        TMPDIR=$PWD/../small assert_status 2 unshare -rm sh -c \
+            'mount -t tmpfs -o size=$0 none ../small && exec "$@"' "$size" \
+            "$PARADVISE" tune --apply --build=make --run=./wave
+        assert_has "$OUTPUT" "before any change, "
+    done
+    assert_equal "$(state_of .)" "$before"
+}
+
+test_tune_builds_with_autotools_and_fortran_modules() {
+    wave
+    mkdir ../auto
+    cp "$DATA"/tune/auto/* ../auto
+    cd ../auto || return
+    { autoreconf -i && ./configure FC="$GFORTRAN" && make; } >/dev/null 2>&1
+    tune 0 --rules='par-*' --build='make && rm field.mod' \
+        --run='./relax; grep -q "omp parallel" sweep.f90 || sleep 0.6'
+    assert_json ../json '[.patches[] | select(.kept) | .file] | contains(["sweep.f90"])'
+    assert_has "$OUTPUT" "FCFLAGS='-g -O2 -fopenmp'"
 }

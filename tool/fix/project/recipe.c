@@ -9,12 +9,11 @@
 #include "tool/common/installed.h"
 #include "tool/fix/project/process.h"
 
-#include <fcntl.h>
+#include <errno.h>
 #include <glib.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* The proof loads the plugin in its own way, and needs the vectorizer to run before the link. */
 static bool is_kept(const struct gcc_option *option)
@@ -280,21 +279,20 @@ static void settle(const struct recipe *recipe, record_list records)
     program_settle(recipe->arena, &records, recipe->is_whole);
 }
 
-/* A header gets its text and its time back, so that the build has no more to do. */
+/* A header steps aside meanwhile, and so keeps its time: the build then has no more to do. */
 static const char *compile(const struct recipe *recipe, const struct text *text, text_list command)
 {
-    struct stat status;
-    const char *before = recipe->unit && stat(recipe->copy, &status) == 0
-                             ? file_text(recipe->arena, recipe->copy)
-                             : NULL;
+    const char *aside = recipe->unit ? scratch_path(recipe->arena, "header") : NULL, *error = NULL;
+    if (aside && rename(recipe->copy, aside) != 0)
+        return strerror(errno);
     g_autoptr(GError) unwritten = NULL;
-    if (!g_file_set_contents_full(recipe->copy, text->bytes, text->size,
-                                  G_FILE_SET_CONTENTS_CONSISTENT, 0644, &unwritten))
-        return arena_copy(recipe->arena, unwritten->message);
-    struct outcome outcome = process_run(recipe->arena, command, recipe->directory, 0);
-    if (before && g_file_set_contents_full(recipe->copy, before, -1, 0, 0644, NULL))
-        utimensat(AT_FDCWD, recipe->copy, (struct timespec[]){status.st_atim, status.st_mtim}, 0);
-    return outcome.failure ? first_complaint(recipe, outcome) : NULL;
+    if (g_file_set_contents(recipe->copy, text->bytes, text->size, &unwritten)) {
+        struct outcome outcome = process_run(recipe->arena, command, recipe->directory, 0);
+        error = outcome.failure ? first_complaint(recipe, outcome) : NULL;
+    }
+    if (aside)
+        rename(aside, recipe->copy);
+    return unwritten ? arena_copy(recipe->arena, unwritten->message) : error;
 }
 
 struct record *recipe_compile(const struct recipe *recipe, const struct text *text,
@@ -331,6 +329,13 @@ struct record *recipe_compile(const struct recipe *recipe, const struct text *te
         state_oblige(arena, record, &program);
     }
     return record;
+}
+
+void recipe_write_modules(const struct recipe *recipe)
+{
+    text_list command = compiler_command(recipe), ours = COMMAND("-fsyntax-only", recipe->path);
+    list_append(recipe->arena, command, ours);
+    process_run(recipe->arena, command, recipe->directory, 0);
 }
 
 bool recipe_owns(const struct recipe *recipe, struct place place)

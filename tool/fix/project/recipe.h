@@ -54,6 +54,9 @@ const char *recipe_from_database(struct recipe *recipe, const char *database);
 struct record *recipe_compile(const struct recipe *recipe, const struct text *text,
                               const char *flags, const char **error);
 
+/* Of a Fortran file as it is. They go to the scratch folder, where every recipe looks for them. */
+void recipe_write_modules(const struct recipe *recipe);
+
 /* Whether a place in such a record is in the file itself. */
 bool recipe_owns(const struct recipe *recipe, struct place place);
 

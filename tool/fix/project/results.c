@@ -112,6 +112,16 @@ static bool varies(field_set *set, int field)
                    g_hash_table_contains(set, GINT_TO_POINTER(WHOLE_LINE)));
 }
 
+/* A rate such as 998,000 has more commas once the program is faster. */
+static void skip_thousands(struct span *rest, struct field field)
+{
+    if (!field.is_number || memchr(field.text.begin, '.', field.text.end - field.text.begin))
+        return;
+    while (rest->begin < rest->end && *rest->begin == ',' &&
+           after_digits(rest->begin + 1, rest->end) == rest->begin + strlen(",000"))
+        rest->begin += strlen(",000");
+}
+
 static field_set *varying_in(const struct results *results, int line)
 {
     return g_hash_table_lookup(results->varying, GINT_TO_POINTER(line));
@@ -140,6 +150,10 @@ static bool lines_agree(const struct results *results, int number, struct span a
             found == 0 || (found == 2 && (varies(known, i) || fields_agree(results, x, y)));
         if (!agree && learns)
             mark(results, number, found == 2 ? i : WHOLE_LINE);
+        if (found == 2 && varies(varying_in(results, number), i)) {
+            skip_thousands(&a, x);
+            skip_thousands(&b, y);
+        }
         if (found < 2 || !(agree || learns))
             return agree || learns;
     }
@@ -197,7 +211,9 @@ static const char *starred(struct arena *arena, struct span line, field_set *set
             g_string_append_c(out, '*');
         else
             g_string_append_len(out, field.text.begin, field.text.end - field.text.begin);
-        done = field.text.end;
+        if (varies(set, i))
+            skip_thousands(&line, field);
+        done = line.begin;
     }
     return arena_copy_n(arena, out->str, MIN(out->len, LONGEST_QUOTE));
 }
@@ -220,7 +236,9 @@ bool results_tell(const struct results *results)
     struct field field;
     for (int number = 0; next_line(results, &rest, &line); number++)
         for (int i = 0; next_field(&line, &field); i++)
-            if (all_is_stable || (field.is_number && !varies(varying_in(results, number), i)))
+            if (varies(varying_in(results, number), i))
+                skip_thousands(&line, field);
+            else if (all_is_stable || field.is_number)
                 return true;
     return false;
 }

@@ -1,5 +1,5 @@
-/* Wall clocks run slow, as for a much faster program, and the date is in the past: so a wait until
-   some moment ends early, and never late. CPU clocks run fast, as they do with threads. */
+/* Every clock runs fast, and leaps a little each time that it is read, so that no interval rounds
+   to 0. The date is in the past, so that a wait until some date ends early, and never late. */
 #include "tool/fix/project/warp.h"
 
 #include <dlfcn.h>
@@ -18,11 +18,13 @@
 #define EXPORTED __attribute__((visibility("default")))
 
 enum { FACTOR = 37, NS_IN_S = 1000000000, NS_IN_US = 1000, US_IN_S = 1000000 };
+enum { LEAP_NS = 13712345 };
 /* Every field of the date differs. */
 static const int64_t EARLIER_S = ((401 * 24 + 13) * 60 + 17) * 60 + 19;
 
 static bool lies;
 static int64_t start_ns;
+static _Atomic int64_t leaps_ns;
 static int (*read_clock)(clockid_t clock, struct timespec *now);
 
 static int64_t true_ns(clockid_t clock)
@@ -44,10 +46,10 @@ __attribute__((constructor)) static void begin(void)
     start_ns = true_ns(CLOCK_MONOTONIC);
 }
 
-static int64_t lag_ns(void)
+static int64_t lead_ns(void)
 {
     begin();
-    return lies ? (true_ns(CLOCK_MONOTONIC) - start_ns) / FACTOR * (FACTOR - 1) : 0;
+    return lies ? (true_ns(CLOCK_MONOTONIC) - start_ns) * FACTOR + (leaps_ns += LEAP_NS) : 0;
 }
 
 EXPORTED int clock_gettime(clockid_t clock_id, struct timespec *tp)
@@ -57,12 +59,8 @@ EXPORTED int clock_gettime(clockid_t clock_id, struct timespec *tp)
     if (status != 0 || !lies)
         return status;
     int64_t ns = (int64_t)tp->tv_sec * NS_IN_S + tp->tv_nsec;
-    if (clock_id < 0 || clock_id == CLOCK_PROCESS_CPUTIME_ID || clock_id == CLOCK_THREAD_CPUTIME_ID)
-        ns *= FACTOR;
-    else if (clock_id == CLOCK_REALTIME || clock_id == CLOCK_REALTIME_COARSE)
-        ns -= lag_ns() + EARLIER_S * NS_IN_S;
-    else
-        ns -= lag_ns();
+    bool is_date = clock_id == CLOCK_REALTIME || clock_id == CLOCK_REALTIME_COARSE;
+    ns += lead_ns() - (is_date ? EARLIER_S * NS_IN_S : 0);
     *tp = (struct timespec){ns / NS_IN_S, ns % NS_IN_S};
     return 0;
 }
@@ -101,7 +99,7 @@ EXPORTED clock_t clock(void)
 
 static void stretch(struct timeval *used)
 {
-    int64_t us = ((int64_t)used->tv_sec * US_IN_S + used->tv_usec + 1) * FACTOR;
+    int64_t us = (int64_t)used->tv_sec * US_IN_S + used->tv_usec + lead_ns() / NS_IN_US;
     *used = (struct timeval){us / US_IN_S, us % US_IN_S};
 }
 
@@ -119,11 +117,10 @@ EXPORTED int getrusage(__rusage_who_t who, struct rusage *usage)
 
 EXPORTED clock_t times(struct tms *buffer)
 {
-    int64_t lag = lag_ns();
-    clock_t ticks = syscall(SYS_times, buffer);
-    if (lies && buffer) {
-        buffer->tms_utime = (buffer->tms_utime + 1) * FACTOR;
-        buffer->tms_stime = (buffer->tms_stime + 1) * FACTOR;
+    clock_t lead = lead_ns() / (NS_IN_S / sysconf(_SC_CLK_TCK)), ticks = syscall(SYS_times, buffer);
+    if (buffer) {
+        buffer->tms_utime += lead;
+        buffer->tms_stime += lead;
     }
-    return ticks - lag / (NS_IN_S / sysconf(_SC_CLK_TCK));
+    return ticks + lead;
 }

@@ -108,7 +108,7 @@ static bool statements_fill_body(const struct syntax *syntax, const struct for_l
 
 static bool in_template(const struct node *node)
 {
-    for (; node; node = node->parent)
+    for (; node && !node->instance; node = node->parent)
         for (const struct node *part = child(node, 0); part && clang_isDeclaration(node->kind);
              part = part->next)
             if (part->kind == CXCursor_TemplateTypeParameter ||
@@ -128,7 +128,7 @@ bool for_loop_is_legible(struct site *site, const struct for_loop *loop)
         if (range_holds(loop->range, *call))
             return site_refuse(site, "a call in it has a default argument");
     if (in_template(loop->node))
-        return site_refuse(site, "it is in a template, whose other instantiations may differ");
+        return site_refuse(site, "it is in a template that has more instances than one, or none");
     for (int i = syntax_token_index(syntax, loop->range.begin);
          i < syntax->tokens.count && syntax->tokens.items[i].range.begin < loop->range.end; i++) {
         const struct token *token = &syntax->tokens.items[i];

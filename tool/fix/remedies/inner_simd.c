@@ -48,7 +48,7 @@ static const char *with_simd(struct arena *arena, const char *text, const char *
               : text;
 }
 
-/* An `if` without a name would also turn the vectors off. */
+/* An `if` clause then turns the vectors off with the threads, as a test for overlap must. */
 static bool combine(struct patch *patch, const struct loop_entry *loop)
 {
     struct arena *arena = patch->version->text->arena;
@@ -57,14 +57,12 @@ static bool combine(struct patch *patch, const struct loop_entry *loop)
     if (patch_writes(patch, " simd") || (loop->clauses && strstr(loop->clauses, "reduction")))
         return false;
     list_each (edit, patch->edits) {
-        g_autoptr(GString) text = g_string_new(with_simd(arena, (*edit)->text, words));
-        if (text->len == strlen((*edit)->text))
+        const char *text = with_simd(arena, (*edit)->text, words);
+        if (text == (*edit)->text)
             continue;
-        if (!strstr(text->str, "if(parallel"))
-            g_string_replace(text, " if(", " if(parallel: ", 1);
-        if (is_too_long(patch, text->str))
+        if (is_too_long(patch, text))
             return false;
-        (*edit)->text = arena_copy(arena, text->str);
+        (*edit)->text = text;
         patch->title = with_simd(arena, patch->title, words);
         return true;
     }

@@ -16,6 +16,7 @@ struct patch {
     const struct version *version; /* that it applies to */
     const struct finding *finding;
     const char *title; /* "split the loop into 2 loops" */
+    const char *key;   /* its line and first title, by which a search knows it again */
     enum promise promise;
     edit_list edits;
     struct range claim;    /* patches whose claims overlap are alternatives */

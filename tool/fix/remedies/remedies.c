@@ -78,6 +78,19 @@ static void grade(struct site *site, struct patch *patch)
         patch_add_comment(site, patch);
 }
 
+/* What a remedy reads in a template is true of one instance. A directive is for all of them. */
+static void apply_remedy(struct site *site, const struct remedy *remedy)
+{
+    int first = site->offers.count;
+    remedy->offer(site);
+    if (!site->syntax || remedy->offer == offer_directive)
+        return;
+    for (const struct node *node = syntax_node_at(site->syntax, site->offset); node;
+         node = node->parent)
+        for (int i = first; node->instance && i < site->offers.count; i++)
+            patch_oblige(site, site->offers.items[i], OBLIGATION_ONE_INSTANCE, node->instance);
+}
+
 void remedies_offer(struct site *site)
 {
     if (site->syntax && syntax_node_at(site->syntax, site->offset)->in_macro) {
@@ -91,7 +104,7 @@ void remedies_offer(struct site *site)
     enum needs has = site->loop ? NEEDS_LOOP : (site->syntax ? NEEDS_SYNTAX : NEEDS_PLACES);
     for (int i = 0; i < COUNT_OF(remedies); i++)
         if (remedies[i].needs <= has && rule_list_selects(remedies[i].rules, site->finding->rule))
-            remedies[i].offer(site);
+            apply_remedy(site, &remedies[i]);
     list_each (patch, site->offers)
         grade(site, *patch);
 }

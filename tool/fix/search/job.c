@@ -5,6 +5,7 @@
 #include "rules/driver/registry.h"
 #include "tool/common/console.h"
 #include "tool/fix/remedies/remedies.h"
+#include "tool/fix/remedies/short_loops.h"
 #include "tool/fix/syntax/macros.h"
 
 #include <glib.h>
@@ -43,6 +44,12 @@ static void add_measured(const struct job *job, const struct version *version, f
                 ->status = STATUS_MEASURED;
 }
 
+struct lines finding_lines(const struct version *version, const struct finding *finding)
+{
+    return (struct lines){version->recipe->path, text_origin(version->text, finding->first_line),
+                          text_origin(version->text, finding->last_line)};
+}
+
 static bool is_worth_a_patch(const struct job *job, const struct version *version,
                              const struct finding *finding)
 {
@@ -52,9 +59,7 @@ static bool is_worth_a_patch(const struct job *job, const struct version *versio
         return finding->worthwhile || !finding->scales ||
                profile_gain(request->profile, path,
                             text_origin(version->text, finding->place.line)) >= HOT_GAIN;
-    struct lines lines = {path, text_origin(version->text, finding->first_line),
-                          text_origin(version->text, finding->last_line)};
-    struct heat heat = profile_heat(request->profile, lines);
+    struct heat heat = profile_heat(request->profile, finding_lines(version, finding));
     return !finding->defect && heat.share >= request->least_share && heat.samples >= FEWEST_SAMPLES;
 }
 
@@ -132,16 +137,32 @@ struct lines patch_lines(const struct patch *patch)
                           text_origin(text, text_line(text, patch->claim.end))};
 }
 
-static void **refused_slot(struct job *job, const struct patch *patch)
+void job_forget_failures(struct job *job)
 {
-    struct arena *arena = job->recipe.arena;
-    return map_at_text(arena, &job->refused,
-                       arena_format(arena, "%d %s", patch_lines(patch).first, patch->title));
+    int kept = 0;
+    list_each (remark, job->remarks)
+        if (remark->verdict != VERDICT_DROPPED)
+            job->remarks.items[kept++] = *remark;
+    job->remarks.count = kept;
+    job->tried = (struct map){0};
 }
 
-void job_refuse(struct job *job, const struct patch *patch)
+static char REFUSED, REFUSED_AS_SLOWER; /* their addresses are the values in the map */
+
+void job_refuse(struct job *job, const struct patch *patch, bool was_slower)
 {
-    *refused_slot(job, patch) = job;
+    *map_at_text(job->recipe.arena, &job->refused, patch->key) =
+        was_slower ? &REFUSED_AS_SLOWER : &REFUSED;
+}
+
+/* Threads that slowed their loop get another chance, for its long entries alone. */
+static bool is_refused(const struct job *job, struct site *site, struct patch *patch)
+{
+    patch->key = arena_format(site->arena, "%d %s", patch_lines(patch).first, patch->title);
+    if (map_get_text(&job->refused, patch->key) == &REFUSED_AS_SLOWER &&
+        patch_skip_short_entries(site, patch))
+        patch->key = arena_format(site->arena, "%d %s", patch_lines(patch).first, patch->title);
+    return map_get_text(&job->refused, patch->key);
 }
 
 /* A finding's last note is its remedy. */
@@ -173,10 +194,10 @@ static patch_list gather_candidates(struct job *job, struct version *version)
             (version->text == job->original || job->request->least_share > 0))
             job_remark(job, VERDICT_LEFT, version, *finding, site.obstacle);
         list_each (patch, site.offers) {
+            if (patch_replaces_good_loop(*patch) || is_refused(job, &site, *patch))
+                continue;
             void **tried = tried_slot(job, version, *patch);
             const struct patch *twin = *tried;
-            if (patch_replaces_good_loop(*patch) || *refused_slot(job, *patch))
-                continue;
             if (!job->request->unsafe && !patch_is_safe(*patch))
                 job_remark(job, VERDICT_WITHHELD, version, *finding, (*patch)->title);
             else if (!twin || (!twin->failure && twin->version != version))

@@ -54,10 +54,13 @@ patch_list job_candidates(struct job *job, struct version *version);
 struct proof job_prove(struct job *job, const struct version *version, patch_list candidates);
 void job_remark(struct job *job, enum verdict verdict, const struct version *version,
                 const struct finding *finding, const char *text);
+/* For when the flags have changed, so that what failed its proof may now hold. */
+void job_forget_failures(struct job *job);
 /* The same patch of the same loop is not offered again, whatever else changes. */
-void job_refuse(struct job *job, const struct patch *patch);
+void job_refuse(struct job *job, const struct patch *patch, bool was_slower);
 
-/* What the patch claims, in the user's own lines. */
+/* What a finding is about and what a patch claims, in the user's own lines. */
+struct lines finding_lines(const struct version *version, const struct finding *finding);
 struct lines patch_lines(const struct patch *patch);
 
 #endif

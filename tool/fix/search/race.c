@@ -33,6 +33,11 @@ double race_gain(const struct race *race)
                : 1;
 }
 
+bool race_is_close(const struct race *race)
+{
+    return race->pairs >= PAIRS_TO_SEE_A_TIE && race_gain(race) < WINNING[PAIRS_TO_SEE_A_TIE];
+}
+
 enum placing race_placing(const struct race *race, bool is_over)
 {
     int pairs = race->pairs, losses = 0;
@@ -45,10 +50,11 @@ enum placing race_placing(const struct race *race, bool is_over)
     bool gains =
         gain >= (disturbed ? LEAST_GAIN_IF_DISTURBED : LEAST_GAIN) &&
         race_best(race->before_s, pairs) - race_best(race->after_s, pairs) >= LEAST_SAVED_S;
+    int losses_allowed = gain >= WINNING[PAIRS_TO_SEE_A_TIE] && !disturbed ? 2 : 1;
     if (gains && (worst > (disturbed ? WINNING_IF_DISTURBED : WINNING)[pairs] ||
-                  (pairs == MOST_PAIRS && losses <= 1)))
+                  (pairs == MOST_PAIRS && losses <= losses_allowed)))
         return RACE_WON;
-    is_over |= pairs == MOST_PAIRS || losses >= 2 || (!disturbed && gain < HOPELESS) ||
+    is_over |= pairs == MOST_PAIRS || losses > losses_allowed || (!disturbed && gain < HOPELESS) ||
                (!gains && pairs >= PAIRS_TO_SEE_A_TIE);
     if (!is_over)
         return RACE_OPEN;

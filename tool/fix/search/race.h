@@ -17,6 +17,9 @@ enum placing { RACE_OPEN, RACE_WON, RACE_TIED, RACE_LOST };
 /* RACE_OPEN if it takes another pair to tell. With `is_over`, there is no time for one. */
 enum placing race_placing(const struct race *race, bool is_over);
 
+/* Whether it has had a few pairs, and not much is at stake. */
+bool race_is_close(const struct race *race);
+
 /* Whether other programs took so much of the CPUs that threads could not show their worth. */
 bool race_was_disturbed(const struct race *race);
 

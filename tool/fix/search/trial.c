@@ -10,9 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUILD_LIMIT_IN_RUNS = 30, MOST_LINES_SHOWN = 5 };
+enum { BUILD_LIMIT_IN_RUNS = 30, MOST_LINES_SHOWN = 8 };
 static const double INSTANT_S = 0.001;
-/* A program that waits for its clock to move takes far longer under the warp. */
+static const double MOST_FOR_A_CLOSE_RACE = 0.1; /* of the time that is left */
+/* A program that sleeps until some moment takes far longer under the warp. */
 static const double WARPED_LIMIT_IN_RUNS = 3, WARPED_GRACE_S = 1;
 
 static const char SPENT[] = "the budget was spent";
@@ -91,8 +92,8 @@ const char *trial_run_on_other_threads(struct trial *trial, struct entrant entra
     text_list settings = {0};
     list_append(trial->arena, settings, entrant.settings);
     list_push(trial->arena, settings, arena_format(trial->arena, "OMP_NUM_THREADS=%ld", other));
-    const char *error = trial_run(trial, (struct entrant){entrant.copy, settings}, (text_list){0},
-                                  trial->limit_s, &(struct outcome){0});
+    const char *error = trial_run(trial, (struct entrant){entrant.copy, .settings = settings},
+                                  (text_list){0}, trial->limit_s, &(struct outcome){0});
     return error ? arena_format(trial->arena, "on %ld threads, %s", other, error) : NULL;
 }
 
@@ -113,23 +114,21 @@ static const char *learn_from_run(struct trial *trial)
 }
 
 /* If that run goes wrong, it teaches nothing. */
-static void learn_from_warped_run(struct trial *trial)
+static bool learn_from_warped_run(struct trial *trial)
 {
     g_auto(GStrv) environment = environment_preloading(g_strdupv(trial->mirror.environment),
                                                        scratch_library(trial->arena, WARP_LIBRARY));
     environment = g_environ_setenv(environment, WARP_FOLDER_VARIABLE, trial->mirror.work, TRUE);
     struct outcome ran = command(trial, BEST, (text_list){0}, trial->run, environment,
                                  WARPED_LIMIT_IN_RUNS * trial->first_s + WARPED_GRACE_S);
-    if (!ran.failure)
-        results_learn(&trial->results, ran.output);
+    return !ran.failure && !results_learn(&trial->results, ran.output);
 }
 
 const char *trial_learn(struct trial *trial)
 {
     const char *error = learn_from_run(trial);
-    if (error || trial->check || (error = learn_from_run(trial)))
+    if (error || trial->check || (!learn_from_warped_run(trial) && (error = learn_from_run(trial))))
         return error;
-    learn_from_warped_run(trial);
     text_list varying = results_varying(&trial->results);
     return varying.count && !results_tell(&trial->results)
                ? arena_format(trial->arena,
@@ -147,11 +146,17 @@ void trial_print_varying(const struct trial *trial)
         console_print(&console, STYLE_NOTE,
                       "not compared, as it varies without any patch (* in %d line%s of output):\n",
                       lines.count, plural(lines.count));
-    list_each (line, lines)
-        if (shown.count < MOST_LINES_SHOWN)
-            text_list_add(trial->arena, &shown, *line);
-    list_each (line, shown)
+    /* Of lines that differ only in their digits, as those of a table do, the first stands for all.
+     */
+    list_each (line, lines) {
+        char *shape = arena_copy(trial->arena, *line), *to = shape;
+        for (const char *at = *line; (*to = *at); at++)
+            to += !strchr("0123456789.+-eE", *at);
+        if (shown.count == MOST_LINES_SHOWN || text_list_has(&shown, shape))
+            continue;
+        list_push(trial->arena, shown, shape);
         console_print(&console, STYLE_PLAIN, "    %s\n", *line);
+    }
 }
 
 static const char *time_run(struct trial *trial, struct entrant entrant, struct race *race,
@@ -161,8 +166,9 @@ static const char *time_run(struct trial *trial, struct entrant entrant, struct 
     double idle_s = cpus_idle_s();
     const char *error = trial_run(trial, entrant, (text_list){0}, trial->limit_s, &ran);
     *seconds = ran.seconds;
-    race->allowed_s += ran.seconds * cpus_allowed();
-    race->free_s += ran.cpu_s + cpus_idle_s() - idle_s;
+    double allowed_s = ran.seconds * (entrant.is_serial ? 1 : cpus_allowed());
+    race->allowed_s += allowed_s;
+    race->free_s += fmin(allowed_s, ran.cpu_s + cpus_idle_s() - idle_s);
     return error;
 }
 
@@ -183,7 +189,8 @@ const char *trial_race(struct trial *trial, struct entrant before, struct entran
 {
     *race = (struct race){0};
     const char *error = NULL;
-    while (!error && race_placing(race, false) == RACE_OPEN)
+    double end_s = seconds_now() + MOST_FOR_A_CLOSE_RACE * trial_time_left(trial);
+    while (!error && race_placing(race, seconds_now() > end_s && race_is_close(race)) == RACE_OPEN)
         error = trial_run_pair(trial, before, after, race);
     trial->was_disturbed |= !error && race_was_disturbed(race);
     return error;

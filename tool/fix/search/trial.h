@@ -29,6 +29,7 @@ struct trial {
 struct entrant {
     const char *copy;
     text_list settings; /* "NAME=value" */
+    bool is_serial;     /* so that it is not disturbed while it has one CPU */
 };
 
 /* Those that return text return null, or what went wrong. */

@@ -2,6 +2,7 @@
    operands. Ranges are widened to whole macro expansions, so that a node's text can be copied. */
 #include "tool/fix/syntax/syntax.h"
 
+#include "tool/fix/syntax/instances.h"
 #include "tool/fix/syntax/macros.h"
 #include "tool/fix/syntax/node.h"
 
@@ -186,6 +187,17 @@ static bool is_implicit_conversion(CXCursor cursor)
     return count == 1;
 }
 
+static enum CXChildVisitResult build_node(CXCursor cursor, CXCursor parent, void *data);
+
+static enum CXChildVisitResult build_template_parameter(CXCursor cursor, CXCursor parent,
+                                                        void *data)
+{
+    return cursor.kind == CXCursor_TemplateTypeParameter ||
+                   cursor.kind == CXCursor_NonTypeTemplateParameter
+               ? build_node(cursor, parent, data)
+               : CXChildVisit_Continue;
+}
+
 static enum CXChildVisitResult build_node(CXCursor cursor, CXCursor parent, void *data)
 {
     (void)parent;
@@ -228,7 +240,14 @@ static enum CXChildVisitResult build_node(CXCursor cursor, CXCursor parent, void
     inner.parent = node;
     inner.depth++;
     inner.converted = outer->converted && cursor.kind == CXCursor_ParenExpr;
-    clang_visitChildren(cursor, build_node, &inner);
+    CXCursor instance = instance_of(&syntax->instances, cursor);
+    if (clang_Cursor_isNull(instance)) {
+        clang_visitChildren(cursor, build_node, &inner);
+    } else {
+        node->instance = instance_name(syntax->arena, instance);
+        clang_visitChildren(cursor, build_template_parameter, &inner);
+        clang_visitChildren(instance, build_node, &inner);
+    }
     finish_node(syntax, node);
     return CXChildVisit_Continue;
 }
@@ -373,6 +392,8 @@ static struct syntax *parse(const struct text *text, const char *path, const cha
     read_tokens(&builder);
     read_errors(&builder);
     clang_visitChildren(top, note_names, &builder);
+    if (strstr(text->bytes, "template"))
+        instances_find(syntax->arena, syntax->unit, &syntax->instances);
     clang_visitChildren(top, build_node, &builder);
     finish_node(syntax, syntax->root);
     find_escapes(syntax);

@@ -32,9 +32,10 @@ struct node {
     const char *op;            /* of an operator; "" for others, or if a macro holds it */
     struct declared *declared; /* what it declares, names or calls; or null */
     CXType type, used_type;    /* before and after implicit conversions */
-    bool converted;  /* a name that is not converted is written, or has its address used */
-    bool in_macro;   /* all of it comes from one expansion of a macro */
-    bool tangled;    /* a macro gives it some text that belongs to a neighbour */
+    const char *instance; /* of a function in a template: the one whose body and types it has */
+    bool converted;       /* a name that is not converted is written, or has its address used */
+    bool in_macro;        /* all of it comes from one expansion of a macro */
+    bool tangled;         /* a macro gives it some text that belongs to a neighbour */
     bool may_divide; /* it is a division or remainder, or a macro hides its operator and has one */
 };
 
@@ -52,7 +53,7 @@ struct syntax {
     LIST(struct range) macros;
     LIST(int) errors;   /* offsets at which libclang did not understand the file */
     LIST(int) defaults; /* of calls that leave out an argument, which so has no node */
-    struct map declared, macro_names, type_names, inner_type_names;
+    struct map declared, instances, macro_names, type_names, inner_type_names;
     CXIndex index;
     CXTranslationUnit unit;
 };

@@ -108,21 +108,52 @@ void flags_consider_openmp(struct tuning *tuning)
         tuning->no_threads = "OMP_NUM_THREADS is 1";
 }
 
-/* Whether some hot loop stays scalar for want of that flag. */
+static bool asks_for(const struct tuning *tuning, const struct finding *finding, struct lines lines,
+                     const char *flag)
+{
+    return lines.path && g_strcmp0(detail_get(&finding->details, "flag"), flag) == 0 &&
+           profile_heat(&tuning->best.profile, lines).share >= LEAST_SHARE_FOR_A_FLAG;
+}
+
+/* Whether some hot loop stays scalar for want of that flag: in the build, or in the last compile of
+   a hot file, which may have had more flags. */
 static bool is_asked_for(const struct tuning *tuning, const char *flag)
 {
     const struct profile *profile = &tuning->best.profile;
-    list_each (slot, profile->report->findings) {
-        struct place first = (*slot)->place, last = first;
-        first.line = (*slot)->first_line;
-        last.line = (*slot)->last_line;
+    list_each (change, tuning->considered)
+        if (g_strcmp0((*change)->flags, flag) == 0)
+            return false;
+    list_each (finding, profile->report->findings) {
+        struct place first = (*finding)->place, last = first;
+        first.line = (*finding)->first_line;
+        last.line = (*finding)->last_line;
         struct lines lines = {profile_path(profile, first.file), profile_line(profile, first),
                               profile_line(profile, last)};
-        if (lines.path && g_strcmp0(detail_get(&(*slot)->details, "flag"), flag) == 0 &&
-            profile_heat(profile, lines).share >= LEAST_SHARE_FOR_A_FLAG)
+        if (asks_for(tuning, *finding, lines, flag))
             return true;
     }
+    list_each (file, tuning->files) {
+        const struct version *version = (*file)->version;
+        for (int i = 0; version && i < version->record->findings.count; i++) {
+            const struct finding *finding = version->record->findings.items[i];
+            if (recipe_owns(version->recipe, finding->place) &&
+                asks_for(tuning, finding, finding_lines(version, finding), flag))
+                return true;
+        }
+    }
     return false;
+}
+
+change_list flags_for_vectors(struct tuning *tuning)
+{
+    change_list offers = {0};
+    if (is_asked_for(tuning, "-fno-math-errno"))
+        offer(tuning, &offers, (struct change){"vec-math-errno", .flags = "-fno-math-errno"},
+              "mathematical functions no longer set errno");
+    if (is_asked_for(tuning, "-fno-trapping-math"))
+        offer(tuning, &offers, (struct change){"vec-control-flow", .flags = "-fno-trapping-math"},
+              "floating-point exceptions may be raised in branches that are not taken");
+    return offers;
 }
 
 change_list flags_before_patches(struct tuning *tuning)
@@ -152,12 +183,6 @@ change_list flags_after_patches(struct tuning *tuning)
     struct habits habits = habits_of(tuning);
     const text_list *flags = &tuning->best.flags;
     change_list offers = {0};
-    if (is_asked_for(tuning, "-fno-math-errno"))
-        offer(tuning, &offers, (struct change){"vec-math-errno", .flags = "-fno-math-errno"},
-              "mathematical functions no longer set errno");
-    if (is_asked_for(tuning, "-fno-trapping-math"))
-        offer(tuning, &offers, (struct change){"vec-control-flow", .flags = "-fno-trapping-math"},
-              "floating-point exceptions may be raised in branches that are not taken");
     if (habits.units > 1 && !habits.has_lto)
         offer(tuning, &offers,
               (struct change){"call-small", .flags = "-flto",

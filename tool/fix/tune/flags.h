@@ -10,6 +10,8 @@ void flags_consider_openmp(struct tuning *tuning);
 
 /* Those that decide which patches hold. */
 change_list flags_before_patches(struct tuning *tuning);
+/* Those that a hot loop asks for, and that have not been offered yet. */
+change_list flags_for_vectors(struct tuning *tuning);
 /* Those that build on the patches. */
 change_list flags_after_patches(struct tuning *tuning);
 

@@ -54,6 +54,14 @@ static bool is_patched(const struct tuning *tuning, struct lines lines)
     return false;
 }
 
+const char *remark_text(struct arena *arena, const struct remark *remark)
+{
+    if (remark->verdict == VERDICT_LEFT)
+        return arena_format(arena, "no patch for %s: %s", remark->rule, remark->text);
+    return arena_format(
+        arena, "%s%s", remark->verdict == VERDICT_WITHHELD ? "needs --unsafe: " : "", remark->text);
+}
+
 static void add_failures(const struct tuning *tuning, struct lines lines, text_list *reasons)
 {
     struct arena *arena = tuning->arena;
@@ -70,11 +78,7 @@ static void add_failures(const struct tuning *tuning, struct lines lines, text_l
             text_list_add(arena, reasons, file->barred ? file->barred : file->trouble);
         list_each (remark, file->job.remarks)
             if (is_among(lines, lines.path, remark->line))
-                text_list_add(
-                    arena, reasons,
-                    arena_format(arena, "%s%s",
-                                 remark->verdict == VERDICT_WITHHELD ? "needs --unsafe: " : "",
-                                 remark->text));
+                text_list_add(arena, reasons, remark_text(arena, remark));
     }
 }
 
@@ -101,7 +105,7 @@ static text_list reasons_for(const struct tuning *tuning, const struct loop_entr
                   tuning->ran_out ? "the budget was spent"
                   : !rule_list_selects(tuning->request.rules, "par-loop")
                       ? "--rules leaves out threads"
-                      : "it has too little work in one pass to repay threads");
+                      : "it has too little work to repay threads");
     reasons.count = MIN(reasons.count, MOST_REASONS);
     return reasons;
 }

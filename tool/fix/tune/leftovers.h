@@ -12,6 +12,9 @@ struct leftover {
 };
 typedef LIST(struct leftover) leftover_list;
 
+/* With its verdict in words. */
+const char *remark_text(struct arena *arena, const struct remark *remark);
+
 /* The hottest first. */
 leftover_list leftovers_find(struct tuning *tuning);
 

@@ -2,11 +2,19 @@
    is taken from their records. */
 #include "tool/fix/tune/patches.h"
 
+#include "analysis/profile/loops.h"
+#include "model/run_loops.h"
 #include "tool/common/console.h"
 #include "tool/fix/project/files.h"
+#include "tool/fix/project/load.h"
 #include "tool/fix/remedies/caveats.h"
 
 #include <string.h>
+
+/* An entry of a loop that is shorter than the first cannot repay a team, and the second surely can.
+ */
+static const double TOO_SHORT_S = 1e-6, LONG_ENOUGH_S = 50e-6;
+enum { TRIPS_FOR_EACH_CPU = 4 };
 
 struct lines loop_lines(const struct profile *profile, const struct loop_entry *loop)
 {
@@ -121,11 +129,18 @@ static const char *compile(struct tuning *tuning, struct project_file *file, tex
         file->version = fresh;
         return NULL;
     }
+    if (g_strcmp0(key, file->version_flags) != 0)
+        job_forget_failures(&file->job);
     const char *error = unit_recipe(&tuning->units, unit, flags, recipe);
     if (strcmp(unit->entry.path, path) != 0)
         recipe_turn_to_header(recipe, path);
     recipe->name = file->name;
     file->version = error ? NULL : job_version(&file->job, text, &error);
+    if (error && recipe->language == LANGUAGE_FORTRAN && !tuning->has_modules) {
+        tuning->has_modules = true;
+        units_remake_modules(&tuning->units);
+        return compile(tuning, file, flags);
+    }
     file->version_flags = key;
     return error;
 }
@@ -189,6 +204,36 @@ static bool starts_team(const struct patch *patch)
            !detail_get(&patch->finding->details, "removes_line");
 }
 
+/* What the profile has measured of the patch's loop; each is 0 if unknown. */
+struct entries {
+    double trips, seconds;
+};
+
+static struct entries entries_of(const struct tuning *tuning, const struct patch *patch)
+{
+    const struct profile *profile = &tuning->best.profile;
+    struct lines own = patch_lines(patch);
+    list_each (loop, profile->report->loops) {
+        struct lines lines = loop_lines(profile, *loop);
+        if (!(*loop)->run || lines.first != own.first || g_strcmp0(lines.path, own.path) != 0)
+            continue;
+        bool guessed;
+        double seconds = loop_entry_s(*loop, &guessed);
+        return (struct entries){(*loop)->run->trips, guessed ? 0 : seconds};
+    }
+    return (struct entries){0};
+}
+
+static const char *why_no_team(const struct tuning *tuning, const struct patch *patch)
+{
+    struct entries entries = entries_of(tuning, patch);
+    if (entries.trips == 1)
+        return "it runs one iteration at a time on this input";
+    return entries.seconds > 0 && entries.seconds < TOO_SHORT_S
+               ? "it takes under a microsecond at a time, less than a team needs to start"
+               : NULL;
+}
+
 static patch_list candidates_of(struct tuning *tuning, struct project_file *file)
 {
     patch_list offered = job_candidates(&file->job, file->version), left = {0};
@@ -197,6 +242,7 @@ static patch_list candidates_of(struct tuning *tuning, struct project_file *file
             profile_heat(&tuning->best.profile, patch_lines(*patch)).in_threads)
             continue;
         const char *why = objection(tuning, *patch);
+        why = why || !starts_team(*patch) ? why : why_no_team(tuning, *patch);
         if (why)
             remark(file, *patch, why);
         else
@@ -217,14 +263,30 @@ static void add_changes(struct tuning *tuning, struct project_file *file, change
     }
 }
 
-/* A team inside a team only costs time. The inner loop is offered again if the outer one fails. */
-static bool waits_for_outer(const struct tuning *tuning, change_list all,
-                            const struct change *inner)
+/* The outer loop starts fewer teams, but it may run over just one tile or block. */
+static bool prefers_outer(const struct tuning *tuning, const struct patch *outer,
+                          const struct patch *inner)
 {
-    list_each (outer, all)
-        if (*outer != inner && starts_team(inner->patch) && starts_team((*outer)->patch) &&
-            profile_nests(&tuning->best.profile, (*outer)->lines, inner->lines))
+    double trips = entries_of(tuning, outer).trips, seconds = entries_of(tuning, inner).seconds;
+    if (trips >= TRIPS_FOR_EACH_CPU * cpus_allowed())
+        return true;
+    return seconds > 0 ? seconds < LONG_ENOUGH_S : patch_is_safe(outer) || !patch_is_safe(inner);
+}
+
+/* A team inside a team only costs time. The loop that waits is offered again if the other fails. */
+static bool waits(const struct tuning *tuning, change_list all, const struct change *change)
+{
+    const struct profile *profile = &tuning->best.profile;
+    list_each (slot, all) {
+        const struct change *other = *slot;
+        if (other == change || !starts_team(change->patch) || !starts_team(other->patch))
+            continue;
+        if (profile_nests(profile, other->lines, change->lines)
+                ? prefers_outer(tuning, other->patch, change->patch)
+                : profile_nests(profile, change->lines, other->lines) &&
+                      !prefers_outer(tuning, change->patch, other->patch))
             return true;
+    }
     return false;
 }
 
@@ -260,7 +322,7 @@ change_list patches_propose(struct tuning *tuning, change_list support)
             add_changes(tuning, file, &all);
     }
     list_each (change, all)
-        if (!waits_for_outer(tuning, all, *change))
+        if (!waits(tuning, all, *change))
             list_push(arena, chosen, *change);
     g_qsort_with_data(chosen.items, chosen.count, sizeof *chosen.items, compare_heat, profile);
     return chosen;

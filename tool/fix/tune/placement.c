@@ -128,12 +128,23 @@ static bool compiles_mention(const struct tuning *tuning, const char *part)
     return false;
 }
 
+/* That of the folder in which the compiler runs, or else of the current one. Null without one. */
+static const char *find_makefile(const struct tuning *tuning)
+{
+    static const char *const names[] = {"GNUmakefile", "makefile", "Makefile"};
+    const char *folders[] = {tuning->units.list.items[0].entry.directory, "."};
+    for (int folder = 0; folder < COUNT_OF(folders); folder++)
+        for (int i = 0; i < COUNT_OF(names); i++) {
+            const char *path = tuning_name(
+                tuning, arena_format(tuning->arena, "%s/%s", folders[folder], names[i]));
+            if (exists(path))
+                return folder ? names[i] : path;
+        }
+    return NULL;
+}
+
 text_list placement_of_flags(const struct tuning *tuning)
 {
-    static const char *const makefiles[] = {"GNUmakefile", "makefile", "Makefile"};
-    const char *makefile = NULL;
-    for (int i = 0; !makefile && i < COUNT_OF(makefiles); i++)
-        makefile = exists(makefiles[i]) ? makefiles[i] : NULL;
     text_list lines = {0};
     if (compiles_mention(tuning, "CMakeFiles/"))
         for_cmake(tuning, &lines);
@@ -142,6 +153,6 @@ text_list placement_of_flags(const struct tuning *tuning)
     else if (exists("configure.ac") || exists("config.status"))
         for_autotools(tuning, &lines);
     else
-        for_make(tuning, makefile, &lines);
+        for_make(tuning, find_makefile(tuning), &lines);
     return lines;
 }

@@ -13,8 +13,8 @@
 enum { MOST_ROUNDS = 8, FEWEST_SAMPLES = 20, RUNS_IN_A_TRIAL = 5, TRIALS_TO_SPARE = 12 };
 enum { FEWEST_FINAL_PAIRS = 3, FINAL_PAIRS = 6 };
 /* A loop must lose this much of its time; on a busy machine, it must not take this much more. */
-static const double LOOP_GAINS = 0.97, LOOP_LOSES_IF_DISTURBED = 3;
-static const double MOST_KEPT_FOR_THE_END = 0.25, PRECISE = 1.06;
+static const double LOOP_GAINS = 0.97, LOOP_LOSES = 1.2, LOOP_LOSES_IF_DISTURBED = 3;
+static const double MOST_KEPT_FOR_THE_END = 0.25, PRECISE = 1.06, MOSTLY = 0.9;
 
 static const char SPENT[] = "not tried: the budget was spent";
 
@@ -24,6 +24,7 @@ struct search {
     /* Flags that gained nothing alone. Patches are tried with them, and if those win, the flags
        are `unproved` until they are seen to be missed. */
     change_list support, unproved;
+    change_list untimed; /* those of `support` that have had no trial, for want of time */
 };
 
 static double trial_cost(const struct tuning *tuning)
@@ -45,7 +46,7 @@ static void consider(struct tuning *tuning, struct change *change, bool kept, co
     change->kept = kept;
     change->reason = reason;
     if (change->patch)
-        job_refuse(&change->file->job, change->patch);
+        job_refuse(&change->file->job, change->patch, false);
 }
 
 static void drop(struct tuning *tuning, change_list changes, const char *reason)
@@ -96,16 +97,24 @@ static change_list idle_patches(struct arena *arena, const struct attempt *befor
 static void drop_idle(struct tuning *tuning, const struct attempt *before,
                       const struct attempt *after, change_list idle, bool disturbed)
 {
-    list_each (change, idle)
+    list_each (change, idle) {
+        struct loop_times times = loop_times(before, after, *change);
         consider(tuning, *change, false,
                  arena_format(tuning->arena, "not faster%s: %s",
                               disturbed ? " on this busy machine" : "",
-                              word_times(tuning->arena, loop_times(before, after, *change))));
+                              word_times(tuning->arena, times)));
+        job_refuse(&(*change)->file->job, (*change)->patch,
+                   !disturbed && times.after.seconds > LOOP_LOSES * times.before.seconds);
+    }
 }
 
-static struct entrant entrant_of(struct arena *arena, const char *copy, change_list changes)
+static struct entrant entrant_of(struct arena *arena, const char *copy,
+                                 const struct attempt *attempt)
 {
-    return (struct entrant){copy, changes_settings(arena, changes)};
+    const struct run *run = attempt->profile.report->run;
+    return (struct entrant){copy, changes_settings(arena, attempt->changes),
+                            .is_serial = !changes_add_threads(attempt->changes) &&
+                                         attempt->profile.seconds >= MOSTLY * run->work_s};
 }
 
 /* Sets the attempt's failure if a run goes wrong. */
@@ -115,9 +124,8 @@ static enum placing race_best_version(struct tuning *tuning, struct attempt *att
     *race = (struct race){0};
     if (attempt->failure)
         return RACE_LOST;
-    attempt->failure =
-        trial_race(&tuning->trial, entrant_of(tuning->arena, BEST, tuning->best.changes),
-                   entrant_of(tuning->arena, copy, attempt->changes), race);
+    attempt->failure = trial_race(&tuning->trial, entrant_of(tuning->arena, BEST, &tuning->best),
+                                  entrant_of(tuning->arena, copy, attempt), race);
     if (attempt->failure)
         return RACE_LOST;
     attempt->seconds = race_best(race->after_s, race->pairs);
@@ -159,6 +167,7 @@ static void keep(struct search *search, const struct attempt *attempt, change_li
             list_push(arena, search->unproved, *change);
     }
     search->support = changes_without(arena, search->support, added);
+    search->untimed = changes_without(arena, search->untimed, added);
     tuning_accept(tuning, attempt);
 
     bool disturbed = race_was_disturbed(race);
@@ -170,6 +179,14 @@ static void keep(struct search *search, const struct attempt *attempt, change_li
 }
 
 static void try_batch(struct search *search, change_list batch);
+
+static void time_untimed(struct search *search)
+{
+    change_list flags = search->untimed;
+    search->untimed = (change_list){0};
+    search->support = changes_without(search->arena, search->support, flags);
+    try_batch(search, flags);
+}
 
 static void halve(struct search *search, change_list batch, const char *failure)
 {
@@ -196,7 +213,7 @@ static void salvage(struct search *search, const struct attempt *attempt, change
                 list_push(search->arena, rest, *change);
         drop(tuning, changes_without(search->arena, batch, rest), why);
         try_batch(search, rest);
-    } else if (idle.count && batch.count > 1) {
+    } else if (idle.count) {
         drop_idle(tuning, &tuning->best, attempt, idle, disturbed);
         try_batch(search, changes_without(search->arena, batch, idle));
     } else if (placing == RACE_LOST) {
@@ -228,8 +245,8 @@ static void try_batch(struct search *search, change_list batch)
     struct race race;
     enum placing placing = race_best_version(tuning, &attempt, CHALLENGER, &race);
     if (placing == RACE_WON && changes_add_threads(batch))
-        attempt.failure = trial_run_on_other_threads(
-            &tuning->trial, entrant_of(arena, CHALLENGER, attempt.changes));
+        attempt.failure =
+            trial_run_on_other_threads(&tuning->trial, entrant_of(arena, CHALLENGER, &attempt));
     if (placing == RACE_WON && !attempt.failure) {
         keep(search, &attempt, batch, &race);
         return;
@@ -240,6 +257,9 @@ static void try_batch(struct search *search, change_list batch)
         /* Patches come again in the next round, proved with the arrays where they now stay. */
         if (!batch.items[0]->patch)
             try_batch(search, batch);
+    } else if (batch.items[0]->patch && search->untimed.count) {
+        /* The flags may be to blame. The patches come again in the next round. */
+        time_untimed(search);
     } else if (attempt.too_slow) {
         salvage(search, &attempt, batch, RACE_LOST, why, attempt.was_disturbed);
     } else if (attempt.failure) {
@@ -265,14 +285,19 @@ static void try_setting(struct search *search, struct change *change)
         tuning->best = attempt;
 }
 
+static bool is_hurried(const struct tuning *tuning)
+{
+    return trial_time_left(&tuning->trial) < TRIALS_TO_SPARE * trial_cost(tuning);
+}
+
 /* One by one, so that each has a gain of its own to show; together if time is short. */
 static void try_flags(struct search *search, change_list offers)
 {
     struct tuning *tuning = search->tuning;
-    bool is_hurried = trial_time_left(&tuning->trial) < TRIALS_TO_SPARE * trial_cost(tuning);
+    bool in_haste = is_hurried(tuning);
     change_list together = {0};
     list_each (change, offers)
-        if ((*change)->flags && is_hurried)
+        if ((*change)->flags && in_haste)
             list_push(search->arena, together, *change);
         else if ((*change)->flags)
             try_batch(search, (change_list){change, 1, 1});
@@ -295,14 +320,33 @@ static void learn_from_dormant(struct search *search, change_list tried)
                 arena_format(search->arena, "-fopenmp alone was dropped: %s", (*change)->reason);
 }
 
+/* Threads gain most, so in haste they do not wait for the flags to be timed. */
+static void try_early_flags(struct search *search)
+{
+    struct tuning *tuning = search->tuning;
+    change_list early = flags_before_patches(tuning);
+    if (is_hurried(tuning) && !tuning->dormant) {
+        search->untimed = changes_join(search->arena, early, flags_for_vectors(tuning));
+        search->support = changes_join(search->arena, search->support, search->untimed);
+        drop(tuning, search->untimed, SPENT);
+        return;
+    }
+    try_flags(search, early);
+    learn_from_dormant(search, early);
+    try_flags(search, flags_for_vectors(tuning));
+}
+
 static void try_patches(struct search *search)
 {
     struct tuning *tuning = search->tuning;
     for (int round = 0; round < MOST_ROUNDS && has_time(tuning, trial_cost(tuning) / 2); round++) {
         change_list batch = patches_propose(tuning, search->support);
-        if (batch.count == 0)
-            return;
         try_batch(search, batch);
+        time_untimed(search);
+        change_list flags = flags_for_vectors(tuning);
+        try_flags(search, flags);
+        if (batch.count + flags.count == 0)
+            return;
     }
 }
 
@@ -327,8 +371,8 @@ static void prove_support(struct search *search)
 static void race_first_version(struct tuning *tuning)
 {
     struct race *race = &tuning->final;
-    struct entrant first = {.copy = FIRST};
-    struct entrant best = entrant_of(tuning->arena, BEST, tuning->best.changes);
+    struct entrant first = entrant_of(tuning->arena, FIRST, &tuning->first);
+    struct entrant best = entrant_of(tuning->arena, BEST, &tuning->best);
     const char *error = NULL;
     while (!error && race->pairs < MOST_PAIRS &&
            trial_time_left(&tuning->trial) > tuning->first.seconds + tuning->best.seconds) {
@@ -360,20 +404,11 @@ void tuning_search(struct tuning *tuning)
     tuning->trial.deadline -= fmin(MOST_KEPT_FOR_THE_END * trial_time_left(&tuning->trial),
                                    2 * (FEWEST_FINAL_PAIRS + 1) * tuning->first.seconds);
     flags_consider_openmp(tuning);
-    change_list early = flags_before_patches(tuning);
-    try_flags(&search, early);
-    learn_from_dormant(&search, early);
+    try_early_flags(&search);
     try_patches(&search);
 
-    change_list late = flags_after_patches(tuning), loosening = {0};
-    list_each (change, late)
-        if (g_str_has_prefix((*change)->rule, "vec-"))
-            list_push(search.arena, loosening, *change);
-    try_flags(&search, loosening);
-    if (loosening.count)
-        try_patches(&search);
     prove_support(&search);
-    try_flags(&search, changes_without(search.arena, late, loosening));
+    try_flags(&search, flags_after_patches(tuning));
 
     tuning->trial.deadline = end_s;
     if (tuning->best.changes.count)

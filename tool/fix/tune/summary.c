@@ -193,14 +193,8 @@ static void add_changes(const struct tuning *tuning, json_t *patches, json_t *op
     }
     list_each (file, tuning->files)
         list_each (remark, (*file)->job.remarks)
-            if (remark->verdict != VERDICT_LEFT)
-                json_array_append_new(
-                    patches,
-                    json_entry(
-                        remark->rule, (*file)->name, remark->line, false,
-                        arena_format(tuning->arena, "%s%s",
-                                     remark->verdict == VERDICT_WITHHELD ? "needs --unsafe: " : "",
-                                     remark->text)));
+            json_array_append_new(patches, json_entry(remark->rule, (*file)->name, remark->line,
+                                                      false, remark_text(tuning->arena, remark)));
 }
 
 const char *summary_save(struct tuning *tuning, const char *path)

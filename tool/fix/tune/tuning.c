@@ -7,6 +7,7 @@
 #include "tool/common/console.h"
 #include "tool/common/installed.h"
 #include "tool/fix/project/load.h"
+#include "tool/run/calibrate.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -109,7 +110,8 @@ static void profile(struct tuning *tuning, const char *copy, struct attempt *att
     struct outcome ran;
     struct race load = {.free_s = -cpus_idle_s()};
     attempt->failure =
-        trial_run(&tuning->trial, (struct entrant){copy, changes_settings(arena, attempt->changes)},
+        trial_run(&tuning->trial,
+                  (struct entrant){copy, .settings = changes_settings(arena, attempt->changes)},
                   COMMAND(installed_path("../bin/paradvise"), "run", "--quiet", "-o", folder, "--",
                           "timeout", "--foreground", arena_format(arena, "%.3f", limit_s)),
                   limit_s + PROFILER_GRACE_S, &ran);
@@ -149,6 +151,11 @@ const char *tuning_start(struct tuning *tuning, const char *home)
     const char *error = trial_open(trial, home);
     if (error)
         return error;
+    /* Trials decide here, and not predictions, so the profiler need not measure the machine. */
+    const char *machine = scratch_path(tuning->arena, "machine.json");
+    if (g_file_set_contents(machine, "{}", -1, NULL))
+        trial->mirror.environment =
+            g_environ_setenv(trial->mirror.environment, MACHINE_VARIABLE, machine, FALSE);
     tuning_say(tuning, "building a copy of the project");
     mirror_touch_sources(&trial->mirror, BEST);
     if ((error = build(tuning, BEST, (text_list){0}, &log)))

@@ -34,6 +34,7 @@ struct tuning {
     text_list programs; /* and libraries, that the build makes and the run uses */
     struct attempt first, best;
     change_list considered;
+    bool has_modules; /* units_remake_modules has been called */
     int builds;
     double build_s; /* the longest so far */
 

@@ -128,6 +128,17 @@ const char *unit_recipe(const struct units *units, const struct build_unit *unit
     return recipe_from_entry(recipe, &entry);
 }
 
+/* The build has compiled them in an order that works. */
+void units_remake_modules(const struct units *units)
+{
+    list_each (unit, units->list) {
+        struct recipe recipe;
+        if (unit->record && unit->record->language == LANGUAGE_FORTRAN &&
+            !unit_recipe(units, unit, (text_list){0}, &recipe))
+            recipe_write_modules(&recipe);
+    }
+}
+
 static bool mentions_openmp(struct arena *arena, const char *path)
 {
     return g_regex_match_simple("^[ \\t]*#[ \\t]*pragma[ \\t]+omp\\b|_Pragma[ \\t]*\\([^)]*omp|"

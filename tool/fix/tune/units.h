@@ -39,6 +39,9 @@ bool units_all_have(const struct units *units, const char *pattern);
 const char *unit_recipe(const struct units *units, const struct build_unit *unit, text_list flags,
                         struct recipe *recipe);
 
+/* For a build that removes its Fortran modules: writes them again, where recipes find them. */
+void units_remake_modules(const struct units *units);
+
 /* A file of the project with OpenMP code that the build leaves out, and -fopenmp would wake; or
    null. */
 const char *units_dormant_openmp(const struct units *units, const struct mirror *mirror);

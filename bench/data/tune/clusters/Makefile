@@ -1,0 +1,4 @@
+CXXFLAGS = -O2
+
+app: main.o model.o points.o
+	$(CXX) $(CXXFLAGS) $^ -o $@

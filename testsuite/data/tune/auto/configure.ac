@@ -1,0 +1,5 @@
+AC_INIT([relax], [1])
+AM_INIT_AUTOMAKE([foreign])
+AC_PROG_FC
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
