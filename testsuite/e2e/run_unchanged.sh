@@ -62,6 +62,12 @@ test_an_alternate_stack_stays_the_programs() {
     assert_sampled
 }
 
+test_a_handler_without_an_alternate_stack_has_as_much_room_as_its_thread() {
+    build stacks -Wl,-z,now
+    as_alone timer ./stacks roomy
+    assert_sampled
+}
+
 test_an_alternate_stack_among_local_variables_takes_no_sample() {
     build stacks -Wl,-z,now
     as_alone timer ./stacks dangling

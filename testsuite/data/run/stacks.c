@@ -128,6 +128,41 @@ static void dangling(void)
         assert(later[i] == 7);
 }
 
+static volatile size_t frame_size;
+
+static void on_large_frame(int number)
+{
+    volatile char frame[frame_size];
+    for (size_t i = frame_size; i; i -= PAGE)
+        frame[i - 1] = (char)number;
+    assert(frame[PAGE - 1] == number);
+}
+
+static void *raise_one(void *unused)
+{
+    raise(SIGUSR1);
+    return unused;
+}
+
+/* Without an alternate stack, a handler that asks for one has all of its thread's stack. */
+static void roomy(void)
+{
+    pthread_attr_t attributes;
+    pthread_t thread;
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_large_frame, .sa_flags = SA_ONSTACK},
+              NULL);
+    frame_size = 1 << 20;
+    raise_one(NULL);
+    work();
+    pthread_attr_init(&attributes);
+    for (size_t size = 1 << 20; size <= 32 << 20; size *= 2) {
+        frame_size = size - (64 << 10);
+        pthread_attr_setstacksize(&attributes, size);
+        pthread_create(&thread, &attributes, raise_one, NULL);
+        pthread_join(thread, NULL);
+    }
+}
+
 static void *nothing(void *unused) { return unused; }
 
 int main(int argc, char **argv)
@@ -136,7 +171,7 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } programs[] = {{"supplied", supplied}, {"full", full},       {"coroutine", coroutine},
-                    {"carved", carved},     {"handler", handler}, {"dangling", dangling}};
+                    {"carved", carved},     {"handler", handler}, {"dangling", dangling}, {"roomy", roomy}};
     for (int i = 0; argc > 2 && i < 300; i++) /* later threads have a timer with either sampler */
         run_thread(NULL, nothing, NULL);
     for (size_t i = 0; i < sizeof programs / sizeof *programs; i++)
