@@ -14,16 +14,22 @@ struct value *pointer_previous(const struct value *pointer)
                : NULL;
 }
 
+struct pointer_step pointer_step(const struct value *pointer)
+{
+    return (struct pointer_step){
+        .fixed = pointer->op == OP_FIELD ? pointer->number : 0,
+        .index = pointer->op == OP_ELEMENT || pointer->op == OP_ADD ? pointer->operands[1] : NULL,
+        .size = pointer->op == OP_ELEMENT ? pointer->operands[2] : NULL};
+}
+
 struct pointer pointer_rebased(struct pointer from, struct value *value)
 {
     for (struct value *previous; (previous = pointer_previous(value)); value = previous) {
-        int64_t index = 0, size = 1, bytes;
-        if (value->op == OP_FIELD)
-            index = value->number;
-        else if (value->op == OP_ELEMENT || value->op == OP_ADD)
-            from.exact = from.exact && value_is_constant(value->operands[1], &index) &&
-                         (value->op == OP_ADD || value_is_constant(value->operands[2], &size));
-        from.exact = from.exact && !__builtin_mul_overflow(index, size, &bytes) &&
+        struct pointer_step step = pointer_step(value);
+        int64_t index = step.fixed, size = 1, bytes;
+        from.exact = from.exact && (!step.index || value_is_constant(step.index, &index)) &&
+                     (!step.size || value_is_constant(step.size, &size)) &&
+                     !__builtin_mul_overflow(index, size, &bytes) &&
                      !__builtin_add_overflow(from.offset, bytes, &from.offset);
     }
     from.base = value;
@@ -33,6 +39,19 @@ struct pointer pointer_rebased(struct pointer from, struct value *value)
 struct pointer pointer_of(struct value *value)
 {
     return pointer_rebased((struct pointer){.exact = true}, value);
+}
+
+struct variable *pointer_variable(struct value *pointer)
+{
+    struct value *base = value_unconverted(pointer_of(pointer).base);
+    return base->op == OP_ADDRESS ? base->variable : NULL;
+}
+
+bool pointer_is_member_of(struct value *pointer, struct value *whole)
+{
+    while (pointer && !values_match(pointer, whole))
+        pointer = pointer_step(pointer).index ? NULL : pointer_previous(pointer);
+    return pointer;
 }
 
 bool pointer_is_null(const struct value *base)

@@ -9,6 +9,15 @@
  */
 struct value *pointer_previous(const struct value *pointer);
 
+/* What that step adds, in bytes: `fixed`, and `index` times `size`. A null index stands for 0, and
+   a null size for 1. */
+struct pointer_step {
+    int64_t fixed;
+    struct value *index, *size;
+};
+
+struct pointer_step pointer_step(const struct value *pointer);
+
 /* A pointer as the value at which such steps end, and what they add. */
 struct pointer {
     struct value *base;
@@ -19,6 +28,11 @@ struct pointer {
 struct pointer pointer_of(struct value *value);
 /* The pointer that results if `value` takes the place of the base of `from`. */
 struct pointer pointer_rebased(struct pointer from, struct value *value);
+
+/* The variable that it must point into, or null. */
+struct variable *pointer_variable(struct value *pointer);
+/* Whether `pointer` must be `whole`, or the address of a member of what that points to. */
+bool pointer_is_member_of(struct value *pointer, struct value *whole);
 
 /* Whether it is a null pointer, or was never set. */
 bool pointer_is_null(const struct value *base);

@@ -2,6 +2,7 @@
 #include "analysis/threads/locks.h"
 
 #include "analysis/library/thread_calls.h"
+#include "analysis/symbolic/origin.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -62,14 +63,9 @@ static bool lock_is_null_at(const struct section *section, const struct block *f
     struct value *branch = block_terminator(from);
     if (!section->lock || !branch || branch->op != OP_BRANCH || to != from->successors.items[1])
         return false;
-    struct value *test = value_unconverted(branch->operands[0]),
-                 *lock = value_unconverted(section->lock);
-    int64_t null;
-    if (test->op != OP_NE || !value_is_constant(test->operands[1], &null) || null)
-        return false;
-    while (lock->op == OP_FIELD && !values_match(lock, test->operands[0]))
-        lock = value_unconverted(lock->operands[0]);
-    return values_match(lock, test->operands[0]);
+    struct value *test = value_unconverted(branch->operands[0]);
+    return test->op == OP_NE && pointer_is_null(value_unconverted(test->operands[1])) &&
+           pointer_is_member_of(section->lock, test->operands[0]);
 }
 
 static int by_id(const void *a, const void *b)

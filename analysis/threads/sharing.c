@@ -5,6 +5,7 @@
 
 #include "analysis/library/library.h"
 #include "analysis/library/thread_calls.h"
+#include "analysis/symbolic/origin.h"
 #include "analysis/threads/sharing_memory.h"
 
 #include <string.h>
@@ -201,7 +202,7 @@ static struct datum of_call(struct scope scope, struct value *call)
         return (struct datum){.stride = 1, .loose = LOOSE_SHIFT};
     if (callee && library_is(callee, "omp_get_num_threads"))
         return common(scope, call, call, 0);
-    if (callee && (callee->is_allocator || allocator_of(call)) && call->type->kind == TYPE_POINTER)
+    if ((value_is_allocation(call) || allocator_of(call)) && call->type->kind == TYPE_POINTER)
         return of_allocation(scope, call);
     if (is_serial(scope) && !(scope.frame && call->block->loop->parent))
         return common(scope, call, call, 0);
@@ -377,11 +378,6 @@ static struct datum of_arithmetic(struct scope scope, struct value *value)
         return value->type->kind == TYPE_BOOL || type_is_floating(value->operands[0]->type)
                    ? of_operands(scope, value, 0)
                    : a;
-    case OP_FIELD:
-        return datum_add(a, (struct datum){.offset = value->number}, 1);
-    case OP_ELEMENT:
-        return datum_add(
-            a, of_product(scope, value->operands[1], b, evaluate(scope, value->operands[2])), 1);
     case OP_ADD:
         return datum_add(a, b, 1);
     case OP_SUB:
@@ -397,6 +393,17 @@ static struct datum of_arithmetic(struct scope scope, struct value *value)
     default:
         return of_operands(scope, value, 0);
     }
+}
+
+static struct datum of_step(struct scope scope, struct value *pointer)
+{
+    struct datum previous = evaluate(scope, pointer_previous(pointer));
+    struct pointer_step step = pointer_step(pointer);
+    struct datum added =
+        step.index ? evaluate(scope, step.index) : (struct datum){.offset = step.fixed};
+    if (step.size)
+        added = of_product(scope, step.index, added, evaluate(scope, step.size));
+    return datum_add(previous, added, 1);
 }
 
 static struct datum compute(struct scope scope, struct value *value)
@@ -424,6 +431,8 @@ static struct datum compute(struct scope scope, struct value *value)
     case OP_CALL:
         return of_call(scope, value);
     default:
+        if (value->type->kind == TYPE_POINTER && pointer_previous(value))
+            return of_step(scope, value);
         return op_is_pure(value->op) && value->operand_count ? of_arithmetic(scope, value)
                                                              : anything;
     }

@@ -3,6 +3,8 @@
 
 #include "analysis/cost/work.h"
 #include "analysis/library/library.h"
+#include "analysis/library/thread_calls.h"
+#include "analysis/symbolic/origin.h"
 
 #include <string.h>
 
@@ -45,13 +47,6 @@ static bool wraps_constructor(struct unit *unit, struct function *function, enum
     return false;
 }
 
-static bool lies_in(struct value *address, const struct variable *variable)
-{
-    while ((address = value_unconverted(address))->op == OP_FIELD)
-        address = address->operands[0];
-    return address->op == OP_ADDRESS && address->variable == variable;
-}
-
 /* The one function that the creator stores in a pointer, or a pointer to a member. */
 static struct function *function_stored_at(struct function *creator, struct value *address)
 {
@@ -61,7 +56,7 @@ static struct function *function_stored_at(struct function *creator, struct valu
         return NULL;
     for_each_value (store, creator->blocks) {
         if (store->op != OP_STORE || store->type->kind != TYPE_POINTER ||
-            !lies_in(store->operands[0], address->variable))
+            !pointer_is_member_of(store->operands[0], address))
             continue;
         struct value *stored = value_unconverted(store->operands[1]);
         if (stored->op != OP_FUNCTION || (found && found != stored->function))

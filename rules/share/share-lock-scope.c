@@ -5,6 +5,7 @@
 #include "analysis/library/thread_calls.h"
 #include "analysis/profile/weigh.h"
 #include "analysis/symbolic/effects.h"
+#include "analysis/symbolic/origin.h"
 #include "rules/share/site.h"
 #include "rules/share/slots.h"
 
@@ -18,19 +19,11 @@ struct verdict {
     struct value *total; /* a running total in shared memory, which a local could stand in for */
 };
 
-static bool roots_at(struct value *address, const struct variable *variable)
-{
-    while ((address = value_unconverted(address))->op == OP_FIELD || address->op == OP_ELEMENT ||
-           address->op == OP_ADD)
-        address = address->operands[0];
-    return address->op == OP_ADDRESS && address->variable == variable;
-}
-
 static bool is_written_under_lock(struct threads *threads, const struct variable *variable)
 {
     list_each (function, threads->check->functions)
         for_each_value (store, (*function)->blocks)
-            if (store->op == OP_STORE && roots_at(store->operands[0], variable) &&
+            if (store->op == OP_STORE && pointer_variable(store->operands[0]) == variable &&
                 runs_under_lock(threads_suppose(threads, *function), store))
                 return true;
     return false;

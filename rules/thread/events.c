@@ -32,9 +32,7 @@ static struct event *add_at(struct flow *flow, enum event_kind kind, struct valu
 
 static bool is_address(struct value *value)
 {
-    enum op op = value_unconverted(value)->op;
-    return value->type && value->type->kind == TYPE_POINTER && op != OP_CONSTANT &&
-           op != OP_FUNCTION && op != OP_UNDEFINED;
+    return value->type && value->type->kind == TYPE_POINTER && spot_exists(value);
 }
 
 static void add_escapes(struct flow *flow, struct value *value, int first)

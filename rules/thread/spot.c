@@ -2,14 +2,21 @@
    `worker[i].id` from `worker[j].result` without knowing `i` or `j`. */
 #include "rules/thread/spot.h"
 
+#include "analysis/symbolic/origin.h"
+
 #include <stdlib.h>
 #include <string.h>
+
+bool spot_exists(struct value *pointer)
+{
+    const struct value *base = value_unconverted(pointer_of(pointer).base);
+    return !pointer_is_null(base) && base->op != OP_CONSTANT && base->op != OP_FUNCTION;
+}
 
 struct spot spot_at(struct nest *nest, struct value *pointer, const struct block *block,
                     int64_t size)
 {
-    enum op op = value_unconverted(pointer)->op;
-    if (op == OP_CONSTANT || op == OP_FUNCTION || op == OP_UNDEFINED)
+    if (!spot_exists(pointer))
         return (struct spot){0};
     struct address address = nest_address(nest, pointer, block);
     return (struct spot){address.object, address.offset, size};

@@ -11,6 +11,9 @@ struct spot {
     int64_t size;              /* 0 if it may reach to the object's end */
 };
 
+/* Whether the pointer leads to data, unlike one that is made of a number or a function. */
+bool spot_exists(struct value *pointer);
+
 /* A pointer that is either null or one address, as optional attributes are, is that address. */
 struct spot spot_at(struct nest *nest, struct value *pointer, const struct block *block,
                     int64_t size);
