@@ -79,6 +79,7 @@ struct function_summary {
     const char *cause;  /* the function whose call is the hazard, or null */
     touch_list touches; /* none if the hazard is worse than HAZARD_STOPS */
     call_list calls;
+    LIST(struct summary_copy) copies;
     flow_list flows;
 };
 

@@ -157,6 +157,7 @@ static const struct element argument = {"argument", sizeof(OWNER),
     FIELDS(FIELD("position", INTEGER, position), EXTENT,
            FIELD("target", QUANTITY, target),
            CHOICE("passing", passing, passings),
+           FIELD("common", FLAG, common),
            FIELD("bytes", INTEGER, bytes)), nothing};
 #undef OWNER
 
@@ -168,8 +169,20 @@ static const struct element call = {"call", sizeof(OWNER),
            FIELD("line", INTEGER, line),
            FIELD("system", FLAG, system),
            FIELD("pure", FLAG, pure),
-           FIELD("doomed", FLAG, doomed)),
+           FIELD("doomed", FLAG, doomed),
+           FIELD("frequency", REAL, frequency),
+           FIELD("usual", FLAG, usual),
+           FIELD("file", FILE, place.file),
+           FIELD("own-line", INTEGER, place.line),
+           FIELD("column", INTEGER, place.column),
+           FIELD("repeats", REAL, repeats),
+           FIELD("period", REAL, period)),
     HOLDS(CHILDREN(argument, arguments))};
+#undef OWNER
+
+#define OWNER struct summary_copy
+static const struct element copy = {"copy", sizeof(OWNER),
+    FIELDS(FIELD("symbol", TEXT, symbol), FIELD("frequency", REAL, frequency)), nothing};
 #undef OWNER
 
 #define OWNER struct flow_step
@@ -230,7 +243,7 @@ static const struct element function = {"function", sizeof(OWNER),
            CHOICE("hazard", hazard, hazards),
            FIELD("cause", OPTIONAL, cause)),
     HOLDS(CHILDREN(item, items), CHILDREN(touch, touches), CHILDREN(call, calls),
-          CHILDREN(flow, flows))};
+          CHILDREN(copy, copies), CHILDREN(flow, flows))};
 #undef OWNER
 
 #define OWNER struct state_note

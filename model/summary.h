@@ -58,6 +58,7 @@ struct summary_argument {
     const struct quantity *target; /* the integer that it points to, as Fortran passes one */
     enum passing passing;
     int bytes;
+    bool common; /* of a `usual` call: one address, the same in every thread */
 };
 
 struct summary_call {
@@ -69,8 +70,22 @@ struct summary_call {
     bool pure;   /* declared to write nothing */
     bool doomed; /* the function never returns after it */
     LIST(struct summary_argument) arguments;
+    double
+        frequency; /* for each call of the function, if no condition stands in the way; 0 for 1 */
+
+    /* Threads that run the function usually make it, and hold no lock. Only then is the rest set.
+     */
+    bool usual;
+    struct place place;
+    double repeats, period; /* as in analysis/threads/pace.h */
 };
 typedef LIST(struct summary_call) call_list;
+
+/* A call that was inlined, of a function that has loops. */
+struct summary_copy {
+    const char *symbol;
+    double frequency;
+};
 
 enum flow_kind {
     FLOW_VALUE,    /* `to`, a ROOT_VALUE or ROOT_RESULT, may be `from` */

@@ -60,6 +60,17 @@ static bool is_zero(struct value *value)
     return type_is_integer(value->type) && value_is_constant(value, &number) && !number;
 }
 
+/* The comparison whose result each iteration leaves in a flag for the next; or null. */
+static struct value *comparison_in_flag(const struct value *flag)
+{
+    const struct loop *loop = flag->op == OP_PHI ? flag->block->loop : NULL;
+    struct value *next =
+        loop && loop->parent && loop->header == flag->block ? loop_next_value(loop, flag) : NULL;
+    while (next && value_renamed(next))
+        next = value_renamed(next);
+    return next && next->op >= OP_LT && next->op <= OP_GE ? next : NULL;
+}
+
 static double chance_of(struct value *test, bool holds, const struct loop *loop)
 {
     test = value_unconverted(test);
@@ -86,6 +97,8 @@ static double chance_of(struct value *test, bool holds, const struct loop *loop)
     bool equal = (test->op == OP_EQ) == holds;
     if (is_zero(b) && (a->type->kind == TYPE_BOOL || op_is_comparison(a->op) || a->op == OP_CALL))
         return chance_of(a, !equal, loop);
+    if (is_zero(b) && comparison_in_flag(a))
+        return chance_of(comparison_in_flag(a), !equal, loop);
     double remainder = chance_of_remainder(a);
     if (remainder)
         return equal ? remainder : 1 - remainder;

@@ -37,6 +37,18 @@ static bool estimate(struct unit *unit, const struct poly *poly, double *number)
     return true;
 }
 
+/* The loop, and those around it whose length is a guess too. */
+static int assumed_depth(struct unit *unit, const struct loop *loop)
+{
+    int depth = 1;
+    for (struct loop *outer = loop->parent; outer->parent; outer = outer->parent) {
+        bool known;
+        loop_trips(unit, outer, &known);
+        depth += !known;
+    }
+    return depth;
+}
+
 static double typical_trips(struct unit *unit, struct loop *loop, bool *known)
 {
     struct nest *nest = nest_of(unit, loop);
@@ -51,9 +63,9 @@ static double typical_trips(struct unit *unit, struct loop *loop, bool *known)
     *known = bound && loop_is_proved_short(nest, bound);
     if (*known || (bound && loop_seems_short(nest, bound)))
         return SHORT_TRIPS;
-    double assumed = !bound                             ? ASSUMED_SEARCH_TRIPS
-                     : loop->depth > DEEPEST_ASSUMPTION ? ASSUMED_DEEP_TRIPS
-                                                        : ASSUMED_TRIPS;
+    double assumed = !bound                                           ? ASSUMED_SEARCH_TRIPS
+                     : assumed_depth(unit, loop) > DEEPEST_ASSUMPTION ? ASSUMED_DEEP_TRIPS
+                                                                      : ASSUMED_TRIPS;
     double walk = (double)range_shortest_walk(nest);
     return walk > 0 && walk < assumed ? walk : assumed;
 }

@@ -66,7 +66,8 @@ static void link_calls(struct program *program, struct definition *caller)
     }
 }
 
-struct program *program_index(struct arena *arena, const record_list *records, bool whole)
+static struct program *index_records(struct arena *arena, const record_list *records, bool whole,
+                                     bool all)
 {
     struct program *program = arena_new(arena, struct program);
     *program = (struct program){.arena = arena, .records = records, .closed = whole};
@@ -74,7 +75,7 @@ struct program *program_index(struct arena *arena, const record_list *records, b
         struct record *record = *slot;
         program->closed &= record->link_time || (record->summarized && !record->stale);
         program->closed &= !record->unrecorded.count;
-        if (record->summarized)
+        if (record->summarized || all)
             list_each (summary, record->functions)
                 define(program, record, summary);
     }
@@ -84,6 +85,16 @@ struct program *program_index(struct arena *arena, const record_list *records, b
         link_calls(program, *definition);
     program->closed &= map_get_text(&program->externals, "main") != NULL;
     return program;
+}
+
+struct program *program_index(struct arena *arena, const record_list *records, bool whole)
+{
+    return index_records(arena, records, whole, false);
+}
+
+struct program *program_index_all(struct arena *arena, const record_list *records)
+{
+    return index_records(arena, records, false, true);
 }
 
 const struct summary_argument *call_argument(const struct summary_call *call, int position)

@@ -47,6 +47,9 @@ struct program {
 /* `whole` says that these are all the records that there are. */
 struct program *program_index(struct arena *arena, const record_list *records, bool whole);
 
+/* The same, with the functions of records that are not `summarized`. It proves nothing. */
+struct program *program_index_all(struct arena *arena, const record_list *records);
+
 /* The record's own function of that symbol, or null. */
 struct definition *program_definition(const struct program *program, const struct record *record,
                                       const char *symbol);

@@ -1,7 +1,9 @@
 #include "analysis/program/settle.h"
 
 #include "analysis/program/calls.h"
+#include "analysis/program/frequency.h"
 #include "analysis/program/ruling.h"
+#include "analysis/program/wrapped.h"
 
 #include <string.h>
 
@@ -163,6 +165,8 @@ static void settle_loop(struct settling *settling, struct loop_entry *loop)
 static bool settle_finding(struct settling *settling, struct finding *finding)
 {
     struct arena *arena = settling->arena;
+    if (!program_bears_out(settling->program, settling->record, &finding->details))
+        return false;
     if (finding->waits) {
         const obligation_list *added =
             map_get_text(&settling->freed, place_key(settling->program->arena, finding->place));
@@ -242,6 +246,7 @@ text_list program_settle(struct arena *arena, const record_list *records, bool w
     if (settling.lacks_records)
         list_each (record, *records)
             name_units_to_rebuild(&settling, *record);
+    frequency_weigh(settling.program);
     arena_destroy(settling.program->arena);
     return settling.gaps;
 }

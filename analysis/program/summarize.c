@@ -4,8 +4,10 @@
 #include "analysis/ir/callers.h"
 #include "analysis/library/library.h"
 #include "analysis/program/flows.h"
+#include "analysis/program/frequency.h"
 #include "analysis/symbolic/errors.h"
 #include "analysis/symbolic/footprint.h"
+#include "analysis/threads/wrappers.h"
 
 #include <string.h>
 
@@ -264,6 +266,7 @@ static void summarize(struct summarizer *summarizer, struct function *function)
         call.doomed = !returning[value->block->id];
         list_push(arena, summary->calls, call);
     }
+    frequency_summarize(check, function, summary);
 }
 
 /* What static initializers put into variables before the program starts. */
@@ -299,6 +302,7 @@ void summarize_unit(struct unit_check *check)
             enqueue(&summarizer, function);
     }
     summarize_initializers(&summarizer);
+    wrappers_record(check);
     for (int i = 0; i < summarizer.queue.count; i++)
         summarize(&summarizer, summarizer.queue.items[i]);
 }

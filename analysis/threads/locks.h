@@ -10,13 +10,18 @@ struct section {
     struct value *release; /* the last call that ends it; null for `omp critical` */
     struct value *lock;    /* the address; null for `omp critical` */
     value_list values;     /* all that may run while the lock is held */
-    bool for_reading;      /* several threads can hold it */
-    bool unreleased;       /* some path returns with the lock held */
-    bool waits;            /* on a condition, which releases the lock meanwhile */
+    /* Set if the calls go to another unit, and only look like a lock's: the one that releases it.
+       All that follows from the section must carry section_suppose(). */
+    const struct function *unlocker;
+    bool for_reading; /* several threads can hold it */
+    bool unreleased;  /* some path returns with the lock held */
+    bool waits;       /* on a condition, which releases the lock meanwhile */
 };
 
 /* The section that this value opens, or null. */
 struct section *section_opened_by(struct threads *threads, struct value *value);
+
+void section_suppose(struct arena *arena, const struct section *section, detail_list *details);
 
 bool section_holds(const struct section *section, const struct value *value);
 

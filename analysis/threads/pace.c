@@ -6,6 +6,7 @@
 #include "analysis/library/library.h"
 #include "analysis/library/thread_calls.h"
 #include "analysis/symbolic/nest.h"
+#include "analysis/threads/locks.h"
 #include "analysis/threads/sharing.h"
 
 /* Whether the branch lets one thread through to `taken`, as in `if (id == 0)`. */
@@ -99,4 +100,11 @@ struct pace pace_of(struct frame *frame, struct block *block)
     if (frame->start->kind == START_ELSEWHERE)
         set_period(&pace, loop_round(check, frame->function->root));
     return pace;
+}
+
+bool call_is_usual(struct frame *frame, struct value *call, struct pace *pace)
+{
+    *pace = pace_of(frame, call->block);
+    return pace->chance >= CHANCE_OFTEN && !(pace->waits && pace->loop) &&
+           !runs_under_lock(frame, call);
 }

@@ -25,4 +25,7 @@ struct pace {
 
 struct pace pace_of(struct frame *frame, struct block *block);
 
+/* Whether the threads usually make the call, not under a lock nor in a loop that waits. */
+bool call_is_usual(struct frame *frame, struct value *call, struct pace *pace);
+
 #endif

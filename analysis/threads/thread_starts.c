@@ -151,11 +151,17 @@ static bool read_call(struct unit *unit, struct thread_start *start)
     return true;
 }
 
+bool thread_start_may_end_at(const struct thread_start *start, const struct value *call)
+{
+    return call_joins_thread(call) ||
+           (start->wrapper && call_is_opaque(call) && call->function != start->call->function);
+}
+
 /* A join that only some iterations reach, as when a pool is full, leaves several running. */
-static bool joins_each_time(const struct loop *loop)
+static bool joins_each_time(const struct thread_start *start, const struct loop *loop)
 {
     for_each_value (value, loop->blocks) {
-        if (!call_joins_thread(value))
+        if (!thread_start_may_end_at(start, value))
             continue;
         const struct block *block = value->block;
         for (const struct loop *inner = block->loop; inner != loop; inner = inner->parent)
@@ -170,7 +176,7 @@ static void count_by_loop(struct unit *unit, struct thread_start *start)
 {
     struct loop *loop = start->call->block->loop;
     start->count = 1;
-    if (!loop->parent || joins_each_time(loop))
+    if (!loop->parent || joins_each_time(start, loop))
         return;
     bool known;
     double trips = loop_trips(unit, loop, &known);
@@ -222,6 +228,59 @@ bool thread_start_recognise(struct unit *unit, struct function *creator, struct 
         return read_construct(unit, start);
     if (!value->function || !value->operand_count || !read_call(unit, start))
         return false;
+    count_by_loop(unit, start);
+    return true;
+}
+
+static bool takes_one_pointer(const struct function *routine)
+{
+    if (routine->blocks.count)
+        list_each (value, routine->blocks.items[0]->values)
+            if ((*value)->op == OP_PARAMETER &&
+                ((*value)->number || (*value)->type->kind != TYPE_POINTER))
+                return false;
+    return !routine->system;
+}
+
+static bool points_to_handle(struct value *operand)
+{
+    const struct type *type = type_behind(operand);
+    return type && type->kind == TYPE_UNSIGNED && type->size == sizeof(long);
+}
+
+/* The argument is the first pointer after the routine that is not a name. */
+bool thread_start_suppose(struct unit *unit, struct function *creator, struct value *value,
+                          struct thread_start *start)
+{
+    if (!call_is_opaque(value) || !value->function || !value->function->symbol)
+        return false;
+    struct wrapping shape = {WRAPS_START, value->function->symbol, -1, -1, -1};
+    for (int i = 0; i < value->operand_count && shape.argument < 0; i++) {
+        struct value *operand = value->operands[i];
+        const struct variable *variable = pointer_variable(operand);
+        if (operand->type->kind != TYPE_POINTER || (variable && variable->text))
+            continue;
+        if (shape.routine >= 0)
+            shape.argument = i;
+        else if (value_unconverted(operand)->op == OP_FUNCTION)
+            shape.routine = i;
+        else if (points_to_handle(operand))
+            shape.object = i;
+    }
+    struct function *routine =
+        shape.argument >= 0 ? value_unconverted(value->operands[shape.routine])->function : NULL;
+    if (!routine || !takes_one_pointer(routine))
+        return false;
+    struct wrapping *wrapper = arena_new(unit->arena, struct wrapping);
+    *wrapper = shape;
+    *start =
+        (struct thread_start){.kind = START_POSIX,
+                              .creator = creator,
+                              .call = value,
+                              .routine = routine,
+                              .handle = shape.object >= 0 ? value->operands[shape.object] : NULL,
+                              .wrapper = wrapper};
+    list_push(unit->arena, start->arguments, value->operands[shape.argument]);
     count_by_loop(unit, start);
     return true;
 }

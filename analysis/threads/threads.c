@@ -51,7 +51,8 @@ static bool still_runs_in(const struct thread_start *start, const struct block *
 
 bool starts_overlap(const struct thread_start *a, const struct thread_start *b)
 {
-    if (a == b || a->creator != b->creator)
+    if (a == b || a->creator != b->creator ||
+        ((a->wrapper || b->wrapper) && a->call->function != b->call->function))
         return false;
     if (a->kind == START_OMP_SECTION && b->kind == START_OMP_SECTION)
         return a->call->block->construct->parent == b->call->block->construct->parent;
@@ -100,13 +101,15 @@ static void add_frame(struct threads *threads, struct frame wanted)
     if (wanted.start->frames.count == MAX_FRAMES_OF_START || !body_prepare(check->unit, function))
         return;
     if ((threads->values += function->value_count) > MAX_VALUES_OF_UNIT) {
-        if (!check->not_analysed)
+        if (!check->not_analysed && !wanted.start->wrapper)
             check->not_analysed = "some of the code that threads run";
         return;
     }
     struct frame *frame = arena_new(check->arena, struct frame);
     *frame = wanted;
     list_push(check->arena, frame->start->frames, frame);
+    if (frame->start->wrapper)
+        return;
 
     void **slot = map_at(check->arena, &threads->by_function, (uintptr_t)function);
     frame->next_of_function = *slot;
@@ -180,7 +183,7 @@ static bool repeats_last_start(const struct threads *threads, const struct threa
            same_place(value_outer_place(last->call), value_outer_place(start->call));
 }
 
-static void find_starts(struct threads *threads, struct function *function)
+static void find_starts(struct threads *threads, struct function *function, bool supposed)
 {
     struct arena *arena = threads->check->arena;
     value_list *joins = NULL;
@@ -188,19 +191,21 @@ static void find_starts(struct threads *threads, struct function *function)
     for_each_value (value, function->blocks) {
         struct thread_start found;
         if ((value->op != OP_CALL && value->op != OP_CONSTRUCT) ||
-            !thread_start_recognise(threads->check->unit, function, value, &found) ||
+            !(supposed ? thread_start_suppose : thread_start_recognise)(threads->check->unit,
+                                                                        function, value, &found) ||
             repeats_last_start(threads, &found))
             continue;
-        if (!joins) {
+        if (!joins || (supposed && list_last(threads->starts)->call->function != value->function)) {
             joins = arena_new(arena, value_list);
             for_each_value (join, function->blocks)
-                if (call_joins_thread(join))
+                if (thread_start_may_end_at(&found, join))
                     list_push(arena, *joins, join);
         }
         found.joins = joins;
         struct thread_start *start = keep(threads, found);
         list_push(arena, threads->starts, start);
-        *map_at(arena, &threads->by_call, (uintptr_t)value) = start;
+        if (!supposed || start->handle)
+            *map_at(arena, &threads->by_call, (uintptr_t)value) = start;
         if (threads->starts.count - first > MAX_STARTS_OF_FUNCTION)
             continue;
         add_team(threads, start);
@@ -208,6 +213,7 @@ static void find_starts(struct threads *threads, struct function *function)
             add_team(threads, keep(threads, (struct thread_start){.kind = START_CREATOR,
                                                                   .creator = function,
                                                                   .call = value,
+                                                                  .wrapper = start->wrapper,
                                                                   .loop = start->loop,
                                                                   .count = 1,
                                                                   .joins = joins}));
@@ -219,7 +225,10 @@ static void *build_threads(struct unit_check *check)
     struct threads *threads = arena_new(check->arena, struct threads);
     threads->check = check;
     list_each (function, check->functions)
-        find_starts(threads, *function);
+        find_starts(threads, *function, false);
+    threads->starts_any = threads->starts.count;
+    list_each (function, check->functions)
+        find_starts(threads, *function, true);
     return threads;
 }
 

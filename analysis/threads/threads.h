@@ -9,6 +9,7 @@
 
 #include "analysis/ir/body.h"
 #include "analysis/ir/context.h"
+#include "model/wrapping.h"
 
 enum start_kind {
     START_POSIX,
@@ -36,6 +37,9 @@ struct thread_start {
     /* What the routine gets, in the order of its parameters. C++ passes the address of each value,
        and copies it; there the closure or object comes first, as `this`. */
     value_list arguments;
+    /* Set if the call goes to another unit, and only looks like a start. It is then a START_POSIX,
+       whose `handle` may be null, and all that follows from it must carry this supposition. */
+    const struct wrapping *wrapper;
     bool in_container; /* by emplace_back or the like */
     /* The loop of the creator that starts one thread after another without joining them, or null.
      */
@@ -60,13 +64,15 @@ struct frame {
 };
 
 struct threads {
-    LIST(struct thread_start *) starts; /* by creator, in the order of the code */
-    LIST(struct thread_start *) teams;  /* the starts, and a START_CREATOR for each call */
+    LIST(struct thread_start *)
+        starts;                        /* by creator, in the order of the code; then the supposed */
+    LIST(struct thread_start *) teams; /* the starts, and a START_CREATOR for each call */
 
     /* Private to threads.c and the analyses beside it. */
     struct unit_check *check;
     struct map by_call, by_function, origins, sections;
     long values;
+    bool starts_any; /* for certain */
 };
 
 /* Built on first use. */
@@ -81,7 +87,7 @@ static inline bool start_is_call(const struct thread_start *start)
 }
 
 /* The start that this call or construct is, or null. emplace_back has one start, though it may be
-   inlined to two constructor calls. */
+   inlined to two constructor calls. A supposed start counts only if it has a handle. */
 struct thread_start *thread_start_at(const struct threads *threads, const struct value *call);
 
 /* Whether the call waits for a thread to end: a join, or the get() or wait() of a future. */

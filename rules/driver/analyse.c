@@ -1,7 +1,9 @@
 #include "rules/driver/analyse.h"
 
+#include "analysis/program/frequency.h"
 #include "analysis/program/link_time.h"
 #include "analysis/program/settle.h"
+#include "model/wrapping.h"
 #include "rules/driver/registry.h"
 #include "rules/driver/unit.h"
 
@@ -35,7 +37,7 @@ static void choose_findings(const struct analysis_request *request, const findin
 static bool prints_unsettled(const struct analysis_request *request, const finding_list *findings)
 {
     list_each (finding, *findings)
-        if ((*finding)->waits ||
+        if (wrappings_in(request->unit->arena, &(*finding)->details).count || (*finding)->waits ||
             ((*finding)->obligations.count && (request->all || (*finding)->worthwhile)))
             return true;
     return false;
@@ -78,7 +80,11 @@ void paradvise_analyse(const struct analysis_request *request, struct analysis_r
     result->not_analysed = check->not_analysed;
     result->record = record_write(unit->arena, check->record, &size);
     /* What is printed has what this unit alone can settle. */
+    record_list alone = {&check->record, 1, 1};
     if (!request->quiet && prints_unsettled(request, &check->record->findings))
-        program_settle(unit->arena, &(record_list){&check->record, 1, 1}, false);
+        program_settle(unit->arena, &alone, false);
+    else if (!request->quiet)
+        frequency_weigh(program_index(unit->arena, &alone, false));
+    findings_rank(&check->record->findings);
     choose_findings(request, &check->record->findings, result);
 }

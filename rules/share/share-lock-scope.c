@@ -230,8 +230,10 @@ static bool takes_same_lock(const struct site *site, struct frame *frame)
     for_each_value (value, frame->function->blocks) {
         const struct section *section = section_opened_by(frame->start->threads, value);
         struct site other = {.check = site->check, .frame = frame, .value = value};
-        if (section && frame_runs(frame, value->block) && site_takes_lock(&other, section) &&
-            sites_collide(site, &other))
+        if (section && frame_runs(frame, value->block) &&
+            !section->unlocker ==
+                !section_opened_by(frame->start->threads, site->value)->unlocker &&
+            site_takes_lock(&other, section) && sites_collide(site, &other))
             return true;
     }
     return false;

@@ -133,7 +133,7 @@ static void check_loop(struct unit_check *check, const struct source_loop *sourc
     struct value *poll = spin.poll ? spin.poll : spin.synchronizes ? spin.plain : NULL;
     /* Without threads, a volatile flag belongs to a signal handler or a device. */
     if (!poll || (poll->op == OP_LOAD && !poll->is_atomic && !spin.synchronizes &&
-                  !threads_of(check)->starts.count))
+                  !threads_of(check)->starts_any))
         return;
 
     const char *name = spell_shared(check->unit, poll->operands[0]);

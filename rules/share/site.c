@@ -49,12 +49,16 @@ bool site_takes_lock(struct site *site, const struct section *section)
 {
     struct arena *arena = site->check->arena;
     site->place = section_place(section);
+    section_suppose(arena, section, &site->details);
     if (section->lock) {
         site->target = datum_of(site->frame, section->lock);
         if (!datum_is_fixed(site->target))
             return false;
-        site_detail(site, "lock",
-                    arena_format(arena, "'%s'", spell_shared(site->check->unit, section->lock)));
+        site_detail(
+            site, "lock",
+            section->lock->op == OP_FUNCTION
+                ? arena_format(arena, "the lock of '%s'", section->lock->function->title)
+                : arena_format(arena, "'%s'", spell_shared(site->check->unit, section->lock)));
         return true;
     }
     const char *name = section->take->block->construct->name;
@@ -139,6 +143,8 @@ static struct finding draft(const struct share_rule *rule, struct site *site)
                               .worthwhile = site->pace.chance >= CHANCE_OFTEN,
                               .details = site->details};
     detail_add(arena, &finding.details, "period", "%.0f", site->pace.period);
+    if (site->frame->start->wrapper)
+        wrapping_add(arena, &finding.details, *site->frame->start->wrapper);
     set_extent(&finding, site);
     return finding;
 }
@@ -168,7 +174,9 @@ static void report_site(const struct share_rule *rule, struct site *site, struct
 
     if (pace->loop && rule->max_period)
         finding->work = loop_total_work(check->unit, pace->loop);
-    if (pace->opaque && pace->opaque->function)
+    const struct section *section = section_opened_by(start->threads, site->value);
+    if (pace->opaque && pace->opaque->function && pace->opaque != site->value &&
+        !(section && pace->opaque == section->release))
         text_list_add(arena, &finding->premises,
                       arena_format(arena, "'%s' takes little time", pace->opaque->function->title));
     if (pace->chance < CHANCE_OFTEN)
@@ -185,20 +193,22 @@ static void **line_slot(struct arena *arena, struct map *lines, struct place pla
 void share_check_unit(struct unit_check *check, const struct share_rule *rule)
 {
     struct threads *threads = threads_of(check);
-    struct map reported = {0};
+    struct map reported = {0}, supposed = {0};
     site_list sites = {0};
     list_each (team, threads->teams)
         list_each (frame, (*team)->frames)
             collect(check, rule, *frame, &sites);
     list_each (site, sites) {
+        struct map *lines = (*site)->frame->start->wrapper ? &supposed : &reported;
         if (*line_slot(check->arena, &reported, (*site)->place) ||
+            *line_slot(check->arena, lines, (*site)->place) ||
             !(rule->contended ? rule->contended : has_rival)(*site, &sites))
             continue;
         struct finding finding = draft(rule, *site);
         if (!rule->word(check->arena, &finding))
             continue;
         report_site(rule, *site, finding);
-        *line_slot(check->arena, &reported, (*site)->place) = *site;
+        *line_slot(check->arena, lines, (*site)->place) = *site;
     }
 
     list_each (frame, *summary_frames(check)) {

@@ -1,5 +1,5 @@
-/* Writes the summaries. They hold only what could end in a finding: calls that usually happen, once
-   for each callee, and the sites that the rules picked out. */
+/* Writes the summaries. They hold only what could end in a finding: where the unit's threads
+   usually leave it, once for each callee, and the sites that the rules picked out. */
 #include "rules/share/summary.h"
 
 #include "analysis/library/thread_calls.h"
@@ -22,16 +22,9 @@ static void add_pace(struct arena *arena, struct summary_item *item, const struc
         detail_add(arena, &item->details, "repeats", "%.0f", pace->repeats);
 }
 
-/* "same": one address in all threads. "argument K OFFSET": the caller's own. Or an element
-   of an array, as slots.h describes it. */
+/* "same": one address in all threads. Or an element of an array, as slots.h describes it. */
 static const char *describe_argument(struct thread_start *start, struct datum datum)
 {
-    struct unit_check *check = start->threads->check;
-    if (datum.origin && datum.origin->kind == ORIGIN_ARGUMENT)
-        return !datum_is_fixed(datum) || datum.loose
-                   ? NULL
-                   : arena_format(check->arena, "argument %d %d", (int)datum.origin->value->number,
-                                  (int)datum.offset);
     if (!start->many)
         return NULL;
     if (datum_is_fixed(datum))
@@ -57,50 +50,36 @@ static bool is_users(const struct value *call)
            call_role(call) == ROLE_NONE;
 }
 
-/* In a function that no thread of the unit is known to run, only a plain parameter or a global is
-   worth describing, and that needs no look at memory. */
-static bool is_plain_pointer(struct value *value)
+static struct summary_item *add_entry(struct thread_start *start, const char *kind,
+                                      const struct value *call, const struct function *callee)
 {
-    while ((value = value_unconverted(value))->op == OP_FIELD)
-        value = value->operands[0];
-    return value->type->kind == TYPE_POINTER &&
-           (value->op == OP_PARAMETER || value->op == OP_ADDRESS);
-}
-
-static void add_call(struct frame *frame, struct value *call, const struct pace *pace)
-{
-    struct thread_start *start = frame->start;
     struct unit_check *check = start->threads->check;
-    bool supposed = start->kind == START_ELSEWHERE;
-    struct summary_item *item = add_item(check, supposed ? frame->function : start->creator,
-                                         supposed ? "call" : "threads-call", call->place);
-    detail_add(check->arena, &item->details, "callee", "%s", call->function->symbol);
-    detail_add(check->arena, &item->details, "period", "%.0f", pace->period);
-    add_pace(check->arena, item, pace);
-    for (int i = 0; i < call->operand_count && i < SUMMARY_ARGUMENTS; i++)
-        if (!supposed || is_plain_pointer(call->operands[i]))
-            add_argument(item, start, i, datum_of(frame, call->operands[i]));
+    struct summary_item *item = add_item(check, start->creator, kind, call->place);
+    detail_add(check->arena, &item->details, "callee", "%s", callee->symbol);
+    if (start->wrapper)
+        wrapping_add(check->arena, &item->details, *start->wrapper);
+    return item;
 }
 
 /* A callee is listed once where it is hot, and once where it is not. */
-static void add_calls(struct frame *frame, struct map *called)
+static void add_calls(struct frame *frame)
 {
     struct arena *arena = frame->start->threads->check->arena;
     struct map listed = {0};
     for_each_value (call, frame->function->blocks) {
-        if (!is_users(call) || !frame_runs(frame, call->block) ||
-            (!called && call->function->blocks.count))
-            continue;
-        struct pace pace = pace_of(frame, call->block);
-        if (pace.chance < CHANCE_OFTEN || (pace.waits && pace.loop) || runs_under_lock(frame, call))
+        struct pace pace;
+        if (!is_users(call) || !frame_runs(frame, call->block) || call->function->blocks.count ||
+            !call_is_usual(frame, call, &pace))
             continue;
         void **slot = map_at(arena, &listed, (uintptr_t)call->function + !pace.loop);
         if (*slot)
             continue;
         *slot = call;
-        add_call(frame, call, &pace);
-        if (called)
-            *map_at(arena, called, (uintptr_t)call->function) = call;
+        struct summary_item *item = add_entry(frame->start, "threads-call", call, call->function);
+        detail_add(arena, &item->details, "period", "%.0f", pace.period);
+        add_pace(arena, item, &pace);
+        for (int i = 0; i < call->operand_count && i < SUMMARY_ARGUMENTS; i++)
+            add_argument(item, frame->start, i, datum_of(frame, call->operands[i]));
     }
 }
 
@@ -114,18 +93,26 @@ static bool runs_beside_itself(const struct thread_start *start)
 
 static void add_start(struct thread_start *start)
 {
-    struct unit_check *check = start->threads->check;
     struct function *routine = start->routine;
     if (routine && routine->symbol && !routine->blocks.count && runs_beside_itself(start)) {
-        struct summary_item *item =
-            add_item(check, start->creator, "threads-start", start->call->place);
-        detail_add(check->arena, &item->details, "callee", "%s", routine->symbol);
+        struct summary_item *item = add_entry(start, "threads-start", start->call, routine);
         if (start->kind <= START_C11)
             add_argument(item, start, 0, datum_of_argument(start, 0));
     }
     if (start->many)
         list_each (frame, start->frames)
-            add_calls(*frame, NULL);
+            add_calls(*frame);
+}
+
+static void add_frame(struct threads *threads, frame_list *frames, struct map *listed,
+                      struct function *function)
+{
+    struct unit_check *check = threads->check;
+    void **slot = map_at(check->arena, listed, (uintptr_t)function);
+    if (!*slot && function->symbol && !function->replaceable && !function->system &&
+        !function->artificial && function->root)
+        list_push(check->arena, *frames, threads_suppose(threads, function));
+    *slot = function;
 }
 
 static void *build_summaries(struct unit_check *check)
@@ -136,22 +123,20 @@ static void *build_summaries(struct unit_check *check)
 
     /* A function from a header is in each unit that calls it, and main() is run by one thread. */
     frame_list *frames = arena_new(check->arena, frame_list);
-    struct map called = {0}, listed = {0};
-    for (int before = -1; before != frames->count;) {
-        before = frames->count;
-        list_each (slot, check->functions) {
-            struct function *function = *slot;
-            bool exported = function->external && strcmp(function->name, "main") != 0 &&
-                            function->place.file &&
-                            strcmp(function->place.file, check->unit->source) == 0;
-            if (!function->symbol || function->replaceable ||
-                map_get(&listed, (uintptr_t)function) ||
-                !(exported || map_get(&called, (uintptr_t)function)))
-                continue;
-            *map_at(check->arena, &listed, (uintptr_t)function) = function;
-            list_push(check->arena, *frames, threads_suppose(threads, function));
-            add_calls(list_last(*frames), &called);
-        }
+    struct map listed = {0};
+    list_each (slot, check->functions) {
+        struct function *function = *slot;
+        bool exported = function->external && strcmp(function->name, "main") != 0 &&
+                        function->place.file &&
+                        strcmp(function->place.file, check->unit->source) == 0;
+        if (exported || function->address_taken)
+            add_frame(threads, frames, &listed, function);
+    }
+    for (int i = 0; i < frames->count; i++) {
+        const struct function *caller = frames->items[i]->function;
+        for_each_value (call, caller->blocks)
+            if (is_users(call))
+                add_frame(threads, frames, &listed, call->function);
     }
     return frames;
 }

@@ -10,7 +10,7 @@ enum { SUMMARY_ARGUMENTS = 4 }; /* only so many of a call's arguments are follow
 typedef LIST(struct frame *) frame_list;
 
 /* The functions that code in other units can reach, each as if many threads ran it. The first call
-   adds their calls, and those of the unit's own threads, to the record. */
+   adds to the record where the unit's own threads leave it. */
 const frame_list *summary_frames(struct unit_check *check);
 
 /* Keeps a site of one of those frames, and its finding, which is not worded yet. */

@@ -49,6 +49,9 @@ struct finding *advice_add(const struct event *event, const char *rule, const ch
     if (author != event->flow->function)
         finding_note(flows->arena, finding, value_outer_place(event->value),
                      "when it is reached from this call in '%s'", event->flow->function->title);
+    list_each (other, event->flow->events)
+        if ((*other)->kind == EVENT_START && (*other)->start->wrapper)
+            wrapping_add(flows->arena, &finding->details, *(*other)->start->wrapper);
     *reported = finding;
     return finding;
 }

@@ -63,7 +63,7 @@ static bool call_result(const struct success *success, const struct value *call,
     const struct function *callee = call->function;
     int64_t first;
     *result = 0;
-    if (known || start)
+    if (known || (start && !start->wrapper))
         return known ? !known->may_fail : start->kind == START_POSIX || start->kind == START_C11;
     if (!callee || !call->operand_count || !success_number(success, call->operands[0], &first))
         return false;

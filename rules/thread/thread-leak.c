@@ -149,6 +149,9 @@ static bool is_news(struct value *value, int depth)
 static bool is_skipped(const struct event *start, event_list releases)
 {
     const struct event *join = releases.items[0];
+    /* Which result of a wrapper means failure is not known. */
+    if (start->start->wrapper && start->value->users.count)
+        return false;
     if (releases.count != 1 || join->kind != EVENT_JOIN || !spots_same(join->spot, start->spot) ||
         !block_dominates(start->block, join->block) || join->block->loop != start->block->loop)
         return false;
