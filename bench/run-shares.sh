@@ -3,14 +3,17 @@
 # shellcheck source=testsuite/run_lib.sh
 . "$TOP/testsuite/run_lib.sh"
 
-# compare SOURCE ARG...: only innermost loops without calls, whose own lines have all their time.
+# compare SOURCE TIMES ARG...: runs it that often. Only innermost loops are compared, whose own
+# lines have all their time. A sample in the kernel counts for the line that caused it.
 compare() {
     with_plugin "$1" -O3 -g -fplugin-arg-paradvise-quiet -o program -lm
-    perf record -q -N --no-bpf-event -e cpu-clock -F 2000 -o perf.data -- \
-        "$PARADVISE" run --quiet -o p -- ./program "${@:2}" >/dev/null
-    perf script -i perf.data --comms program -F ip,srcline 2>/dev/null |
-        awk '/^ *[0-9a-f]+$/ { all++ } /:[0-9]+$/ { sub(/.*:/, ""); on[$0]++ }
-             END { for (line in on) print line, on[line] / all }' >lines
+    yes "./program ${*:3}" | head -n "$2" >runs.sh
+    perf record -q -N --no-bpf-event -e cpu-clock -F 1500 -g -o perf.data -- \
+        "$PARADVISE" run --quiet -o p -- sh runs.sh >/dev/null
+    perf script -i perf.data --comms program -F ip,srcline --no-inline 2>/dev/null |
+        awk -v RS= -v file="${1##*/}" '{ all++ }
+            match($0, file ":[0-9]+") { on[substr($0, RSTART + length(file) + 1) + 0]++ }
+            END { for (line in on) print line, on[line] / all }' >lines
     "$PARADVISE" report --format=json p |
         jq -r '.loops[] | select(.share > 0.02 and .own_s == .run_s) | "\(.line) \(.last_line) \(.share)"' |
         awk -v name="${1##*/}" 'NR == FNR { perf[$1] = $2; next }
@@ -19,7 +22,7 @@ compare() {
             END { printf "%-22s %2d loops; the largest difference is %.1f points\n", name, loops, most }' lines -
 }
 
-compare "$DATA/speed/flat_profile.c" 1000000
-compare "$DATA/speed/mixed_loops.c" 6
-compare "$DATA/speed/gather_sum.f90"
-compare "$TOP/bench/data/gain/tuning/produce_then_scan.c"
+compare "$DATA/speed/flat_profile.c" 1 2000000
+compare "$DATA/speed/mixed_loops.c" 1 10
+compare "$DATA/speed/gather_sum.f90" 3
+compare "$TOP/bench/data/gain/tuning/produce_then_scan.c" 12

@@ -49,6 +49,7 @@ struct code_loop {
     double caller_share;      /* of its time */
     int launcher;
     bool innermost;
+    bool topmost; /* no other loop lay between it and the start of the program */
     struct loop_shape shape;
 
     /* From the samples. */
@@ -65,6 +66,7 @@ struct code_loop {
     struct loop_entry *source; /* or null */
     double own_s, kernel_s;    /* in its own instructions, and in the kernel for their sake */
     double entries;            /* 0 if unknown */
+    double most_entries;       /* if only that is known; or 0 */
     bool entries_guessed;      /* from its instructions, and not measured */
     double working_set;        /* the bytes that pass before it comes back to its own */
     enum memory_level level;   /* that holds those */

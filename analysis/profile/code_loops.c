@@ -39,17 +39,21 @@ static void measure_entries(const struct machine *machine, struct code_loop *loo
         loop->entries = loop->visits;
 }
 
-/* A short entry is timed too roughly to stand alone, but it lasts no longer than was seen. */
+/* A short entry is timed only roughly, and too long, since each hit leaves the caches cold. */
 static void guess_entries(const struct machine *machine, struct code_loop *loop)
 {
     if (loop->entries > 0)
         return;
-    double entry_s = loop->entry_s > 0 ? fmax(loop->entry_s, loop->entry_error_s / 2) : 0;
+    double entry_s = loop->entry_s > 0
+                         ? fmax(loop->entry_s - 2 * loop->entry_error_s, loop->entry_error_s / 2)
+                         : 0;
     if (loop->innermost && loop->trips > 0 && loop->own_s > 0) {
         double least_s =
             loop->trips * iteration_least_s(machine, loop) * loop->seconds / loop->own_s;
-        entry_s = fmax(GUESSED_SLACK * least_s, loop->entry_s - loop->entry_error_s);
+        entry_s = fmax(GUESSED_SLACK * least_s, loop->entry_s - 2 * loop->entry_error_s);
     }
+    if (loop->topmost && loop->entry_s == 0)
+        entry_s = loop->seconds;
     loop->entries = entry_s > 0 ? fmax(1, loop->seconds / entry_s) : 0;
     loop->entries_guessed = loop->entries > 0;
 }
@@ -65,6 +69,8 @@ static void pass_entries_out(struct run *run, bool guessing)
             loop->seconds > parent->seconds / 3) {
             parent->entries = fmax(1, loop->entries / parent->trips);
             parent->entries_guessed = loop->entries_guessed;
+        } else if (parent && loop->seconds > parent->seconds / 2) {
+            parent->most_entries = loop->entries > 0 ? loop->entries : loop->most_entries;
         }
     }
 }

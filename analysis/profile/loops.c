@@ -141,6 +141,9 @@ static void find_source(struct survey *survey, struct code_loop *code)
         code->seconds >= 0.95 * parent->seconds) {
         parent->source = NULL;
         parent->trips = 1;
+    } else if (parent->source == code->source && parent->trips > 0 && code->trips > 0 &&
+               code->frames->place.line == code->source->place.line) {
+        parent->source = NULL; /* as under a directive, its test has the line of the inner one */
     } else if (parent->source == code->source ||
                (parent->source->place.file == code->source->place.file &&
                 lies_within(parent->source, code->source))) {

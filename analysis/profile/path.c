@@ -142,10 +142,11 @@ static void place_stretch(struct tracing *tracing, const struct run_stretch *str
         left = share_out(pool(tracing, stretch->thread, stretch->after), left, SAMPLING_SLACK);
     if (!stretch->blocked && (stretch->thread || stretch->anywhere))
         left = share_out(pool(tracing, stretch->thread, &anywhere), left, SAMPLING_SLACK);
-    bool on_device = stretch->blocked && stretch->after && stretch->after->cause == STATE_DEVICE;
     const struct run_frame *frame = stretch->blocked ? &asleep : &unsampled;
-    add_segment(tracing, on_device ? stack_user_frame(&stretch->after->stack) : frame,
-                stretch->thread, stretch->blocked, left);
+    if (stretch->blocked && stretch->after &&
+        (stack_user_frame(&stretch->after->stack)->user || stretch->after->cause == STATE_DEVICE))
+        frame = stack_user_frame(&stretch->after->stack);
+    add_segment(tracing, frame, stretch->thread, stretch->blocked, left);
     if (stretch->thread)
         stretch->thread->stalled_s += left;
     tracing->run->path_s += stretch->seconds;

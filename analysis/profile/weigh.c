@@ -165,9 +165,12 @@ static struct estimate entry_time(const struct claim *claim)
     const struct loop_run *loop = claim->loop ? claim->loop->run : NULL;
     if (!loop || !claim->report->run->has_code_loops)
         return (struct estimate){HUGE_VAL, HUGE_VAL};
-    /* Each iteration takes at least what its own instructions do. */
+    /* An entry takes at least what its own instructions do, and what one of a loop inside it does.
+     */
     const struct code_loop *code = loop->copies.count ? loop->copies.items[0] : NULL;
     double least_s = code ? code->trips * iteration_least_s(&claim->report->run->machine, code) : 0;
+    if (code && code->most_entries > 0)
+        least_s = fmax(least_s, code->seconds / code->most_entries);
     return (struct estimate){least_s, HUGE_VAL};
 }
 

@@ -12,7 +12,8 @@ static void check_run(struct report *report)
         struct finding *finding = finding_measure(
             report, "mpi-imbalance", delay->work ? delay->work : stack_user_frame(&late->stack),
             delay->gain, "rank %d has more to do than the others, who sat idle in %s for up to %s",
-            late->process->rank, delay->waiter->name, duration_text(arena, delay->longest_s));
+            late->process->rank, delay->waiter->name,
+            duration_text(arena, delay_idle_s(report->run, delay)));
         delay_explain(report, delay, finding);
         finding_note(arena, finding, finding->place,
                      "divide the work by its cost and not by its count, or deal it out in smaller "

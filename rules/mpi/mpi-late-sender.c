@@ -14,7 +14,7 @@ static void check_run(struct report *report)
         struct finding *finding = finding_measure(
             report, "mpi-late-sender", stack_user_frame(&late->stack), delay->gain,
             "rank %d sat idle for %s, waiting for data that rank %d sends late with %s",
-            delay->waiter->process->rank, duration_text(arena, delay->longest_s),
+            delay->waiter->process->rank, duration_text(arena, delay_idle_s(report->run, delay)),
             late->process->rank, late->name);
         delay_explain(report, delay, finding);
         finding_note(arena, finding, finding->place,

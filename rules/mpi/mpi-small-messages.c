@@ -21,7 +21,11 @@ static void advise(struct report *report, const struct run_call *line, const str
     struct finding *finding = finding_measure(
         report, "mpi-small-messages", line->frame, gain_result(&gain),
         "rank %d spent %s on %lu calls of %s that move only %lu bytes each", line->rank,
-        duration_text(arena, gain.path_s), line->count, line->name, line->bytes / line->count);
+        duration_text(arena, line->total_s), line->count, line->name, line->bytes / line->count);
+    if (line->idle_s >= line->total_s / 100)
+        finding_note(arena, finding, finding->place,
+                     "for %s of that it was idle, which larger messages do not save",
+                     duration_text(arena, line->idle_s));
     finding_note(arena, finding, finding->place,
                  "each costs %.2g microseconds whatever its size: collect the values for each rank "
                  "in a buffer, and move them at once",

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LINES_CHECKED = 16 };
 static const double NOTABLE_SHARE = 0.05, NOTABLE_S = 0.01;
@@ -250,6 +251,16 @@ delay_list delays_find(struct report *report, enum role role, enum role other_ro
     return delays;
 }
 
+double delay_idle_s(const struct run *run, const struct delay *delay)
+{
+    const struct run_site *waiter = delay->waiter;
+    list_each (line, run->between.lines)
+        if (line->rank == waiter->process->rank && strcmp(line->name, waiter->name) == 0 &&
+            frame_key(line->frame, BY_LINE) == line_of(waiter))
+            return line->idle_s;
+    return delay->longest_s;
+}
+
 void delay_explain(struct report *report, const struct delay *delay, struct finding *finding)
 {
     struct arena *arena = report->arena;
@@ -259,6 +270,10 @@ void delay_explain(struct report *report, const struct delay *delay, struct find
                  delay->waiting_ranks > 1
                      ? arena_format(arena, "; %d ranks waited in all", delay->waiting_ranks)
                      : "");
+    double idle_s = delay_idle_s(report->run, delay);
+    if (delay->longest_s < 0.9 * idle_s)
+        finding_note(arena, finding, frame_of(late)->place, "%s of that was for this call",
+                     duration_text(arena, delay->longest_s));
     if (delay->work)
         finding_note(arena, finding, delay->work->place,
                      "before its %s, rank %d ran for %s in '%s'", late->name, late->process->rank,

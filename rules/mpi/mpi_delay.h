@@ -26,4 +26,8 @@ void delay_explain(struct report *report, const struct delay *delay, struct find
 /* The run's time without starting and stopping MPI, which no advice changes. */
 double run_active_s(const struct run *run);
 
+/* All the time that the rank which lost most was idle in that call, as the table of calls has it.
+ */
+double delay_idle_s(const struct run *run, const struct delay *delay);
+
 #endif

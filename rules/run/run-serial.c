@@ -47,15 +47,15 @@ static void advise(struct report *report, const struct sample_group *function)
     const struct loop_entry *loop = loop_around(report, function->frame, false);
     struct run_frame frame = *function->frame;
     frame.place = binding ? binding->place : loop ? loop->place : frame.place;
-    /* Where the compiler looked and found no way to split it, the gain is only a hope. */
-    bool is_open =
-        !binding && !sample_in_team(hottest) && frame.module && frame.module->has_records;
+    /* Where the compiler saw the loop and found no way to split it, the gain is only a hope. */
+    bool is_open = !binding && !sample_in_team(hottest) && hottest->source_loop;
     struct finding *finding = finding_measure(
         report, "run-serial", &frame, binding || is_open ? 1 : result,
         "'%s' runs on one thread for %d%% of the run, while the other CPUs are idle",
         frame.function, percent_of_run(run, serial_s));
     finding->gain_at_most = binding ? 1 : result;
     finding->futile = binding != NULL;
+    finding->last_line = binding ? binding->last_line : loop ? loop->last_line : finding->last_line;
     if (frame.place.line != function->frame->place.line)
         finding_note(arena, finding, function->frame->place, "most of that time is spent here");
     if (binding) {
@@ -70,6 +70,11 @@ static void advise(struct report *report, const struct sample_group *function)
                      size ? ", with OMP_NUM_THREADS=" : "", size ? size : "");
         return;
     }
+    if (loop && loop->reason)
+        finding_note(arena, finding, loop->place, "as it stands, this loop %s: %s",
+                     loop->parallel == PARALLEL_NO ? "must run in order"
+                                                   : "is not known to be parallel",
+                     loop->reason);
     finding_note(arena, finding, finding->place,
                  "split its work among threads, or let it run beside other work%s",
                  frame.module && frame.module->has_records

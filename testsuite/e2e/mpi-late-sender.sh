@@ -8,6 +8,12 @@ assert_late_sender() {
     assert_found mpi-late-sender ".line == $send and any(.notes[]; .line == $receive)"
     assert_json report.json "[.run.call_sites[] | select(.name == \"MPI_Recv\")] | max_by(.idle_s) |
         .line == $receive and .idle_s > 0.25 and .idle_s <= .total_s"
+    local text idle
+    text=$("$PARADVISE" report --all p)
+    idle=$(sed -nE 's/.*rank ([0-9]+) sat idle for ([^,]*),.*/idle \2, on rank \1/p' <<<"$text" | head -1)
+    assert_has "$(grep "waits.c:$receive .*MPI_Recv" <<<"$text")" "${idle:?}"
+    assert_json report.json '[.run.critical_path.segments[] | select(.waiting)] |
+        any(.file | endswith("waits.c"))'
 }
 
 test_the_late_one_of_several_sends_is_blamed() {

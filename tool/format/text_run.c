@@ -235,6 +235,8 @@ static void print_path(struct table *table)
     LIST(struct run_segment) lines = {0};
     list_each (segment, run->segments) {
         const char *label = where(arena, segment->function, segment->place);
+        if (segment->blocked && *segment->function != '[')
+            label = arena_format(arena, "%s: waiting here, or asleep after it", label);
         uintptr_t *number = (uintptr_t *)map_at_text(arena, &numbers, label);
         if (!*number) {
             list_push(arena, lines, (struct run_segment){.function = label});
@@ -299,35 +301,29 @@ static int by_total(const void *left, const void *right)
     return (a->total_s < b->total_s) - (a->total_s > b->total_s);
 }
 
-/* The ranks are added up. */
+/* A finding speaks of one rank, so each line has the figures of the rank that spent most there. */
 static void print_calls(struct table *table)
 {
     struct arena *arena = table->arena;
-    struct map numbers = {0};
+    struct map seen = {0};
     run_call_list lines = {0};
-    list_each (line, table->run->between.lines) {
+    list_append(arena, lines, table->run->between.lines);
+    list_sort(lines, by_total);
+    begin_table(table, table->run->ranks == 1 ? "Calls"
+                       : table->all           ? "Calls, by rank"
+                                              : "Calls, on the rank that spent most in each");
+    list_each (line, lines) {
         g_autofree char *key =
             g_strdup_printf("%lx %s", frame_key(line->frame, BY_LINE), line->name);
-        uintptr_t *number = (uintptr_t *)map_at_text(arena, &numbers, key);
-        if (!*number) {
-            list_push(arena, lines, (struct run_call){.name = line->name, .frame = line->frame});
-            *number = lines.count;
-        }
-        struct run_call *sum = &lines.items[*number - 1];
-        sum->count += line->count;
-        sum->bytes += line->bytes;
-        sum->total_s += line->total_s;
-        sum->idle_s += line->idle_s;
-    }
-    list_sort(lines, by_total);
-    begin_table(table, table->run->ranks > 1 ? "Calls, summed over the ranks" : "Calls");
-    list_each (line, lines) {
         g_autofree char *size = g_format_size(line->bytes);
-        if (wants_row(table, line->total_s))
-            console_print(table->console, STYLE_PLAIN, "%s: %s, %lu call%s, %s, idle %s\n",
-                          where(arena, line->frame->function, line->frame->place), line->name,
-                          line->count, plural((long)line->count), size,
-                          duration_text(arena, line->idle_s));
+        void **earlier = map_at_text(arena, &seen, key);
+        if ((table->all || !*earlier) && wants_row(table, line->total_s))
+            console_print(
+                table->console, STYLE_PLAIN, "%s: %s, %lu call%s, %s, idle %s%s\n",
+                where(arena, line->frame->function, line->frame->place), line->name, line->count,
+                plural((long)line->count), size, duration_text(arena, line->idle_s),
+                table->run->ranks > 1 ? arena_format(arena, ", on rank %d", line->rank) : "");
+        *earlier = line;
     }
     end_table(table);
 }

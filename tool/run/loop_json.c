@@ -36,9 +36,13 @@ static struct traffic mean_of(struct traffic sum, int count)
     return count ? (struct traffic){sum.read / count, sum.updated / count} : sum;
 }
 
-json_t *json_of_watched_loop(const struct watched_loop *watched)
+json_t *json_of_watched_loop(struct watched_loop *watched)
 {
-    struct code_loop loop = {.shape = loop_shape(watched->flow, &watched->induction),
+    if (watched->samples >= 4 * watched->shaped_at) {
+        watched->shape = loop_shape(watched->flow, &watched->induction);
+        watched->shaped_at = watched->samples;
+    }
+    struct code_loop loop = {.shape = watched->shape,
                              .warm = loop_warm_mix(watched->flow, &watched->induction),
                              .near = mean_of(watched->near, watched->walks),
                              .far = mean_of(watched->far, watched->walks),
@@ -56,7 +60,8 @@ json_t *json_of_watched_loop(const struct watched_loop *watched)
         if (ranges[i].end < INT64_MAX)
             json_array_append_new(
                 walked, json_pack("[II]", (json_int_t)ranges[i].start, (json_int_t)ranges[i].end));
-    json_t *object = json_pack("{sb sb so}", "innermost", watched->flow->innermost, "chases",
+    json_t *object = json_pack("{sb sb sb so}", "innermost", watched->flow->innermost, "topmost",
+                               watched->topmost_samples >= 0.9 * watched->samples, "chases",
                                loop.shape.chases, "ranges", walked);
     for (const struct number *number = numbers; number < numbers + COUNT_OF(numbers); number++) {
         double value = *(const double *)((const char *)&loop + number->offset);
@@ -76,6 +81,7 @@ const char *code_loop_from_json(struct arena *arena, const json_t *object, struc
         *(double *)((char *)loop + number->offset) = value;
     }
     loop->innermost = json_is_true(json_object_get(object, "innermost"));
+    loop->topmost = json_is_true(json_object_get(object, "topmost"));
     loop->shape.chases = json_is_true(json_object_get(object, "chases"));
     size_t i;
     json_t *range;

@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-json_t *json_of_watched_loop(const struct watched_loop *watched);
+json_t *json_of_watched_loop(struct watched_loop *watched);
 
 /* Returns null, or the name of a key that is wrong. */
 const char *code_loop_from_json(struct arena *arena, const json_t *object, struct code_loop *loop);

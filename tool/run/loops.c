@@ -195,7 +195,8 @@ void loops_sample(struct recording *recording, struct watched_thread *thread,
                   struct stack_total *total)
 {
     struct progress now[FOLLOWED_LOOPS] = {0};
-    struct watched_loop *outermost = NULL; /* of the frame before */
+    struct watched_loop *outermost = NULL, *topmost = NULL; /* of the frame before, and of all */
+    int foreign_frames = 0;                                 /* beyond that */
     for (int i = 0; i < total->depth; i++) {
         struct code code = total->frames[i];
         struct code_block *block =
@@ -211,6 +212,7 @@ void loops_sample(struct recording *recording, struct watched_thread *thread,
         if (outermost)
             note_call(outermost, call, (double)sample->ns);
         outermost = NULL;
+        foreign_frames += !block;
         if (!loop)
             continue;
         block->samples += !total->kernel;
@@ -223,7 +225,13 @@ void loops_sample(struct recording *recording, struct watched_thread *thread,
         }
         outermost =
             count_loops(recording, loop, &reader, registers[i].known, thread->progress, now);
+        topmost = outermost;
+        foreign_frames = 0;
     }
+    /* The C library has two frames between the program's entry and main(). */
+    if (topmost && foreign_frames == 2 && total->depth < MAX_FRAMES && !thread->slot->created &&
+        total->frames[total->depth - 1].image == thread->process->image)
+        topmost->topmost_samples++;
     /* A stack that could not be unwound says nothing of the loops further out. */
     if (now[0].loop || total->depth > 2)
         memcpy(thread->progress, now, sizeof now);

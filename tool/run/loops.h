@@ -22,7 +22,8 @@ struct watched_loop {
     const struct flow_loop *flow;
     struct watched_loop *parent;
     struct induction induction;
-    int samples; /* with what it calls */
+    int samples;         /* with what it calls */
+    int topmost_samples; /* of those, with a whole stack and no loop further out */
     double ns;
     pid_t tid; /* of its last sample, and how far its image was then moved */
     uint64_t bias;
@@ -42,6 +43,10 @@ struct watched_loop {
     int walks;
     struct traffic used, near, far;
     uint64_t *addresses, offered; /* a random choice among those offered */
+
+    /* For loop_json.c: it follows the blocks that were sampled, so it is renewed now and then. */
+    struct loop_shape shape;
+    int shaped_at; /* that many samples */
 
     /* For timing.c. */
     int bursts, timed;

@@ -248,7 +248,7 @@ static json_t *json_of_loops(struct saving *saving)
 {
     json_t *array = json_array();
     list_each (slot, saving->recording->loops) {
-        const struct watched_loop *loop = *slot;
+        struct watched_loop *loop = *slot;
         const struct code test = {loop->flow->image, loop->induction.test->last};
         json_t *object = json_pack("{so si}", "stack", json_of_stack(saving, &test, 1), "parent",
                                    loop->parent ? loop->parent->number : NOBODY);

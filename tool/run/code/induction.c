@@ -258,9 +258,8 @@ static void execute(struct walk *walk, struct state *state, const struct instruc
         state->compared = result;
         state->narrow = at->code.operand_width < 64;
     }
-    for (int i = 0; i < GENERAL_REGISTERS; i++)
-        if (clobbered(at) >> i & 1)
-            set_place(walk, state, i, result);
+    for (unsigned left = clobbered(at); left; left &= left - 1)
+        set_place(walk, state, __builtin_ctz(left), result);
     int stored = stored_place(walk, at);
     if (stored >= 0)
         set_place(walk, state, stored, result);

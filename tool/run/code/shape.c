@@ -146,8 +146,10 @@ static void schedule(const struct instruction *at, struct delay ready[TRACKED])
         if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER && tracked(operand->reg.value) >= 0 &&
             (operand->actions & (ZYDIS_OPERAND_ACTION_MASK_READ | ZYDIS_OPERAND_ACTION_CONDWRITE)))
             start = later(start, ready[tracked(operand->reg.value)]);
+        if (operand->type != ZYDIS_OPERAND_TYPE_MEMORY)
+            continue;
         const int parts[] = {tracked(operand->mem.base), tracked(operand->mem.index)};
-        for (int i = 0; operand->type == ZYDIS_OPERAND_TYPE_MEMORY && i < COUNT_OF(parts); i++) {
+        for (int i = 0; i < COUNT_OF(parts); i++) {
             struct delay loaded = parts[i] >= 0 ? ready[parts[i]] : (struct delay){0};
             loaded.loads += operand->mem.type != ZYDIS_MEMOP_TYPE_AGEN;
             loaded.cycles += operand->mem.type != ZYDIS_MEMOP_TYPE_AGEN ? LOAD_CYCLES : 0;
@@ -166,17 +168,26 @@ static void schedule(const struct instruction *at, struct delay ready[TRACKED])
 /* After some iterations the longest chain has overtaken all else, and grows alike in each. */
 static void find_chain(const struct flow_loop *loop, struct loop_shape *shape)
 {
-    enum { ROUNDS = 12, MOST_INSTRUCTIONS = 400 };
+    enum { ROUNDS = 12, MOST_INSTRUCTIONS = 128 }; /* in a longer loop, no chain matters much */
+    static struct instruction code[MOST_INSTRUCTIONS];
+    int count = 0;
+    list_each (block, loop->blocks)
+        if (flow_always_runs(loop, *block) || (*block)->samples)
+            for_each_instruction(at, loop->image, *block)
+            {
+                if (count == MOST_INSTRUCTIONS)
+                    return;
+                code[count++] = at;
+            }
     struct delay ready[TRACKED] = {0}, before[TRACKED];
-    for (int round = 0; round < ROUNDS && shape->all.instructions <= MOST_INSTRUCTIONS; round++) {
+    for (int round = 0; round < ROUNDS; round++) {
         for (int i = 0; i < TRACKED; i++)
             before[i] = ready[i];
-        list_each (block, loop->blocks)
-            if (flow_always_runs(loop, *block) || (*block)->samples)
-                for_each_instruction(at, loop->image, *block) schedule(&at, ready);
+        for (int i = 0; i < count; i++)
+            schedule(&code[i], ready);
     }
     struct delay chain = {0};
-    for (int i = 0; i < TRACKED && shape->all.instructions <= MOST_INSTRUCTIONS; i++)
+    for (int i = 0; i < TRACKED; i++)
         if (ready[i].adds >= before[i].adds && ready[i].cycles >= before[i].cycles)
             chain = later(chain, (struct delay){ready[i].adds - before[i].adds,
                                                 ready[i].cycles - before[i].cycles,
