@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 enum { COMPARED_LOOPS = 128, DEEPEST_CALLER = 8 };
+/* A sample that is unwound wrongly makes one visit look like two. */
+enum { STRAY_VISITS = 3 };
 /* An entry is timed well only if it lasts this many times the error of the timing. */
 static const double WELL_TIMED = 3;
 /* A loop's time, against the least that its instructions allow, where only those are known. */
@@ -36,7 +38,7 @@ static void measure_entries(const struct machine *machine, struct code_loop *loo
     else if (timed && loop->seconds / loop->entry_s > 2 * loop->visits)
         loop->entries = fmax(1, loop->seconds / loop->entry_s);
     else if (loop->visits > 0)
-        loop->entries = loop->visits;
+        loop->entries = loop->topmost && loop->visits <= STRAY_VISITS ? 1 : loop->visits;
 }
 
 /* A short entry is timed only roughly, and too long, since each hit leaves the caches cold. */

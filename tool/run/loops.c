@@ -59,12 +59,14 @@ static bool iterations_left(const struct induction *induction, const struct form
 
 static void count_progress(struct watched_loop *loop, const struct progress *before, int64_t left)
 {
+    loop->left[loop->counts++ % KEPT_COUNTS] = (float)left;
+    if (!before)
+        return;
     int i = 0;
     while (i < FOLLOWED_LOOPS && before[i].loop != loop)
         i++;
     loop->restarts += i == FOLLOWED_LOOPS || left > before[i].left;
     loop->advances += i < FOLLOWED_LOOPS && left < before[i].left;
-    loop->left[loop->counts++ % KEPT_COUNTS] = (float)left;
 }
 
 struct position {
@@ -195,6 +197,7 @@ void loops_sample(struct recording *recording, struct watched_thread *thread,
                   struct stack_total *total)
 {
     struct progress now[FOLLOWED_LOOPS] = {0};
+    bool in_order = sample->moment >= thread->progress_at;
     struct watched_loop *outermost = NULL, *topmost = NULL; /* of the frame before, and of all */
     int foreign_frames = 0;                                 /* beyond that */
     for (int i = 0; i < total->depth; i++) {
@@ -223,8 +226,8 @@ void loops_sample(struct recording *recording, struct watched_thread *thread,
             if (registers[i].known && loop->process == thread->process)
                 follow_streams(recording->arena, loop, &reader);
         }
-        outermost =
-            count_loops(recording, loop, &reader, registers[i].known, thread->progress, now);
+        outermost = count_loops(recording, loop, &reader, registers[i].known,
+                                in_order ? thread->progress : NULL, now);
         topmost = outermost;
         foreign_frames = 0;
     }
@@ -233,8 +236,10 @@ void loops_sample(struct recording *recording, struct watched_thread *thread,
         total->frames[total->depth - 1].image == thread->process->image)
         topmost->topmost_samples++;
     /* A stack that could not be unwound says nothing of the loops further out. */
-    if (now[0].loop || total->depth > 2)
+    if (in_order && (now[0].loop || total->depth > 2)) {
         memcpy(thread->progress, now, sizeof now);
+        thread->progress_at = sample->moment;
+    }
 }
 
 const struct watched_loop *watched_caller(const struct watched_loop *loop)

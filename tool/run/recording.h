@@ -77,6 +77,7 @@ struct watched_thread {
         const struct watched_loop *loop;
         int64_t left;
     } progress[FOLLOWED_LOOPS];
+    uint64_t progress_at; /* the samples of different CPUs may come out of order */
 };
 
 /* The samples of one lane with one stack. */
