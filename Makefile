@@ -7,7 +7,7 @@
 #   make lint             formatting, clang-tidy, shellcheck, warnings as errors, and one-way includes
 #   make install, uninstall, deb
 
-VERSION := 0.1.1
+VERSION := 0.2.0
 GCC ?= gcc
 B ?= build
 JOBS ?= $(shell nproc)

@@ -70,6 +70,7 @@ END
     "$GCC" kernel.o ease.o main.o early.c -o app
     assert_equal "$(verdict app)" assuming
     assert_has "$("$PARADVISE" report app)" "early.c has no record"
+    assert_json r.json '.gaps | length == 1 and (.[0] | contains("early.c"))'
     "$GCC" kernel.o main.o ease.c -o app
     assert_equal "$(verdict app)" unknown
     assert_has "$("$PARADVISE" report app)" "ease.c has no record"

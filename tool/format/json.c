@@ -168,6 +168,7 @@ json_t *json_of_summary(struct report *report)
         put(object, "rules", json_text(report->rules));
     put(object, "omitted", json_integer(report->minor.count));
     put(object, "stale_sources", json_of_stale_sources(report));
+    put(object, "gaps", json_of_texts(&report->gaps));
     if (report->run) {
         put(object, "plan", json_of_plan(report));
         put(object, "run", json_of_run(report->run));
