@@ -155,7 +155,8 @@ static bool has_fixed_trips(struct unit *unit, struct loop *loop)
 
 /* gfortran has libmvec's vector forms at hand without any flag. At -O2 GCC uses them only in a loop
    whose length it knows, and never beside a call that has none. */
-static bool may_take_vector_form(struct unit_check *check, const struct value *call)
+static bool may_take_vector_form(struct unit_check *check, const struct loop *shared,
+                                 const struct value *call)
 {
     struct loop *loop = call->block->loop;
     const struct flags *flags = &loop->function->flags;
@@ -164,11 +165,15 @@ static bool may_take_vector_form(struct unit_check *check, const struct value *c
     for_each_value (other, loop->blocks)
         if (is_mathematical(other) && is_inexact(other) && !other->function->has_simd_clone)
             return false;
-    if (flags->cost_model != COST_VERY_CHEAP || has_fixed_trips(check->unit, loop))
-        return true;
     const struct bound *bound = nest_bound(nest_of(check->unit, loop), loop);
-    return bound && (ask(check, loop, bound->test->operands[0]) == KNOWN_BEFORE ||
-                     ask(check, loop, bound->test->operands[1]) == KNOWN_BEFORE);
+    if (has_fixed_trips(check->unit, loop) ||
+        (bound && (ask(check, loop, bound->test->operands[0]) == KNOWN_BEFORE ||
+                   ask(check, loop, bound->test->operands[1]) == KNOWN_BEFORE)))
+        return true;
+    /* A patch is kept only if the inner loops that were vectorized still are. */
+    bool stays =
+        loop != shared && !call->inlined && loop->source && loop->source->entry.fate == FATE_VECTOR;
+    return flags->cost_model != COST_VERY_CHEAP && !stays;
 }
 
 struct folding folding_lost(struct unit_check *check, const struct loop *loop)
@@ -181,7 +186,7 @@ struct folding folding_lost(struct unit_check *check, const struct loop *loop)
         bool is_relaxed = loop->function->flags.associative_math && type_is_floating(value->type) &&
                           value->op >= OP_ADD && value->op <= OP_DIV;
         if (!lost.vectorized &&
-            (is_relaxed || (is_mathematical(value) && may_take_vector_form(check, value))))
+            (is_relaxed || (is_mathematical(value) && may_take_vector_form(check, loop, value))))
             lost.vectorized = value;
         if (!lost.call && is_mathematical(value) && is_inexact(value) &&
             (ask(check, loop, value) == KNOWN_BEFORE ||
