@@ -7,7 +7,7 @@
 # lines have all their time. A sample in the kernel counts for the line that caused it.
 compare() {
     with_plugin "$1" -O3 -g -fplugin-arg-paradvise-quiet -o program -lm
-    yes "./program ${*:3}" | head -n "$2" >runs.sh
+    seq "$2" | sed "c ./program ${*:3}" >runs.sh
     perf record -q -N --no-bpf-event -e cpu-clock -F 1500 -g -o perf.data -- \
         "$PARADVISE" run --quiet -o p -- sh runs.sh >/dev/null
     perf script -i perf.data --comms program -F ip,srcline --no-inline 2>/dev/null |
