@@ -106,6 +106,9 @@ void report_add_sources(struct report *report)
         add_sources_of_probes(report, report->run->probes);
     list_each (sample, report->run->samples)
         add_sources_of_stack(report, &sample->stack);
+    list_each (loop, report->run->code_loops)
+        add_sources_of_stack(
+            report, &(run_stack){(struct run_frame *)(*loop)->frames, (*loop)->frame_count, 0});
     list_each (site, report->run->sites)
         add_sources_of_stack(report, &(*site)->stack);
     list_each (line, report->run->lines)

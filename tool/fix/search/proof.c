@@ -163,7 +163,8 @@ static bool restore_vectors(const struct version *before, const struct version *
     bool grown = false;
     list_each (loop, before->record->loops) {
         struct patch *patch = threads_around(before, patches, loop);
-        if (patch && is_good(loop) && got_worse(before, after, &edits, loop))
+        if (patch && is_good(loop) && !moves_to_device(before, patches, loop) &&
+            got_worse(before, after, &edits, loop))
             grown |= patch_add_inner_simd(patch, loop);
     }
     return grown;
