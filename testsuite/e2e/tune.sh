@@ -84,7 +84,8 @@ test_tune_finds_the_patch_that_changes_a_result_on_other_threads() {
     wave
     # shellcheck disable=SC2016 # the run command's shell expands it
     tune 0 --rules='par-*' --build=make \
-        --run='./wave; grep -q omp advance.c || sleep 1; ! grep -q omp blend.h || printf "%s" "$OMP_NUM_THREADS"'
+        --run='./wave; grep -q omp advance.c || sleep 1.2
+            if grep -q omp blend.h; then printf %s "$OMP_NUM_THREADS"; else sleep 0.5; fi'
     assert_json ../json '[.patches[] | select(.kept) | .file] - ["main.c"] == ["advance.c"]'
     assert_has "$OUTPUT" "Hot loops that were left"
     assert_json ../json '.left[] | select(.file == "blend.h") | .reasons[0] |
@@ -117,10 +118,12 @@ test_tune_times_flags_and_settings_and_keeps_them_safe() {
     assert_has "$OUTPUT" "-O3 needs --unsafe"
 }
 
-test_tune_wakes_no_directive_without_unsafe() {
+test_tune_wakes_no_code_without_unsafe() {
     wave
     printf '#ifdef _OPENMP\nint threaded;\n#endif\n' >>damp.c
-    tune 0 --rules='par-*' --build=make --run=./wave
+    printf '#ifdef __AVX2__\nint wide;\n#endif\n' >>blend.h
+    tune 0 --rules='par-*,build-target' --build=make --run=./wave
+    assert_has "$OUTPUT" "needs --unsafe: blend.h has other code for other CPUs"
     assert_json ../json '.flags == [] and .builds == 1'
     assert_has "$OUTPUT" "also wakes the OpenMP code in damp.c"
 }
@@ -148,9 +151,11 @@ test_tune_patches_a_flat_profile_in_one_batch() {
 test_tune_keeps_to_its_budget() {
     wave
     local start=$SECONDS
-    tune 0 --budget=15 --rules='par-*' --build='! grep -q omp advance.c || sleep 1000; make' --run=./wave
-    ((SECONDS - start < 25)) || fail "it took $((SECONDS - start)) s"
+    tune 0 --budget=8 --rules='par-*' --build='! grep -q omp advance.c || sleep 1000; make' --run=./wave
+    ((SECONDS - start < 20)) || fail "it took $((SECONDS - start)) s"
     assert_json ../json '.budget_spent and .speedup == 1'
+    tune 0 --budget=0.5 --build='sleep 100' --run=./wave
+    assert_json ../json '.budget_spent and .speedup == 1 and .patches == []'
 }
 
 test_tune_refuses_bad_input_and_changes_nothing() {

@@ -120,12 +120,18 @@ int command_tune(int argc, char **argv)
     trial->deadline = tuning->start_s + command.budget_s;
 
     const char *error = tuning_start(tuning, command.options.home);
-    if (error)
+    /* A first run that never ends is bad input, though, and not just a lack of time. */
+    tuning->ran_out = error && trial_time_left(trial) <= 0 &&
+                      (trial->first_s > 0 || tuning->units.list.count == 0);
+    if (error && !tuning->ran_out)
         return complain("before any change, %s", error);
-    if (tuning->request.unsafe && !trial->check && !results_tell(&trial->results))
+    if (!error && tuning->request.unsafe && !trial->check && !results_tell(&trial->results))
         return complain("with --unsafe the results are the only proof, but the run command prints "
                         "none; let it print them, as in './solve && cat out.txt', or give --check");
-    tuning_search(tuning);
+    if (error)
+        tuning_say(tuning, "%s", error);
+    else
+        tuning_search(tuning);
     status = hand_over(tuning, command.options.home);
     summary_print(tuning);
     error = command.output ? summary_save(tuning, command.output) : NULL;

@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -49,7 +50,9 @@ __attribute__((constructor)) static void begin(void)
 static int64_t lead_ns(void)
 {
     begin();
-    return lies ? (true_ns(CLOCK_MONOTONIC) - start_ns) * FACTOR + (leaps_ns += LEAP_NS) : 0;
+    return lies ? (true_ns(CLOCK_MONOTONIC) - start_ns) * FACTOR +
+                      atomic_fetch_add(&leaps_ns, LEAP_NS)
+                : 0;
 }
 
 EXPORTED int clock_gettime(clockid_t clock_id, struct timespec *tp)

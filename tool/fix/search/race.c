@@ -10,7 +10,7 @@ static const double WINNING[MOST_PAIRS + 1] = {INFINITY, INFINITY, 1.25, 1.12, 1
 static const double WINNING_IF_DISTURBED[MOST_PAIRS + 1] = {
     INFINITY, INFINITY, INFINITY, INFINITY, 1.4, 1.25, 1.12, 1.06, 1, 1};
 static const double LEAST_GAIN = 1.02, LEAST_GAIN_IF_DISTURBED = 1.05, LEAST_SAVED_S = 0.002;
-static const double SLOWER = 0.97, HOPELESS = 0.7, LEAST_FREE = 0.8;
+static const double CLEAR_GAIN = 1.4, SLOWER = 0.97, HOPELESS = 0.7, LEAST_FREE = 0.8;
 enum { PAIRS_TO_SEE_A_TIE = 3 };
 
 bool race_was_disturbed(const struct race *race)
@@ -50,7 +50,8 @@ enum placing race_placing(const struct race *race, bool is_over)
     bool gains =
         gain >= (disturbed ? LEAST_GAIN_IF_DISTURBED : LEAST_GAIN) &&
         race_best(race->before_s, pairs) - race_best(race->after_s, pairs) >= LEAST_SAVED_S;
-    int losses_allowed = gain >= WINNING[PAIRS_TO_SEE_A_TIE] && !disturbed ? 2 : 1;
+    int losses_allowed =
+        gain >= CLEAR_GAIN ? 3 : 1 + (gain >= WINNING[PAIRS_TO_SEE_A_TIE] && !disturbed);
     if (gains && (worst > (disturbed ? WINNING_IF_DISTURBED : WINNING)[pairs] ||
                   (pairs == MOST_PAIRS && losses <= losses_allowed)))
         return RACE_WON;

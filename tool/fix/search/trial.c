@@ -11,6 +11,7 @@
 #include <string.h>
 
 enum { BUILD_LIMIT_IN_RUNS = 30, MOST_LINES_SHOWN = 8 };
+static const double OTHER_THREADS_LIMIT_IN_RUNS = 10, OTHER_THREADS_GRACE_S = 10;
 static const double INSTANT_S = 0.001;
 static const double MOST_FOR_A_CLOSE_RACE = 0.1; /* of the time that is left */
 /* A program that sleeps until some moment takes far longer under the warp. */
@@ -92,8 +93,10 @@ const char *trial_run_on_other_threads(struct trial *trial, struct entrant entra
     text_list settings = {0};
     list_append(trial->arena, settings, entrant.settings);
     list_push(trial->arena, settings, arena_format(trial->arena, "OMP_NUM_THREADS=%ld", other));
-    const char *error = trial_run(trial, (struct entrant){entrant.copy, .settings = settings},
-                                  (text_list){0}, trial->limit_s, &(struct outcome){0});
+    const char *error = trial_run(
+        trial, (struct entrant){entrant.copy, .settings = settings}, (text_list){0},
+        fmin(trial->limit_s, OTHER_THREADS_LIMIT_IN_RUNS * trial->first_s + OTHER_THREADS_GRACE_S),
+        &(struct outcome){0});
     return error ? arena_format(trial->arena, "on %ld threads, %s", other, error) : NULL;
 }
 

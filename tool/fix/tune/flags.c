@@ -9,6 +9,12 @@
 
 static const double LEAST_CPUS_FOR_THREADS = 1.5, LEAST_SHARE_FOR_A_FLAG = 0.05;
 
+static const char OPENMP_CODE[] =
+    "^[ \\t]*#[ \\t]*pragma[ \\t]+omp\\b|_Pragma[ \\t]*\\([^)]*omp|\\b_OPENMP\\b|\\bomp::|"
+    "(?i:^([ \\t]*!|[c*])\\$(omp\\b|[ \\t&]))";
+static const char TARGET_CODE[] =
+    "\\b(__(AVX|FMA|SSE[34]|SSSE3|BMI|F16C)\\w*__|(__)?FP_FAST_FMA\\w*)\\b";
+
 /* Of the units whose code ran. */
 struct habits {
     bool below_o3, has_lto, is_generic;
@@ -92,11 +98,21 @@ static const char *rounding_licence(struct habits habits)
                                              : NULL;
 }
 
+static const char *target_licence(const struct tuning *tuning, struct habits habits)
+{
+    const char *file =
+        units_find_dormant(&tuning->units, &tuning->trial.mirror, "-march=native", TARGET_CODE);
+    return file ? arena_format(tuning->arena, "%s has other code for other CPUs",
+                               tuning_name(tuning, file))
+                : rounding_licence(habits);
+}
+
 void flags_consider_openmp(struct tuning *tuning)
 {
     struct arena *arena = tuning->arena;
     const char *threads = g_getenv("OMP_NUM_THREADS");
-    const char *dormant = units_dormant_openmp(&tuning->units, &tuning->trial.mirror);
+    const char *dormant =
+        units_find_dormant(&tuning->units, &tuning->trial.mirror, "-fopenmp", OPENMP_CODE);
     tuning->dormant = dormant ? tuning_name(tuning, dormant) : NULL;
     if (dormant && !tuning->request.unsafe)
         tuning->no_directives = arena_format(
@@ -174,7 +190,7 @@ change_list flags_before_patches(struct tuning *tuning)
                                                     : "-march=native -ffp-contract=off",
                               .cost = "the program then runs only on CPUs with all the "
                                       "instructions of the one that compiles it"},
-              rounding_licence(habits));
+              target_licence(tuning, habits));
     return offers;
 }
 

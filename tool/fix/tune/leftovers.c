@@ -119,6 +119,8 @@ leftover_list leftovers_find(struct tuning *tuning)
 {
     struct arena *arena = tuning->arena;
     const struct profile *profile = &tuning->best.profile;
+    if (!profile->report)
+        return (leftover_list){0};
     struct map seconds = {0};
     list_each (sample, profile->report->run->samples) {
         const struct loop_entry *loop = nest_of(profile, sample);

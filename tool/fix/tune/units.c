@@ -139,11 +139,10 @@ void units_remake_modules(const struct units *units)
     }
 }
 
-static bool mentions_openmp(struct arena *arena, const char *path)
+static bool mentions(struct arena *arena, const char *path, const char *pattern)
 {
-    return g_regex_match_simple("^[ \\t]*#[ \\t]*pragma[ \\t]+omp\\b|_Pragma[ \\t]*\\([^)]*omp|"
-                                "\\b_OPENMP\\b|\\bomp::|(?i:^([ \\t]*!|[c*])\\$(omp\\b|[ \\t&]))",
-                                file_text(arena, path), G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    return g_regex_match_simple(pattern, file_text(arena, path), G_REGEX_MULTILINE | G_REGEX_RAW,
+                                0);
 }
 
 static bool is_header(const char *name)
@@ -153,19 +152,20 @@ static bool is_header(const char *name)
 }
 
 /* Which headers a unit reads is not known, so all of the project's count. */
-const char *units_dormant_openmp(const struct units *units, const struct mirror *mirror)
+const char *units_find_dormant(const struct units *units, const struct mirror *mirror,
+                               const char *flag, const char *pattern)
 {
     struct arena *arena = units->arena;
-    if (units_all_have(units, "-fopenmp"))
+    if (units_all_have(units, flag))
         return NULL;
     list_each (unit, units->list) {
-        if (unit_option(arena, unit, "-fopenmp"))
+        if (unit_option(arena, unit, flag))
             continue;
-        if (mentions_openmp(arena, unit->entry.path))
+        if (mentions(arena, unit->entry.path, pattern))
             return unit->entry.path;
         for (int i = 0; unit->record && i < unit->record->files.count; i++) {
             const char *path = record_path(arena, unit->record, unit->record->files.items[i].path);
-            if (path && path_is_within(path, mirror->work) && mentions_openmp(arena, path))
+            if (path && path_is_within(path, mirror->work) && mentions(arena, path, pattern))
                 return path;
         }
     }
@@ -173,7 +173,7 @@ const char *units_dormant_openmp(const struct units *units, const struct mirror 
     FTS *tree = fts_open((char *[]){(char *)mirror->work, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
     for (FTSENT *entry; !found && (entry = fts_read(tree));)
         if (entry->fts_info == FTS_F && is_header(entry->fts_name) &&
-            mentions_openmp(arena, entry->fts_path))
+            mentions(arena, entry->fts_path, pattern))
             found = arena_copy(arena, entry->fts_path);
     fts_close(tree);
     return found;

@@ -42,8 +42,9 @@ const char *unit_recipe(const struct units *units, const struct build_unit *unit
 /* For a build that removes its Fortran modules: writes them again, where recipes find them. */
 void units_remake_modules(const struct units *units);
 
-/* A file of the project with OpenMP code that the build leaves out, and -fopenmp would wake; or
-   null. */
-const char *units_dormant_openmp(const struct units *units, const struct mirror *mirror);
+/* A file of the project that is compiled without the flag, and has code that it would wake, as the
+   regular expression tells. Null if there is none. */
+const char *units_find_dormant(const struct units *units, const struct mirror *mirror,
+                               const char *flag, const char *pattern);
 
 #endif

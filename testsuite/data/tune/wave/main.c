@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { N = 30000, STEPS = 400 };
+enum { N = 300000, STEPS = 25 };
 
 int main(void)
 {
