@@ -180,6 +180,9 @@ struct folding folding_lost(struct unit_check *check, const struct loop *loop)
 {
     struct folding lost = {0};
     for_each_value (value, loop->blocks) {
+        /* A complex product or quotient is a sum of two products, and either may be fused. */
+        lost.factor |=
+            (value->op == OP_MUL || value->op == OP_DIV) && value->type->kind == TYPE_COMPLEX;
         if (value->op == OP_MUL && type_is_floating(value->type) && !lost.factor)
             lost.factor = ask(check, loop, value->operands[0]) == KNOWN_BEFORE ||
                           ask(check, loop, value->operands[1]) == KNOWN_BEFORE;

@@ -11,7 +11,8 @@
 struct folding {
     const struct value *call;       /* that GCC may compute in another way; or null */
     const struct value *vectorized; /* a call or operation whose vector form differs; or null */
-    bool factor; /* a product has such an operand, which matters where products fuse */
+    bool factor; /* a product has such an operand, or is complex, which matters where products fuse
+                  */
 };
 
 /* For the code of the loop, or of a function's root. */

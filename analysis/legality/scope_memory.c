@@ -266,11 +266,20 @@ static bool has_one_spelling(const struct piece *piece)
     return true;
 }
 
+/* The real or the imaginary part of a number has the name of the whole. */
+static bool is_part_of_complex(const struct access *access)
+{
+    const struct value *whole =
+        access->pointer->op == OP_ADD ? access->pointer->operands[0] : access->pointer;
+    const struct type *target = whole->type->target;
+    return target && target->kind == TYPE_COMPLEX && access->type->kind != TYPE_COMPLEX;
+}
+
 static bool scope_place(const struct piece *piece)
 {
     struct parallel_loop *loop = piece->loop;
     const struct access *first = piece->accesses.items[0];
-    if (!first->pointer || !first->type)
+    if (!first->pointer || !first->type || is_part_of_complex(first))
         return false;
     const char *text = spell_access(loop->unit, first);
     if (strncmp(text, "this->", 6) == 0 && name_is_plain(text + 6))

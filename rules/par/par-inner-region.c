@@ -38,15 +38,31 @@ static const struct parallel_loop *better_loop(struct unit_check *check, struct 
     return best;
 }
 
-/* A private variable comes out of the team as it went in, which it no longer does without it. */
-static void oblige_for_lost_copies(struct finding *finding, const struct parallel_loop *outer,
-                                   const struct construct *team)
+/* Whether the variable is read after the inner loop, or else after the outer one. */
+static bool is_read_later(const struct parallel_loop *outer, const struct loop *inner,
+                          const struct variable *variable)
 {
-    list_each (clause, team->clauses)
-        list_each (scoped, outer->scoped)
+    list_each (phi, inner->header->values)
+        if ((*phi)->op == OP_PHI && (*phi)->variable == variable)
+            list_each (user, (*phi)->users)
+                if (!loop_defines(inner, *user))
+                    return true;
+    list_each (scoped, outer->scoped)
+        if (scoped->scope >= SCOPE_LASTPRIVATE && strcmp(variable->name, scoped->item) == 0)
+            return true;
+    return false;
+}
+
+/* A private variable comes out of the team as it went in, which it no longer does without it. The
+   loop's own index is one. */
+static void oblige_for_lost_copies(struct finding *finding, const struct parallel_loop *outer,
+                                   const struct source_loop *inner, const struct construct *team)
+{
+    for (const struct construct *at = inner->construct; at != team->parent; at = at->parent)
+        list_each (clause, at->clauses)
             if ((clause->kind == CLAUSE_PRIVATE || clause->kind == CLAUSE_FIRSTPRIVATE) &&
-                scoped->scope >= SCOPE_LASTPRIVATE && clause->variable && clause->variable->name &&
-                strcmp(clause->variable->name, scoped->item) == 0)
+                clause->variable && clause->variable->name &&
+                is_read_later(outer, inner->loop, clause->variable))
                 oblige(outer->nest, &finding->obligations, OBLIGATION_DEAD,
                        OPERANDS(operand_of_variable(outer->nest, clause->variable)));
 }
@@ -83,7 +99,7 @@ static void check_loop(struct unit_check *check, struct source_loop *loop)
         struct nest *nest = nest_of(check->unit, loop->loop);
         schedule_oblige(nest, loop->construct, &finding->obligations);
         finding->licences |= schedule_combines_reals(nest) ? LICENCE_REORDER : 0;
-        oblige_for_lost_copies(finding, better, team);
+        oblige_for_lost_copies(finding, better, loop, team);
         finding->first_line = better->source->place.line;
         finding->last_line = better->source->last_line;
         int line = directive_line_above(check->unit, loop->place);

@@ -67,7 +67,7 @@ test_run_confirms_the_loop() {
         "$PARADVISE" run --quiet -- one/out/a.out
         "$PARADVISE" report --all --rules=vec-dependence --format=json -o report.json paradvise.profile
         jq -e '[.findings[].status] == ["confirmed"]' report.json >/dev/null || fail "$way: $(<report.json)"
-        assert_has "$("$PARADVISE" report paradvise.profile)" "for (int i = 1; i < 200000; i++)"
+        assert_has "$("$PARADVISE" report --all paradvise.profile)" "for (int i = 1; i < 200000; i++)"
     done
 }
 
