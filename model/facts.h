@@ -271,6 +271,9 @@ struct flags {
     bool wraps;          /* signed integers do, as with -fwrapv */
     bool traps_overflow; /* of signed integers */
     int vector_bytes;    /* that the target prefers; 0 if it has no vectors */
+
+    bool has_popcount, has_fma; /* the target's instructions */
+    bool contracts;             /* GCC may fuse a product with a sum, if it has the instruction */
 };
 
 struct function {
@@ -397,7 +400,8 @@ struct unit {
     LIST(struct pragma) pragmas;
     LIST(struct loop_copy *) copies;
     LIST(struct remnant) remnants;
-    struct map *real_paths; /* by the names that a prefix map gave them; or null */
+    LIST(struct place) interchanged; /* a test of each nest whose loops GCC itself exchanged */
+    struct map *real_paths;          /* by the names that a prefix map gave them; or null */
     enum { TRANSIENTS_UNSOUGHT, TRANSIENTS_KNOWN, TRANSIENTS_HIDDEN } transients; /* for body.h */
     int call_depth;          /* scratch for body.h */
     struct map *sources;     /* cache for source.h */

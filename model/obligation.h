@@ -77,7 +77,8 @@ enum licence {
     LICENCE_ROUNDING = 4,    /* GCC may round the same operations differently */
     LICENCE_LIBMVEC = 8,     /* the vector forms of mathematical functions are used */
     LICENCE_EXCEPTIONS = 16, /* floating-point exceptions are raised in branches not taken */
-    LICENCE_REPAIR = 32      /* a defect is repaired, so the program does something else */
+    LICENCE_REPAIR = 32,     /* a defect is repaired, so the program does something else */
+    LICENCE_FORMULA = 64     /* another formula computes the same quantity */
 };
 
 #endif

@@ -404,6 +404,10 @@ facts::flags current_flags()
     flags.finite_math = flag_finite_math_only;
     flags.wraps = flag_wrapv;
     flags.traps_overflow = flag_trapv || (flag_sanitize & SANITIZE_SI_OVERFLOW);
+    flags.has_popcount =
+        direct_internal_fn_supported_p(IFN_POPCOUNT, long_unsigned_type_node, OPTIMIZE_FOR_SPEED);
+    flags.has_fma = direct_internal_fn_supported_p(IFN_FMA, double_type_node, OPTIMIZE_FOR_SPEED);
+    flags.contracts = flag_fp_contract_mode != FP_CONTRACT_OFF;
     machine_mode mode = targetm.vectorize.preferred_simd_mode(SFmode);
     flags.vector_bytes = VECTOR_MODE_P(mode) ? constant_lower_bound(GET_MODE_SIZE(mode)) : 0;
     return flags;

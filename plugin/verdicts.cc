@@ -248,6 +248,27 @@ void after_vectorizer(function *)
     facts::arena_destroy(scratch);
 }
 
+/* The remark has the position of the outermost loop that the pass looked at. */
+void note_interchanges(class loop *loop, const std::string &remarks)
+{
+    for (class loop *child = loop->inner; child; child = child->next)
+        note_interchanges(child, remarks);
+    if (!loop->inner || !loop_outer(loop))
+        return;
+    location_t location = find_loop_location(loop).get_location_t();
+    if (is_users(location) && remarks.find(position_text(location) +
+                                           "optimized: loops interchanged") != std::string::npos)
+        append(unit_facts.interchanged, place_of(location));
+}
+
+void after_interchange(function *subject)
+{
+    std::string remarks = pp_formatted_text(tap);
+    pp_clear_output_area(tap);
+    if (remarks.find("loops interchanged") != std::string::npos)
+        note_interchanges(loops_for_fn(subject)->tree_root, remarks);
+}
+
 bool is_block_call(const gimple *statement)
 {
     if (!is_gimple_call(statement))
@@ -293,6 +314,15 @@ void describe_final_code(function *subject)
 
 void watch_optimizer()
 {
+    hook_pass("linterchange", PASS_POS_INSERT_BEFORE, [](function *) {
+        tap = tap ? tap : new pretty_printer;
+        if (flag_loop_interchange)
+            set_tap(tap);
+    });
+    hook_pass("linterchange", PASS_POS_INSERT_AFTER, [](function *subject) {
+        set_tap(nullptr);
+        run_guarded([=] { after_interchange(subject); });
+    });
     hook_pass("vect", PASS_POS_INSERT_BEFORE,
               [](function *subject) { run_guarded([=] { before_vectorizer(subject); }); });
     hook_pass("vect", PASS_POS_INSERT_AFTER, [](function *subject) {

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_REFERENCES = 64, UNROLLED_TRIPS = 8 };
+enum { MOST_REFERENCES = 64, UNROLLED_TRIPS = 8, SHORTEST_SIDE = 4, LONGEST_SIDE = 256 };
 
 /* A line that no prefetcher foresees costs as much as this many that are walked in order. */
 static const double FAR_PENALTY = 2;
@@ -143,24 +143,28 @@ double reference_footprint(struct nest *nest, const struct band *band, int first
     return elements * fmax(closest, (double)reference->value->type->size);
 }
 
+int tile_side(double cache_bytes, int tiles, double element_bytes)
+{
+    double side = sqrt(cache_bytes / 2 / tiles / element_bytes);
+    return (int)fmin(LONGEST_SIDE, exp2(floor(log2(fmax(side, SHORTEST_SIDE)))));
+}
+
 double first_cache_bytes(const struct machine *machine)
 {
-    (void)machine;
-    return 32 << 10;
+    return machine->levels[LEVEL_1].bytes;
 }
 
 double second_cache_bytes(const struct machine *machine)
 {
-    (void)machine;
-    return 1 << 20;
+    return machine->levels[LEVEL_2].bytes;
 }
 
 double iteration_seconds(const struct machine *machine, double work, struct lines lines,
                          double working_set)
 {
-    double rate = working_set <= first_cache_bytes(machine)    ? 150e9
-                  : working_set <= second_cache_bytes(machine) ? 70e9
-                                                               : 14e9;
+    const struct level *level = machine->levels;
+    while (level < machine->levels + LEVEL_MEMORY && working_set > level->bytes)
+        level++;
     double bytes = LINE_BYTES * (lines.streamed + FAR_PENALTY * lines.far);
-    return fmax(work / machine->operations_per_s, bytes / rate);
+    return fmax(work / machine->operations_per_s, bytes / level->read_rate);
 }

@@ -36,6 +36,8 @@ double reference_footprint(struct nest *nest, const struct band *band, int first
    again. */
 double iteration_seconds(const struct machine *machine, double work, struct lines lines,
                          double working_set);
+/* A power of two, at which that many square tiles fill half of the cache. */
+int tile_side(double cache_bytes, int tiles, double element_bytes);
 /* Of one core's first and second cache. */
 double first_cache_bytes(const struct machine *machine);
 double second_cache_bytes(const struct machine *machine);

@@ -264,14 +264,36 @@ static bool scalars_allow(struct motion *motion, const struct band *band)
     return true;
 }
 
+/* Whether code after the nest reads it, other than as the result of a reduction. */
+static bool is_left_over(struct unit *unit, const struct band *band, const struct value *value)
+{
+    list_each (scalar, nest_scalars(nest_of(unit, band->loops[0]))->list)
+        if (scalar->phi == value && scalar->kind == SCALAR_REDUCTION)
+            return false;
+    list_each (user, value->users)
+        if (!loop_defines(band->loops[0], *user))
+            return true;
+    return false;
+}
+
 static void find_shared_values(struct motion *motion, const struct band *band)
 {
+    const struct flags *flags = &band->loops[0]->function->flags;
     struct unit *unit = motion->nest->unit;
     for_each_value (value, band->loops[0]->blocks) {
         const struct library_function *row =
             value->op == OP_CALL ? library_find(value->function) : NULL;
-        if (row && row->state & USE_SETS_ERRNO && band->loops[0]->function->flags.errno_math)
+        if (row && row->state & USE_SETS_ERRNO && flags->errno_math)
             motion->licences |= LICENCE_ERRNO;
+        /* gfortran always offers the vector forms, and C with -ffast-math. */
+        if (row && row->vector >= VECTOR_LIBMVEC &&
+            (unit->language == LANGUAGE_FORTRAN || flags->associative_math))
+            motion->licences |= LICENCE_LIBMVEC;
+        /* For C, `paradvise fix` looks closer at which products are fused. */
+        if (unit->language == LANGUAGE_FORTRAN && flags->has_fma && flags->contracts &&
+            (value->op == OP_MUL || value->op == OP_CALL) && type_is_floating(value->type))
+            motion->licences |= LICENCE_ROUNDING;
+        motion->tangled |= is_left_over(unit, band, value);
         if ((value->op != OP_ASSIGN && value->op != OP_PHI) || !value->variable)
             continue;
         int part = part_of(band, value->block);

@@ -4,6 +4,8 @@
 #include "analysis/legality/apart.h"
 #include "analysis/symbolic/oblige.h"
 
+#include <string.h>
+
 enum { MOST_COPIES = 8 };
 
 /* Of the lines that the present order brings in. */
@@ -123,6 +125,17 @@ static bool walks_badly(struct unit *unit, struct loop *loop)
     return references_lines(nest, &references, loop).worst;
 }
 
+static bool gcc_has_interchanged(const struct unit *unit, const struct band *band)
+{
+    for (int i = 0; i + 1 < band->count; i++) {
+        struct place own = band->loops[i]->source->place;
+        list_each (place, unit->interchanged)
+            if (place->line == own.line && strcmp(place->file, own.file) == 0)
+                return true;
+    }
+    return false;
+}
+
 static struct reordering *search(struct unit_check *check, struct loop *loop)
 {
     struct unit *unit = check->unit;
@@ -130,6 +143,8 @@ static struct reordering *search(struct unit_check *check, struct loop *loop)
         loop_is_offloaded(loop) || !walks_badly(unit, loop))
         return NULL;
     struct band band = band_ending_in(unit, loop);
+    if (gcc_has_interchanged(unit, &band))
+        return NULL;
     struct reordering *best = NULL, found;
     for (int at = band.count - 2; at >= 0; at--) {
         struct loop *inner = band.loops[at];

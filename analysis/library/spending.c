@@ -1,6 +1,6 @@
 #include "analysis/library/spending.h"
 
-#include "base/arena.h"
+#include "base/map.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -106,13 +106,33 @@ static bool matches(const char *pattern, const char *name)
     return pattern && name && fnmatch(pattern, name, FNM_EXTMATCH) == 0;
 }
 
-const struct spending *spending_of(const char *function, const char *header)
+static const struct spending *search(const char *function, const char *header)
 {
-    header = header && strrchr(header, '/') ? strrchr(header, '/') + 1 : header;
     for (const struct spending *row = table; row < table + COUNT_OF(table); row++)
         if (matches(row->functions, function) || matches(row->headers, header))
             return row;
     return NULL;
+}
+
+static uint64_t hash_of(const char *text)
+{
+    return text ? hash_bytes(text, strlen(text)) : 1;
+}
+
+/* A profile asks about the same few names for each of its stacks, and patterns are slow. */
+const struct spending *spending_of(const char *function, const char *header)
+{
+    static _Thread_local struct {
+        uint64_t key;
+        const struct spending *row;
+    } answers[1024];
+    header = header && strrchr(header, '/') ? strrchr(header, '/') + 1 : header;
+    uint64_t key = hash_of(function) + 31 * hash_of(header), at = key % COUNT_OF(answers);
+    if (answers[at].key != key) {
+        answers[at].key = key;
+        answers[at].row = search(function, header);
+    }
+    return answers[at].row;
 }
 
 const struct spending *spending_on_reduction(void)

@@ -95,7 +95,8 @@ static void outrank_loops(struct report *report, const struct hot_call *hot, dou
             cost_s < report->run->model_s / 2)
             continue;
         finding->status = STATUS_COLD;
-        finding->gain = 1;
+        finding->gain = finding->gain_at_most = 1;
+        finding->saving = NULL;
     }
 }
 
@@ -116,6 +117,7 @@ static void report_call(struct report *report, const char *rule, const struct ho
                                               "'%s' spends %d%% of the run on %s", hot->call.callee,
                                               percent_of_run(report->run, cost_s), spending->what);
     finding->speedup = spending->speedup;
+    finding_keep_saving(report->arena, finding, &gain);
     finding_note(report->arena, finding, finding->place, "%s", spending->cure);
 }
 
@@ -126,7 +128,8 @@ void report_calls(struct report *report, const char *rule, enum spending_kind ki
     LIST(struct hot_call *) calls = {0};
     list_each (sample, report->run->samples) {
         struct sampled_call call = sample_call(sample);
-        if (!call.spending || call.spending->kind != kind)
+        if (!call.spending || call.spending->kind != kind ||
+            (kind == SPENT_ON_ALLOCATING && sample->kernel == KERNEL_CALL && sample->explained))
             continue;
         void **slot =
             map_at(scratch, &known, frame_key(call.frame, BY_LINE) ^ (uintptr_t)call.spending);

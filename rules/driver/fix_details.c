@@ -279,8 +279,13 @@ static void export_loop(struct unit *unit, struct source_loop *source)
 void fix_details_add(struct unit_check *check)
 {
     struct map advised = {0};
-    list_each (finding, check->record->findings)
+    list_each (finding, check->record->findings) {
         *map_at(check->arena, &advised, (*finding)->place.line) = *finding;
+        *map_at(check->arena, &advised, (*finding)->first_line) = *finding;
+        list_each (detail, (*finding)->details)
+            if (strcmp(detail->key, "loop") == 0)
+                *map_at(check->arena, &advised, strtol(detail->value, NULL, 10)) = *finding;
+    }
     list_each (slot, check->loops) {
         struct source_loop *source = *slot;
         bool wanted = source->loop && map_get(&advised, source->place.line);

@@ -9,6 +9,7 @@
 #include "rules/rule.h"
 #include "rules/statement.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,6 +21,9 @@ enum {
     MOST_NAMED = 4,
     SPEEDUP = 20
 };
+
+/* To fault pages in takes up to FAULTS_PER_RELEASE times as long as to give them back. */
+static const double NOTABLE_SHARE = 0.04, FAULTS_PER_RELEASE = 20;
 
 /* The blocks of one loop, or of one function, share a finding. */
 struct group {
@@ -157,8 +161,75 @@ static void weigh(struct claim *claim)
     claim_settle(claim);
 }
 
+static bool has_line(struct report *report, const struct finding *finding,
+                     const struct run_frame *frame)
+{
+    return frame_in_finding(report, frame, finding) && detail_get(&finding->details, "large");
+}
+
+/* The finding whose blocks are freed there. A `free` that ends a function has left the stack, so
+   failing that it is one whose function takes page faults. */
+static struct finding *owner_of(struct report *report, const struct run_frame *release,
+                                const sample_list *faults)
+{
+    struct finding *fallback = NULL;
+    list_each (slot, report->findings) {
+        struct finding *finding = *slot;
+        if (finding->status == STATUS_MEASURED || strcmp(finding->rule, "mem-alloc") != 0)
+            continue;
+        if (has_line(report, finding, release))
+            return finding;
+        for (int i = 0; !fallback && !release->callee && i < faults->count; i++)
+            list_each (frame, faults->items[i]->stack)
+                fallback = has_line(report, finding, frame) ? finding : fallback;
+    }
+    return fallback;
+}
+
+/* Where `free` enters the kernel, it gives pages back, and most faults are on those pages. */
+static void report_faults(struct report *report)
+{
+    struct arena *arena = report->arena;
+    const struct run *run = report->run;
+    sample_list faults = {0}, releases = {0};
+    list_each (sample, run->samples)
+        if (sample->kernel == KERNEL_FAULT && sample->state == STATE_RUNNING)
+            list_push(arena, faults, sample);
+        else if (sample->kernel == KERNEL_CALL && sample_spends_on(sample, SPENT_ON_ALLOCATING))
+            list_push(arena, releases, sample);
+    double fault_s = samples_cost(&faults), release_s = samples_cost(&releases);
+    if (run->too_short || fault_s < NOTABLE_SHARE * run->model_s || release_s <= 0)
+        return;
+    const struct run_frame *frame = samples_group(arena, &releases, BY_LINE).items[0]->frame;
+    struct finding *finding = owner_of(report, frame, &faults);
+    double part = fmin(1, FAULTS_PER_RELEASE * release_s / fault_s);
+    struct gain gain = {.arena = arena, .run = run};
+    list_each (sample, faults)
+        gain_faster(&gain, *sample, part, SPEEDUP);
+    list_each (sample, releases)
+        gain_faster(&gain, *sample, 1, SPEEDUP);
+    if (!finding)
+        finding = finding_measure(
+            report, "mem-alloc", frame, 1,
+            "memory that is freed here goes back to the kernel, and is needed again");
+    else
+        finding->status = STATUS_CONFIRMED;
+    if (gain_result(&gain) > finding->gain) {
+        finding->gain = finding->gain_at_most = gain_result(&gain);
+        finding_keep_saving(arena, finding, &gain);
+    }
+    samples_explain(&releases);
+    finding_note(arena, finding, finding->place,
+                 "page faults take %d%% of the run, as glibc returns freed pages to the kernel",
+                 percent_of_run(run, part * fault_s));
+    finding_note(arena, finding, finding->place,
+                 "with MALLOC_TRIM_THRESHOLD_ and MALLOC_MMAP_THRESHOLD_ set to 1000000000 in the "
+                 "environment, it keeps them");
+}
+
 static void check_run(struct report *report)
 {
+    report_faults(report);
     report_calls(report, "mem-alloc", SPENT_ON_ALLOCATING);
 }
 

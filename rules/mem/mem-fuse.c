@@ -5,7 +5,6 @@
 #include "analysis/symbolic/spelling.h"
 #include "rules/mem/nests.h"
 #include "rules/rule.h"
-#include "rules/statement.h"
 
 #include <math.h>
 
@@ -132,4 +131,5 @@ static void check_unit(struct unit_check *check)
 
 const struct rule rule_mem_fuse = {.id = "mem-fuse",
                                    .summary = "two loops each bring the same arrays in from memory",
-                                   .check_unit = check_unit};
+                                   .check_unit = check_unit,
+                                   .weigh = weigh_traffic};

@@ -6,11 +6,11 @@
 #include "analysis/symbolic/spelling.h"
 #include "rules/mem/nests.h"
 #include "rules/rule.h"
-#include "rules/statement.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-enum { LONGEST_SIDE = 256, FEWEST_SWEEPS = 8 };
+enum { FEWEST_SWEEPS = 8 };
 
 static const double LEAST_SPEEDUP = 1.3, MOST_SPEEDUP = 4;
 
@@ -37,11 +37,19 @@ static bool is_in_order(enum walk walk)
     return walk == WALK_CONSECUTIVE || walk == WALK_DESCRIBED;
 }
 
-/* A power of two, at which that many square tiles fill half of the cache. */
-static int side_for(double cache_bytes, int tiles, const struct access *access)
+/* Whether a loop further out moves this one's start along in large steps, as one over tiles does.
+ */
+static bool is_a_strip(struct unit *unit, struct loop *loop)
 {
-    double side = sqrt(cache_bytes / 2 / tiles / (double)access->value->type->size);
-    return (int)fmin(LONGEST_SIDE, exp2(floor(log2(fmax(side, 4)))));
+    for (struct loop *outer = loop->parent; outer->parent; outer = outer->parent) {
+        struct nest *nest = nest_of(unit, outer);
+        const struct poly *index = nest_rising_index(nest, loop);
+        int64_t shift;
+        if (index &&
+            !(poly_is_constant(nest_step(nest, index, outer), &shift) && llabs(shift) <= 1))
+            return true;
+    }
+    return false;
 }
 
 static struct tiling tiling_of(struct unit *unit, const struct band *all, int count)
@@ -70,7 +78,8 @@ static struct tiling find_transposition(struct unit *unit, const struct band *al
     tiling.footprint = reference_footprint(tiling.nest, &tiling.band, 0, across, &tiling.known);
     tiling.after.streamed =
         tiling.before.streamed + tiling.before.far * (double)across->value->type->size / LINE_BYTES;
-    tiling.side = side_for(first_cache_bytes(&default_machine), tiling.references.count, across);
+    tiling.side = tile_side(first_cache_bytes(&default_machine), tiling.references.count,
+                            (double)across->value->type->size);
     return tiling;
 }
 
@@ -91,7 +100,8 @@ static struct tiling find_sweep(struct unit *unit, const struct band *all)
         return tiling;
     tiling.cause = swept;
     tiling.footprint = reference_footprint(tiling.nest, &tiling.band, 1, swept, &tiling.known);
-    tiling.side = side_for(second_cache_bytes(&default_machine), 1, swept);
+    tiling.side =
+        tile_side(second_cache_bytes(&default_machine), 1, (double)swept->value->type->size);
     return tiling;
 }
 
@@ -104,7 +114,8 @@ static void report(struct unit_check *check, const struct tiling *tiling)
     obligation_list obligations = {0};
     if (tiling->footprint <= second_cache_bytes(&default_machine) ||
         loop_trips(unit, inner, NULL) <= tiling->side ||
-        loop_trips(unit, middle, NULL) <= tiling->side)
+        loop_trips(unit, middle, NULL) <= tiling->side || is_a_strip(unit, inner) ||
+        is_a_strip(unit, middle))
         return;
     struct motion motion = band_motion(unit, band, NULL);
     if (!motion.legal || motion.guarded || !motion_settle(check, &motion, band, NULL, &obligations))
@@ -130,6 +141,8 @@ static void report(struct unit_check *check, const struct tiling *tiling)
         list_push(arena, finding->premises,
                   arena_format(arena, "'%s' is larger than the cache", array));
     describe_motion(check, finding, band, &motion);
+    detail_add(arena, &finding->details, "tiles", "%d",
+               band->count == 2 ? tiling->references.count : 1);
     detail_add(arena, &finding->details, "element", "%d", (int)tiling->cause->value->type->size);
 
     double work = vector_work(unit, inner);
@@ -163,4 +176,4 @@ static void check_unit(struct unit_check *check)
 const struct rule rule_mem_tile = {.id = "mem-tile",
                                    .summary = "data leave the cache before they are used again",
                                    .check_unit = check_unit,
-                                   .weigh = weigh_iterations};
+                                   .weigh = weigh_traffic};

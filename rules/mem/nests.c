@@ -46,10 +46,27 @@ void describe_motion(struct unit_check *check, struct finding *finding, const st
         struct place place = band->loops[i]->source->place;
         detail_add(arena, &finding->details, "loop", "%d:%d", place.line, place.column);
     }
-    list_each (variable, motion->expanded)
+    list_each (variable, motion->expanded) {
+        const struct type *type = (*variable)->type;
         detail_add(arena, &finding->details, "expand", "%s", (*variable)->name);
+        if (check->unit->language == LANGUAGE_FORTRAN)
+            detail_add(arena, &finding->details, "type", "%s",
+                       type->name && type->kind <= TYPE_COMPLEX ? type->name : "");
+    }
     if (motion->triangular)
         detail_add(arena, &finding->details, "triangular", "yes");
+}
+
+void weigh_traffic(struct claim *claim)
+{
+    claim->leaves_open = true;
+    list_each (hit, claim->hits) {
+        const struct code_loop *loop = hit->sample->loop;
+        if (hit->sample->state == STATE_RUNNING && !hit->sample->kernel &&
+            claim->finding->speedup > 1 && (!loop || loop->level > LEVEL_2))
+            claim_as_promised(claim, hit->sample);
+    }
+    claim_settle(claim);
 }
 
 const char *bytes_text(struct arena *arena, double bytes)

@@ -3,6 +3,7 @@
 #define PARADVISE_MEM_NESTS_H
 
 #include "analysis/legality/reorder.h"
+#include "analysis/profile/claim.h"
 #include "rules/check.h"
 
 /* Declares `loop` as each loop of the user's own text in turn, array expressions included. */
@@ -25,6 +26,10 @@ double vector_work(struct unit *unit, struct loop *loop);
 /* For `paradvise fix`: the band's loops, and what else the motion involves. */
 void describe_motion(struct unit_check *check, struct finding *finding, const struct band *band,
                      const struct motion *motion);
+
+/* For a `weigh` stage: the loops in its lines gain its `speedup` as far as the run shows that their
+   data come from beyond the second cache. */
+void weigh_traffic(struct claim *claim);
 
 /* "48 KiB", "1.5 MiB" */
 const char *bytes_text(struct arena *arena, double bytes);

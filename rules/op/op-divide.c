@@ -96,8 +96,7 @@ static void report(struct unit_check *check, struct loop *loop, const struct div
                             "a comparison"
                           : "use a mask or a shift if the divisor is a power of two, or else "
                             "multiply by a reciprocal, as libdivide does");
-    if (is_real)
-        detail_add(check->arena, &finding->details, "reciprocal", "yes");
+    finding->licences = is_real ? LICENCE_FORMULA : 0;
     /* A pass that only scales an array waits for memory, not for the divider. */
     finding->worthwhile =
         finding->speedup >= NOTABLE_SPEEDUP && (counts || (is_real && found->count > 1)) &&

@@ -45,6 +45,18 @@ static const char *formula(struct unit *unit, double exponent)
     return arena_format(arena, exponent > 0 ? "'%s'" : whole ? "'1 / (%s)'" : "'1 / %s'", text);
 }
 
+/* In Fortran an integer exponent would leave such a base in its own, narrower type. */
+static bool converts_a_base(const struct value *call)
+{
+    list_each (slot, call->block->values) {
+        const struct value *other = *slot;
+        if (other->op == OP_CALL && other->place.line == call->place.line &&
+            other->operand_count == 2 && other->operands[0]->op == OP_CONVERT)
+            return true;
+    }
+    return false;
+}
+
 static struct finding *report_exponent(struct unit_check *check, struct value *call,
                                        double exponent)
 {
@@ -61,7 +73,9 @@ static struct finding *report_exponent(struct unit_check *check, struct value *c
         check->arena, finding, call->place, "write it as %s%s; the last digit may differ",
         formula(check->unit, exponent),
         is_whole && check->unit->language == LANGUAGE_FORTRAN ? ", with an integer exponent" : "");
-    detail_add(check->arena, &finding->details, "exponent", "%g", exponent);
+    finding->licences = LICENCE_FORMULA;
+    if (check->unit->language != LANGUAGE_FORTRAN || !converts_a_base(call))
+        detail_add(check->arena, &finding->details, "exponent", "%g", exponent);
     return finding;
 }
 

@@ -228,6 +228,9 @@ static void check(struct scalar_loop *loop)
     }
     list_each (late, loop->copy->calls) {
         struct call call = find_in_facts(loop, late);
+        /* Nobody expects vectors of a loop that frees its blocks: see mem-alloc. */
+        if (call.value && !call.value->inlined && library_is(call.callee, "free"))
+            return;
         if (!(call.value && is_errno_only(loop, call.value)) && !is_call_for_size(loop, &call) &&
             !(call.callee && call.callee->has_simd_clone)) {
             report(loop, &call);

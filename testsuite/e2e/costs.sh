@@ -36,3 +36,16 @@ test_rows_a_power_of_two_apart_rank_first() {
     marked_cause_ranks_first rows_a_power_of_two_apart.c
     assert_json r.json '.findings[0].gain > 1.3'
 }
+
+test_a_buffer_for_each_step_ranks_first() {
+    marked_cause_ranks_first allocation_in_time_step.c
+    assert_json r.json 'any(.findings[0].notes[]; .message | contains("page faults"))'
+}
+
+test_a_trimmed_heap_is_named_with_its_page_faults() {
+    build_costly heap_trim_in_time_step.c
+    record_costly ""
+    assert_json r.json 'any(.findings[]; .rule == "mem-alloc" and .gain > 1.05 and
+        any(.notes[]; .message | contains("page faults")))'
+    assert_json r.json 'all(.findings[]; .rule != "vec-call" or (.message | contains("free") | not))'
+}

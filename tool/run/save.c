@@ -9,6 +9,7 @@
 #include "tool/run/profile.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <math.h>
 #include <string.h>
 
@@ -154,6 +155,10 @@ static json_t *json_of_settings(struct saving *saving, const struct watched_proc
     }
     if (CPU_COUNT(&saving->recording->allowance.given) < saving->recording->allowance.cpus)
         json_object_set_new(object, "inherited_mask", json_string("yes"));
+    glob_t nodes = {0};
+    if (glob("/sys/devices/system/node/node[0-9]*", 0, NULL, &nodes) == 0 && nodes.gl_pathc > 1)
+        json_object_set_new(object, "numa_nodes", json_sprintf("%zu", nodes.gl_pathc));
+    globfree(&nodes);
     if (launcher)
         json_object_set_new(object, "launcher", json_string(launcher));
     for (uint32_t i = 0; i < MIN(shared->detail_count, MAX_DETAILS); i++)

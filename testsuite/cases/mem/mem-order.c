@@ -98,3 +98,10 @@ void tells(void)
         for (int i = 0; i < N; i++) // forbid: mem-order
             note(a[i][j]);
 }
+
+void gcc_exchanges_them(void)
+{
+    for (int j = 0; j < N; j++)
+        for (int i = 0; i < N; i++) // forbid: mem-order
+            c[i][j] = a[i][j] + b[i][j];
+}

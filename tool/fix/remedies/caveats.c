@@ -35,6 +35,9 @@ const char *patch_caveats(struct arena *arena, const struct patch *patch)
         {LICENCE_EXCEPTIONS, LICENCE_ROUNDING,
          "May raise floating-point exceptions from branches that are not taken, and rounding may "
          "change where GCC fuses operations."},
+        {LICENCE_FORMULA, LICENCE_ROUNDING | LICENCE_ERRNO,
+         "Uses another formula, so the last digits may differ, and so may the results for zeros, "
+         "infinities and numbers near the ends of the range."},
         {LICENCE_ERRNO, 0, "Mathematical functions may leave another value in errno."},
         {LICENCE_LIBMVEC, LICENCE_ROUNDING,
          "Their vector forms, from glibc's libmvec, may round differently."},

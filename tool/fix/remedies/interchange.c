@@ -56,10 +56,8 @@ static bool swap_triangle(const struct site *site, const struct for_loop *outer,
     return false;
 }
 
-/* The inner header now runs even if the outer loop does not. It must not read what may be missing
-   then, nor count up to a bound that has wrapped round or that it never reaches. */
-static bool needs_outer_test(const struct site *site, const struct for_loop *outer,
-                             const struct for_loop *inner)
+bool needs_outer_test(const struct site *site, const struct for_loop *outer,
+                      const struct for_loop *inner)
 {
     int64_t bound;
     bool is_fixed = node_constant(inner->upper, &bound) &&

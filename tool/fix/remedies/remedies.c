@@ -13,7 +13,13 @@ static const struct remedy {
     enum needs needs;
     void (*offer)(struct site *site);
 } remedies[] = {
-    {"vec-*", NEEDS_LOOP, offer_interchange},
+    {"mem-order", NEEDS_PLACES, offer_new_order},
+    {"mem-tile", NEEDS_PLACES, offer_tiles},
+    {"mem-alloc", NEEDS_SYNTAX, offer_early_allocation},
+    {"op-power", NEEDS_PLACES, offer_products},
+    {"op-divide", NEEDS_SYNTAX, offer_reciprocals},
+    {"op-invariant", NEEDS_SYNTAX, offer_early_call},
+    {"vec-*,mem-order", NEEDS_LOOP, offer_interchange},
     {"vec-fp-reduction", NEEDS_LOOP, offer_indexed_reduction},
     {"*", NEEDS_PLACES, offer_directive},
     {"par-imbalance", NEEDS_LOOP, offer_dynamic_schedule},

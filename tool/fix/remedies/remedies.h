@@ -13,11 +13,17 @@ void remedies_offer(struct site *site);
 /* For any language. */
 void offer_directive(struct site *site);
 void offer_ivdep(struct site *site);
+void offer_new_order(struct site *site);
+void offer_tiles(struct site *site);
+void offer_products(struct site *site);
 
 /* For C and C++. */
 void offer_alignment(struct site *site);
 void offer_padded_slots(struct site *site);
 void offer_thread_accumulator(struct site *site);
+void offer_reciprocals(struct site *site);
+void offer_early_call(struct site *site);
+void offer_early_allocation(struct site *site);
 
 /* For C and C++, where site->loop is set. */
 void offer_indexed_reduction(struct site *site);
@@ -42,6 +48,11 @@ void offer_two_passes(struct site *site);
 
 /* Whether vectorizing or rearranging the loop may change which products GCC fuses with sums. */
 bool fusion_may_change(const struct site *site, const struct node *loop);
+
+/* For an inner header that is to run even if the outer loop does not. It must not read what may be
+   missing then, nor count up to a bound that has wrapped round or that it never reaches. */
+bool needs_outer_test(const struct site *site, const struct for_loop *outer,
+                      const struct for_loop *inner);
 
 /* The top of the comments that stand right above a declaration. */
 int above_comments(const struct site *site, int offset);

@@ -12,7 +12,7 @@
 #include <string.h>
 
 enum { MOST_PASSES = 12, FEWEST_SAMPLES = 4 };
-static const double HOT_GAIN = 1.01;
+static const double HOT_GAIN = 1.01, CLEAR_SPEEDUP = 1.5;
 
 void job_remark(struct job *job, enum verdict verdict, const struct version *version,
                 const struct finding *finding, const char *text)
@@ -25,9 +25,11 @@ void job_remark(struct job *job, enum verdict verdict, const struct version *ver
     list_push(job->recipe.arena, job->remarks, remark);
 }
 
-static bool is_vector_rule(const struct finding *finding)
+static int turn_of(const struct finding *finding)
 {
-    return g_str_has_prefix(finding->rule, "vec-");
+    return rule_list_selects("mem-*,op-*", finding->rule) ? 0
+           : g_str_has_prefix(finding->rule, "vec-")      ? 1
+                                                          : 2;
 }
 
 /* No compile can show that such a loop is cured, so it needs the trial. */
@@ -50,29 +52,40 @@ struct lines finding_lines(const struct version *version, const struct finding *
                           text_origin(version->text, finding->last_line)};
 }
 
+/* Whether a finding that is not printed by default gets a patch without a profile. One that only
+   trades an operation for another would clutter cold code, unless it was asked for. */
+static bool is_cheap_to_follow(const struct request *request, const struct finding *finding)
+{
+    if (!rule_list_selects("mem-*,op-*", finding->rule))
+        return !finding->scales;
+    return (request->rules && strstr(request->rules, finding->rule)) ||
+           (rule_list_selects("mem-order,op-power", finding->rule) &&
+            finding->speedup >= CLEAR_SPEEDUP);
+}
+
 static bool is_worth_a_patch(const struct job *job, const struct version *version,
                              const struct finding *finding)
 {
     const struct request *request = job->request;
     const char *path = job->recipe.path;
     if (request->least_share == 0)
-        return finding->worthwhile || !finding->scales ||
+        return finding->worthwhile || is_cheap_to_follow(request, finding) ||
                profile_gain(request->profile, path,
                             text_origin(version->text, finding->place.line)) >= HOT_GAIN;
     struct heat heat = profile_heat(request->profile, finding_lines(version, finding));
     return !finding->defect && heat.share >= request->least_share && heat.samples >= FEWEST_SAMPLES;
 }
 
-/* Vectorizing comes before threads, since a loop under a directive can no longer be rewritten.
-   Threads are offered only where they are worth starting. */
+/* New orders come before vectors and those before threads, since a loop under a directive can no
+   longer be rewritten. Threads are offered only where they are worth starting. */
 static finding_list chosen_findings(const struct job *job, const struct version *version)
 {
     finding_list chosen = {0};
-    for (int vector = 1; vector >= 0; vector--)
+    for (int turn = 0; turn < 3; turn++)
         list_each (slot, version->record->findings) {
             struct finding *finding = *slot;
             bool asked_for = job->request->rules && strstr(job->request->rules, "gpu-");
-            if (is_vector_rule(finding) == vector && recipe_owns(&job->recipe, finding->place) &&
+            if (turn_of(finding) == turn && recipe_owns(&job->recipe, finding->place) &&
                 rule_list_selects(job->request->rules, finding->rule) &&
                 (!finding->scales || !job->request->is_serial) &&
                 is_worth_a_patch(job, version, finding) &&
@@ -98,8 +111,13 @@ static void try_flag(struct job *job, const struct version *base, finding_list f
                              : arena_format(arena, "the flag %s vectorizes it", flag);
     list_each (finding, findings) {
         int offset = text_offset(base->text, (*finding)->place);
-        if (g_strcmp0(detail_get(&(*finding)->details, "flag"), flag) == 0 &&
-            version_vectorizes(&after, offset) && !version_vectorizes(base, offset))
+        if (g_strcmp0(detail_get(&(*finding)->details, "flag"), flag) != 0)
+            continue;
+        if (strcmp((*finding)->rule, "build-target") == 0 && !worse &&
+            !version_finding_on(&after, (*finding)->place.line, (*finding)->rule))
+            job_remark(job, VERDICT_FLAG, base, *finding,
+                       arena_format(arena, "the flag %s makes it one instruction", flag));
+        else if (version_vectorizes(&after, offset) && !version_vectorizes(base, offset))
             job_remark(job, worse ? VERDICT_DROPPED : VERDICT_FLAG, base, *finding, text);
     }
 }

@@ -3,6 +3,7 @@
    halving the round. The search ends with a compile of exactly the proved patches. */
 #include "tool/fix/search/proof.h"
 
+#include "model/rule_list.h"
 #include "tool/common/console.h"
 #include "tool/fix/remedies/inner_simd.h"
 
@@ -36,7 +37,7 @@ static bool is_at(const struct version *version, struct place place, int line, i
            (offset < 0 || text_offset(version->text, place) == offset);
 }
 
-static const struct finding *finding_on(const struct version *version, int line, const char *rule)
+const struct finding *version_finding_on(const struct version *version, int line, const char *rule)
 {
     list_each (finding, version->record->findings)
         if (is_at(version, (*finding)->place, line, -1) && strcmp((*finding)->rule, rule) == 0)
@@ -58,7 +59,7 @@ bool version_vectorizes(const struct version *version, int offset)
         found |= is_at(version, loop->place, line, offset) &&
                  (loop->fate == FATE_VECTOR || loop->fate == FATE_MIXED ||
                   loop->fate == FATE_LIBRARY_CALL);
-    return found && !finding_on(version, line, "vec-fp-reduction");
+    return found && !version_finding_on(version, line, "vec-fp-reduction");
 }
 
 static bool runs_in_parallel(const struct version *version, int offset)
@@ -78,7 +79,7 @@ static const char *check_promise(const struct version *after, const struct patch
     case PROMISE_PARALLEL:
         return runs_in_parallel(after, mark) ? NULL : "the loop still does not run in parallel";
     default:
-        return finding_on(after, text_line(after->text, mark), patch->finding->rule)
+        return version_finding_on(after, text_line(after->text, mark), patch->finding->rule)
                    ? "the finding remains"
                    : NULL;
     }
@@ -175,7 +176,9 @@ bool patch_replaces_good_loop(const struct patch *patch)
     const struct version *version = patch->version;
     list_each (loop, version->record->loops) {
         int offset = text_offset(version->text, loop->place);
-        if (!is_good(loop) || !recipe_owns(version->recipe, loop->place))
+        /* A new order keeps each loop's text, and promises vectors where there were some. */
+        if (!is_good(loop) || !recipe_owns(version->recipe, loop->place) ||
+            rule_list_selects("mem-order,mem-tile", patch->finding->rule))
             continue;
         list_each (edit, patch->edits)
             if (range_holds((*edit)->range, offset) && version_vectorizes(version, offset))

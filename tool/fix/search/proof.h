@@ -30,4 +30,7 @@ bool version_vectorizes(const struct version *version, int offset);
 const struct loop_entry *version_regression(const struct version *before,
                                             const struct version *after, patch_list patches);
 
+/* The finding of that rule on that line of the file, or null. */
+const struct finding *version_finding_on(const struct version *version, int line, const char *rule);
+
 #endif
