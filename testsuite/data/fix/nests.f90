@@ -68,8 +68,10 @@ end
 program nests
   real(8), save :: a(600, 530), b(600, 530), c(530, 600), x(530), y(600)
   integer :: i, size, last
-  a = reshape([(mod(i * 37, 101) / 101d0, i = 1, 600 * 530)], shape(a))
-  b = reshape([(mod(i * 53, 89) / 89d0, i = 1, 600 * 530)], shape(b))
+  do i = 0, 600 * 530 - 1
+    a(mod(i, 600) + 1, i / 600 + 1) = mod(i * 37, 101) / 101d0
+    b(mod(i, 600) + 1, i / 600 + 1) = mod(i * 53, 89) / 89d0
+  end do
   x = a(1:530, 1)
   do size = 0, 2
     call perfect(30 * size, 50, 100, a, b)
