@@ -50,8 +50,12 @@ static bool converts_a_base(const struct value *call)
 {
     list_each (slot, call->block->values) {
         const struct value *other = *slot;
-        if (other->op == OP_CALL && other->place.line == call->place.line &&
-            other->operand_count == 2 && other->operands[0]->op == OP_CONVERT)
+        if (other->op != OP_CALL || other->place.line != call->place.line ||
+            other->operand_count != 2 || other->operands[0]->op != OP_CONVERT)
+            continue;
+        const struct type *to = other->operands[0]->type,
+                          *from = other->operands[0]->operands[0]->type;
+        if (from->kind != to->kind || from->size != to->size)
             return true;
     }
     return false;
