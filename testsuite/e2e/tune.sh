@@ -209,3 +209,12 @@ test_tune_builds_with_autotools_and_fortran_modules() {
     assert_json ../json '[.patches[] | select(.kept) | .file] | contains(["sweep.f90"])'
     assert_has "$OUTPUT" "FCFLAGS='-g -O2 -fopenmp'"
 }
+
+# With so many threads, each short entry costs far more than the long ones save.
+test_tune_leaves_short_entries_of_a_loop_to_one_thread() {
+    wave
+    cp "$DATA/tune/levels.c" .
+    OMP_NUM_THREADS=64 tune 0 --rules='par-*' --build="$GCC -O2 levels.c -o levels" \
+        --run='./levels; grep -q "if(" levels.c || sleep 1'
+    assert_has "$(cat ../diff)" "+    #pragma omp parallel for if(n > 4096)"
+}

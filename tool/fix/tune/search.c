@@ -5,16 +5,20 @@
 
 #include "model/run.h"
 #include "tool/common/console.h"
+#include "tool/fix/remedies/caveats.h"
 #include "tool/fix/tune/flags.h"
 #include "tool/fix/tune/patches.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_ROUNDS = 8, FEWEST_SAMPLES = 20, RUNS_IN_A_TRIAL = 5, TRIALS_TO_SPARE = 12 };
 enum { FEWEST_FINAL_PAIRS = 3, FINAL_PAIRS = 6 };
 /* A loop must lose this much of its time; on a busy machine, it must not take this much more. */
 static const double LOOP_GAINS = 0.97, LOOP_LOSES = 1.2, LOOP_LOSES_IF_DISTURBED = 3;
 static const double MOST_KEPT_FOR_THE_END = 0.25, PRECISE = 1.06, MOSTLY = 0.9;
+
+static const double LEAST_SHARE_IF_UNSAFE = 0.02, PROMISING = 1.08;
 
 static const char SPENT[] = "not tried: the budget was spent";
 
@@ -24,7 +28,8 @@ struct search {
     /* Flags that gained nothing alone. Patches are tried with them, and if those win, the flags
        are `unproved` until they are seen to be missed. */
     change_list support, unproved;
-    change_list untimed; /* those of `support` that have had no trial, for want of time */
+    change_list promising; /* patches that looked faster, but in too unsteady a race */
+    change_list untimed;   /* those of `support` that have had no trial, for want of time */
 };
 
 static double trial_cost(const struct tuning *tuning)
@@ -77,7 +82,7 @@ static const char *word_times(struct arena *arena, struct loop_times times)
                         times.after.seconds, times.before.seconds);
 }
 
-/* The patches of the batch whose own loops gained nothing. */
+/* The patches of the batch whose own loops gained nothing, or too little to take a risk for. */
 static change_list idle_patches(struct arena *arena, const struct attempt *before,
                                 const struct attempt *after, change_list batch, bool disturbed)
 {
@@ -88,7 +93,9 @@ static change_list idle_patches(struct arena *arena, const struct attempt *befor
         struct loop_times times = loop_times(before, after, *change);
         double bound = disturbed && patch_adds_threads((*change)->patch) ? LOOP_LOSES_IF_DISTURBED
                                                                          : LOOP_GAINS;
-        if (is_telling(times) && times.after.seconds > bound * times.before.seconds)
+        if (is_telling(times)
+                ? times.after.seconds > bound * times.before.seconds
+                : !patch_is_safe((*change)->patch) && times.before.share < LEAST_SHARE_IF_UNSAFE)
             list_push(arena, idle, *change);
     }
     return idle;
@@ -100,11 +107,14 @@ static void drop_idle(struct tuning *tuning, const struct attempt *before,
     list_each (change, idle) {
         struct loop_times times = loop_times(before, after, *change);
         consider(tuning, *change, false,
-                 arena_format(tuning->arena, "not faster%s: %s",
-                              disturbed ? " on this busy machine" : "",
-                              word_times(tuning->arena, times)));
+                 !is_telling(times) ? "its loop takes too little time to be worth an unsafe patch"
+                                    : arena_format(tuning->arena, "not faster%s: %s",
+                                                   disturbed ? " on this busy machine" : "",
+                                                   word_times(tuning->arena, times)));
         job_refuse(&(*change)->file->job, (*change)->patch,
-                   !disturbed && times.after.seconds > LOOP_LOSES * times.before.seconds);
+                   is_telling(times) &&
+                       times.after.seconds > (disturbed ? LOOP_LOSES_IF_DISTURBED : LOOP_LOSES) *
+                                                 times.before.seconds);
     }
 }
 
@@ -212,6 +222,7 @@ static void salvage(struct search *search, const struct attempt *attempt, change
             if (!changes_add_threads((change_list){change, 1, 1}))
                 list_push(search->arena, rest, *change);
         drop(tuning, changes_without(search->arena, batch, rest), why);
+        drop_idle(tuning, &tuning->best, attempt, changes_without(search->arena, idle, rest), true);
         try_batch(search, rest);
     } else if (idle.count) {
         drop_idle(tuning, &tuning->best, attempt, idle, disturbed);
@@ -262,10 +273,16 @@ static void try_batch(struct search *search, change_list batch)
         time_untimed(search);
     } else if (attempt.too_slow) {
         salvage(search, &attempt, batch, RACE_LOST, why, attempt.was_disturbed);
+        if (batch.count == 1 && batch.items[0]->patch) /* threads that sleep leave no samples */
+            job_refuse(&batch.items[0]->file->job, batch.items[0]->patch, true);
     } else if (attempt.failure) {
         halve(search, batch, why);
     } else {
         salvage(search, &attempt, batch, placing, why, race_was_disturbed(&race));
+        list_each (change, batch)
+            if ((*change)->patch && race_gain(&race) >= PROMISING &&
+                !changes_have(search->promising, *change))
+                list_push(arena, search->promising, *change);
     }
 }
 
@@ -350,6 +367,24 @@ static void try_patches(struct search *search)
     }
 }
 
+/* Once, for those whose files have had no other patch since. */
+static void retry_promising(struct search *search)
+{
+    struct tuning *tuning = search->tuning;
+    change_list batch = {0};
+    list_each (change, search->promising) {
+        const struct text *now = changes_text(tuning->best.changes, (*change)->file);
+        bool fits = strcmp(now->bytes, (*change)->patch->version->text->bytes) == 0;
+        list_each (other, batch)
+            fits &= (*other)->file != (*change)->file ||
+                    (*other)->patch->version == (*change)->patch->version;
+        if (fits && !(*change)->kept && !tuning->keeps_arrays_static)
+            list_push(search->arena, batch, *change);
+    }
+    if (trial_time_left(&tuning->trial) > trial_cost(tuning))
+        try_batch(search, batch);
+}
+
 static void prove_support(struct search *search)
 {
     struct tuning *tuning = search->tuning;
@@ -407,6 +442,7 @@ void tuning_search(struct tuning *tuning)
     try_early_flags(&search);
     try_patches(&search);
 
+    retry_promising(&search);
     prove_support(&search);
     try_flags(&search, flags_after_patches(tuning));
 

@@ -156,6 +156,8 @@ const char *tuning_start(struct tuning *tuning, const char *home)
     if (g_file_set_contents(machine, "{}", -1, NULL))
         trial->mirror.environment =
             g_environ_setenv(trial->mirror.environment, MACHINE_VARIABLE, machine, FALSE);
+    /* For our own compiles: the profile knows better than an estimate which loops are small. */
+    g_setenv("PARADVISE_ANY_WORK", "1", TRUE);
     tuning_say(tuning, "building a copy of the project");
     mirror_touch_sources(&trial->mirror, BEST);
     if ((error = build(tuning, BEST, (text_list){0}, &log)))
