@@ -54,6 +54,7 @@ echo
 compare "computing, 2 threads" compute 2 1000
 compare "a lock every 30 ns, 2 threads' own" lock 2 20 "$spacing"
 compare "a lock every 30 ns, shared by 2" shared 2 4 "$spacing"
+compare "a critical section every 30 ns, shared by 2" critical 2 4 "$spacing"
 compare "OpenMP regions of a few microseconds" regions 1 0.1
 
 echo

@@ -2,7 +2,7 @@
    kernel is asked how much of it the thread really ran, so that a busy machine does not distort
    the critical path, and a program that synchronizes often does not pay a system call each time. */
 #include "runtime/abi/kernel.h"
-#include "runtime/core/internal.h"
+#include "runtime/core/brisk.h"
 
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -32,15 +32,16 @@ static uint64_t newly_queued(struct thread *thread)
 
 static void close_running(struct thread *thread, uint64_t now)
 {
-    uint64_t elapsed = now - thread->since, ran = elapsed, slept = 0;
+    uint64_t waited = brisk_close(thread, now - thread->since);
+    uint64_t elapsed = now - thread->since - waited, ran = elapsed, slept = 0;
     if (now - thread->read_at < LONG_NS) {
-        thread->run_since_reading += elapsed;
+        thread->run_since_reading += elapsed + waited;
     } else {
         uint64_t cpu_before = thread->cpu_ns + thread->run_since_reading, sleeps = thread->sleeps;
         thread_read_counters(thread, now);
         if (elapsed >= LONG_NS)
             ran = least(elapsed, excess(thread->cpu_ns, cpu_before));
-        if (sleeps != thread->sleeps && elapsed - ran > LONG_NS / 2)
+        if (sleeps != thread->sleeps && !waited && elapsed - ran > LONG_NS / 2)
             slept = excess(elapsed - ran, newly_queued(thread));
         else
             thread->queued_ns += elapsed - ran;

@@ -11,6 +11,13 @@ enum {
     SHORTEST_TRACED_NS = 1000
 };
 
+/* glibc's C11 functions pass no wrapper of pthreads'. Some libraries have their own under the same
+   names, so only references to glibc's versions get ours. */
+#define NEXT_C11(name) NEXT_VERSION(name, "GLIBC_2.28")
+#define EXPORT_C11(name) EXPORT_FOR(name, "GLIBC_2.28") EXPORT_FOR(name, "GLIBC_2.34")
+#define NEXT_POSIX(name) NEXT(name)
+#define EXPORT_POSIX(name) EXPORT
+
 /* Null and 0 while this process is not recorded. */
 extern struct shared *shared;
 extern uint32_t this_process;
@@ -110,6 +117,9 @@ static inline uint16_t call_counted(struct thread *thread, const struct call *ca
 void wait_begin_on(struct wait *wait, const struct call *call, const void *caller,
                    const void *object);
 void wait_end_on(struct wait *wait, const void *object);
+
+/* Records a wait for the object that has just ended, of a call that is counted already. */
+void wait_was(const struct call *call, const void *caller, const void *object, uint64_t start);
 
 /* Gives the result of a call that is a cancellation point, and ends the wait if it never returns.
    glibc's old kind of handler needs no unwinder of ours, and a longjmp takes it off the list. */

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <threads.h>
 
 _Thread_local struct thread *this_thread;
 static _Thread_local bool unrecorded; /* it has ended, or found no slot */
@@ -118,7 +119,7 @@ static struct thread *adopt(bool find_stack)
     return thread;
 }
 
-/* For threads that did not come through pthread_create, such as C11's. This may be inside the
+/* For threads that did not come through pthread_create, such as a timer's. This may be inside the
    allocator's own lock, so it must not ask for the bounds of the stack, which allocates. */
 struct thread *thread_adopt(void)
 {
@@ -164,34 +165,65 @@ static const pthread_attr_t *with_room_for_us(const pthread_attr_t *attributes,
     return pthread_attr_setstacksize(copy, size + ROOM) == 0 ? copy : attributes;
 }
 
-NEXT(pthread_create);
-
-EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes, void *(*routine)(void *),
-                          void *argument)
+/* The slot for a thread that is about to start, or null. */
+static struct thread *prepare(const struct call *call, const void *caller, void *routine,
+                              void *argument)
 {
-    static const struct call call = {.name = "pthread_create"};
     process_start();
-    pthread_attr_t roomier;
-    attributes = with_room_for_us(attributes, &roomier);
     struct thread *creator = thread_self(), *thread = creator ? claim(routine) : NULL;
     if (!thread)
-        return REAL(pthread_create)(id, attributes, routine, argument);
-    uint16_t site = call_counted(creator, &call, chain_by_unwinding(CALLER));
+        return NULL;
+    uint16_t site = call_counted(creator, call, chain_by_unwinding(caller));
     if (creator->activity == RUNNING)
         thread_enter(creator, thread->started, RUNNING, site);
     history_copy(&thread->history, &creator->history);
     thread->created = site;
     thread->routine = routine;
     thread->argument = argument;
+    return thread;
+}
+
+NEXT(pthread_create);
+
+EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes, void *(*routine)(void *),
+                          void *argument)
+{
+    static const struct call call = {.name = "pthread_create"};
+    struct thread *thread = prepare(&call, CALLER, routine, argument);
+    pthread_attr_t roomier;
+    attributes = with_room_for_us(attributes, &roomier);
+    if (!thread)
+        return REAL(pthread_create)(id, attributes, routine, argument);
     int result = REAL(pthread_create)(id, attributes, run_thread, thread);
     if (result != 0)
         *life_of(thread) = LIFE_FREE;
     return result;
 }
 
-#define JOIN(name, parameters, arguments)                                                          \
-    NEXT(name);                                                                                    \
-    EXPORT int name parameters                                                                     \
+static int run_c11_thread(void *slot)
+{
+    struct thread *thread = slot;
+    begin(thread, true);
+    return ((thrd_start_t)(void *)thread->routine)(thread->argument);
+}
+
+NEXT_C11(thrd_create);
+
+EXPORT_C11(thrd_create) int thrd_create(thrd_t *id, thrd_start_t routine, void *argument)
+{
+    static const struct call call = {.name = "thrd_create"};
+    struct thread *thread = prepare(&call, CALLER, routine, argument);
+    if (!thread)
+        return REAL(thrd_create)(id, routine, argument);
+    int result = REAL(thrd_create)(id, run_c11_thread, thread);
+    if (result != thrd_success)
+        *life_of(thread) = LIFE_FREE;
+    return result;
+}
+
+#define JOIN(family, name, parameters, arguments)                                                  \
+    NEXT_##family(name);                                                                           \
+    EXPORT_##family(name) int name parameters                                                      \
     {                                                                                              \
         static const struct call call = {#name, WAIT_JOIN, false};                                 \
         struct wait wait;                                                                          \
@@ -201,9 +233,10 @@ EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes, void 
         return result;                                                                             \
     }
 
-JOIN(pthread_join, (pthread_t id, void **value), (id, value))
-JOIN(pthread_timedjoin_np, (pthread_t id, void **value, const struct timespec *until),
+JOIN(POSIX, pthread_join, (pthread_t id, void **value), (id, value))
+JOIN(POSIX, pthread_timedjoin_np, (pthread_t id, void **value, const struct timespec *until),
      (id, value, until))
-JOIN(pthread_clockjoin_np,
+JOIN(POSIX, pthread_clockjoin_np,
      (pthread_t id, void **value, clockid_t clock, const struct timespec *until),
      (id, value, clock, until))
+JOIN(C11, thrd_join, (thrd_t id, int *value), (id, value))

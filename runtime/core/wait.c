@@ -1,6 +1,6 @@
 /* Waits and hand-overs. A hand-over is a sequence lock that nobody waits on for long: a writer who
    finds it busy gives up, and so does a reader, which costs a little precision and never a hang. */
-#include "runtime/core/internal.h"
+#include "runtime/core/brisk.h"
 
 enum {
     HANDOVERS = 1024,
@@ -121,7 +121,8 @@ void handover_take(struct handover *handover, const void *object, struct thread 
     receive(handover, object, thread, 0);
 }
 
-void wait_begin(struct wait *wait, const struct call *call, const void *caller)
+/* A `start` of 0 is now. */
+static void begin_at(struct wait *wait, const struct call *call, const void *caller, uint64_t start)
 {
     struct thread *thread = thread_self();
     *wait = (struct wait){.call = call, .caller = caller};
@@ -131,12 +132,27 @@ void wait_begin(struct wait *wait, const struct call *call, const void *caller)
     /* A wait that lies no deeper in the stack than the last was left by an exception or a jump. */
     if (thread->activity != RUNNING && (!thread->wait || (const void *)wait < thread->wait))
         return;
+    if (lock_asked_at && !start && (call->cause == WAIT_SPIN || call->cause == WAIT_CONDITION))
+        return;
     wait->thread = thread;
     wait->after = thread->site;
-    wait->start = moment_now();
+    wait->start = start ? start : moment_now();
     thread_enter(thread, wait->start, call->cause, wait->site);
     wait->waited_before = thread->ns[call->cause];
     thread->wait = wait;
+}
+
+void wait_begin(struct wait *wait, const struct call *call, const void *caller)
+{
+    begin_at(wait, call, caller, 0);
+}
+
+void wait_was(const struct call *call, const void *caller, const void *object, uint64_t start)
+{
+    struct wait wait;
+    tally_of(this_thread, call, caller)->counts.count--;
+    begin_at(&wait, call, caller, start);
+    wait_end(&wait, handover_for(object), object);
 }
 
 static void charge(const struct wait *wait, uint16_t blamed, uint64_t waited, uint64_t total)
@@ -213,7 +229,7 @@ void release_lock(const void *lock)
         return;
     uint16_t site = lock_dropped(thread, lock);
     struct handover *handover = handover_for(lock);
-    if (handover->waiters)
+    if (handover->waiters && !brisk_just_gave(lock, site))
         handover_give(handover, thread, lock, site);
 }
 

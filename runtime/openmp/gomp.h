@@ -19,7 +19,11 @@
     X(omp_set_lock) X(omp_unset_lock) X(omp_set_lock_) X(omp_unset_lock_) X(omp_set_nest_lock)     \
     X(omp_unset_nest_lock) X(omp_set_nest_lock_) X(omp_unset_nest_lock_) X(omp_get_max_threads)    \
     X(omp_get_thread_num) X(omp_get_num_threads) X(GOMP_single_copy_start)                         \
-    X(GOMP_single_copy_end) X(GOMP_taskwait_depend)
+    X(GOMP_single_copy_end) X(GOMP_taskwait_depend) X(omp_test_lock) X(omp_test_lock_)             \
+    X(omp_test_nest_lock) X(omp_test_nest_lock_) ORDERED_NEXT(X, ordered) ORDERED_NEXT(X, ull_ordered)
+#define ORDERED_NEXT(X, kind)                                                                      \
+    X(GOMP_loop_##kind##_static_next) X(GOMP_loop_##kind##_dynamic_next)                           \
+    X(GOMP_loop_##kind##_guided_next) X(GOMP_loop_##kind##_runtime_next)
 // clang-format on
 
 enum gomp_function {
@@ -47,6 +51,7 @@ struct team {
     body_function *body;
     void *data;
     const struct gomp *gomp;
+    const void *place; /* a return address that names the region */
     uint16_t site, end_site;
     uint64_t started;
     int capacity;
@@ -63,5 +68,17 @@ struct member {
 };
 
 extern _Thread_local struct member this_member;
+
+enum { LARGEST_TEAM = 512 };
+
+/* The master's side of a region, whose `place`, `capacity` and `threads` are set. */
+void team_begin(struct team *team, struct thread *master);
+void team_end(struct team *team, struct thread *master);
+/* A thread, which may be null, begins the region's code, and comes to its last barrier. */
+void member_begin(struct team *team, struct thread *thread, int number);
+void member_end(struct team *team, struct thread *thread, int number);
+
+/* Begins a wait at any other barrier. Returns the hand-over that ends it, or null. */
+struct handover *barrier_begin(struct wait *wait, const struct call *call, const void *caller);
 
 #endif

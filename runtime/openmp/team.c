@@ -12,8 +12,6 @@ int omp_get_thread_num(void);
 int omp_get_num_threads(void);
 #define ASK(gomp, name) ((__typeof__(&name))(gomp)->functions[INDEX_##name])()
 
-enum { LARGEST_TEAM = 512 };
-
 static const struct call region_call = {.name = "omp parallel"};
 static const struct call region_end_call = {"end of omp parallel", WAIT_BARRIER, false};
 
@@ -34,12 +32,8 @@ static void trace_open_wait(struct thread *thread, uint64_t until)
         trace_event(thread, thread->site, thread->since, until, NULL);
 }
 
-static void run_member(void *argument)
+void member_begin(struct team *team, struct thread *thread, int number)
 {
-    struct team *team = argument;
-    struct thread *thread = thread_self();
-    int number = ASK(team->gomp, omp_get_thread_num);
-    this_member = (struct member){team, team->gomp, .size = ASK(team->gomp, omp_get_num_threads)};
     if (thread && number != 0) {
         uint64_t now = moment_now();
         trace_open_wait(thread, thread->idle_from);
@@ -51,8 +45,10 @@ static void run_member(void *argument)
     } else if (thread) {
         thread_enter(thread, moment_now(), RUNNING, team->site);
     }
-    team->body(team->data);
-    this_member.gomp = NULL;
+}
+
+void member_end(struct team *team, struct thread *thread, int number)
+{
     if (thread && thread == this_thread && number < team->capacity) {
         thread->before_barrier = thread->site;
         thread->wait = NULL;
@@ -61,10 +57,22 @@ static void run_member(void *argument)
     }
 }
 
-static void team_begin(struct team *team, struct thread *master)
+static void run_member(void *argument)
 {
-    team->end_site = call_counted(master, &region_end_call, site_address(team->body));
-    team->site = call_counted(master, &region_call, site_address(team->body));
+    struct team *team = argument;
+    struct thread *thread = thread_self();
+    int number = ASK(team->gomp, omp_get_thread_num);
+    this_member = (struct member){team, team->gomp, .size = ASK(team->gomp, omp_get_num_threads)};
+    member_begin(team, thread, number);
+    team->body(team->data);
+    this_member.gomp = NULL;
+    member_end(team, thread, number);
+}
+
+void team_begin(struct team *team, struct thread *master)
+{
+    team->end_site = call_counted(master, &region_end_call, team->place);
+    team->site = call_counted(master, &region_call, team->place);
     team->started = moment_now();
     /* libgomp holds the master until every worker is ready, which on a busy machine takes long. */
     master->wait = NULL;
@@ -76,7 +84,7 @@ static void team_begin(struct team *team, struct thread *master)
 }
 
 /* The workers stay inside libgomp, so the master settles the last barrier for all of them. */
-static void team_end(struct team *team, struct thread *master)
+void team_end(struct team *team, struct thread *master)
 {
     struct thread *longest = master;
     uint64_t last = master->since, size = 0, waited = 0, uneven = 0;
@@ -107,7 +115,7 @@ static void team_end(struct team *team, struct thread *master)
     if (!waited)
         return;
     site_add_uneven(longest->before_barrier, uneven / size);
-    const void *address = site_address(team->body);
+    const void *address = team->place;
     tally_of(master, &region_end_call, address)->counts.wait_ns += waited;
     struct tally *caused = tally_find(master, &region_end_call, address, -1, team->end_site);
     caused->counts.count++;
@@ -129,6 +137,7 @@ static void team_end(struct team *team, struct thread *master)
         if (recorded) {                                                                            \
             team.first_word = INDEX_##name == INDEX_GOMP_parallel_reductions ? *(void **)data : 0; \
             team.body = body;                                                                      \
+            team.place = site_address(body);                                                       \
             team.data = data;                                                                      \
             team.gomp = gomp;                                                                      \
             team.capacity = least(wanted, LARGEST_TEAM);                                           \
@@ -176,11 +185,10 @@ static const void *barrier_caller(const void *caller)
     extern const char __etext[] __attribute__((visibility("hidden")));
     bool ours =
         (uintptr_t)caller >= (uintptr_t)__ehdr_start && (uintptr_t)caller < (uintptr_t)__etext;
-    return ours && this_member.gomp ? site_address(this_member.team->body) : caller;
+    return ours && this_member.gomp ? this_member.team->place : caller;
 }
 
-static struct handover *barrier_begin(struct wait *wait, const struct call *call,
-                                      const void *caller)
+struct handover *barrier_begin(struct wait *wait, const struct call *call, const void *caller)
 {
     wait_begin(wait, call, barrier_caller(caller));
     if (!wait->thread || !this_member.gomp)
@@ -336,8 +344,16 @@ EXPORT_FOR(GOMP_task, "GOMP_2.0")
 void GOMP_task(body_function *body, void *data, copy_function *copy, long size, long align,
                bool deferred, unsigned flags, void **depend, int priority, void *detach)
 {
-    GOMP(GOMP_task, body)
-    (task_created(body), data, copy, size, align, deferred, flags, depend, priority, detach);
+    static const struct call call = {"omp task depend", WAIT_JOIN, false};
+    __typeof__(&GOMP_task) real = GOMP(GOMP_task, body);
+    body_function *thunk = task_created(body);
+    const void *team = this_member.team;
+    struct wait wait = {0};
+    /* A task that is run at once waits first for those that it depends on. */
+    if (!deferred && depend && thunk != body)
+        wait_begin_on(&wait, &call, CALLER, team);
+    real(thunk, data, copy, size, align, deferred, flags, depend, priority, detach);
+    wait_end_on(&wait, team);
 }
 
 #define TASK_WAIT(name, version, label, hint, prepare, parameters, arguments)                      \

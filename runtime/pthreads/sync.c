@@ -1,131 +1,16 @@
-/* The adapter for pthreads' locks, conditions, barriers and semaphores, which C++ uses too, and for
-   the futex calls behind its futures and latches. A lock is tried first, so that one that is free
-   costs a count and no reading of the clock. */
-#include "runtime/core/internal.h"
+/* The adapter for pthreads' other locks, conditions, barriers and semaphores, which C++ uses too,
+   and for the futex calls behind its futures and latches. A lock is tried first, so that one that
+   is free costs a count and no reading of the clock. */
+#include "runtime/pthreads/mutex.h"
 
-#include <errno.h>
 #include <linux/futex.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdarg.h>
-#include <sys/single_threaded.h>
 #include <sys/syscall.h>
+#include <threads.h>
 #include <unistd.h>
-
-/* Mutexes. glibc's own word tells whether one has waiters, so nothing else is shared. */
-
-NEXT(pthread_mutex_trylock);
-NEXT(pthread_mutex_unlock);
-
-static int mutex_word(const pthread_mutex_t *mutex)
-{
-    return __atomic_load_n(&mutex->__data.__lock, __ATOMIC_RELAXED);
-}
-
-/* A robust or priority mutex holds its owner's id, and is not safe to try first. */
-static bool is_plain(const pthread_mutex_t *mutex)
-{
-    enum { ROBUST = 16, INHERITS_PRIORITY = 32, PROTECTS_PRIORITY = 64 };
-    return !(mutex->__data.__kind & (ROBUST | INHERITS_PRIORITY | PROTECTS_PRIORITY));
-}
-
-static bool has_waiters(const pthread_mutex_t *mutex)
-{
-    return mutex_word(mutex) == 2 || mutex_word(mutex) & FUTEX_WAITERS;
-}
-
-static uint16_t release_mutex(struct thread *thread, const pthread_mutex_t *mutex)
-{
-    uint16_t site = lock_dropped(thread, mutex);
-    if (has_waiters(mutex))
-        handover_give(handover_for(mutex), thread, mutex, site);
-    return site;
-}
-
-NEXT(pthread_mutex_lock);
-
-static const struct call lock_call = {"pthread_mutex_lock", WAIT_LOCK, false};
-
-static int mutex_waited_for(struct wait *wait, pthread_mutex_t *mutex, int result)
-{
-    wait_end(wait, handover_for(mutex), mutex);
-    if (this_thread && (result == 0 || result == EOWNERDEAD))
-        lock_taken(this_thread, mutex, wait->site);
-    return result;
-}
-
-__attribute__((noinline)) static int lock_waiting(pthread_mutex_t *mutex, const void *caller)
-{
-    struct wait wait;
-    wait_begin(&wait, &lock_call, caller);
-    return mutex_waited_for(&wait, mutex, REAL(pthread_mutex_lock)(mutex));
-}
-
-EXPORT int pthread_mutex_lock(pthread_mutex_t *mutex)
-{
-    struct thread *thread = this_thread;
-    const void *caller = CALLER;
-    if (!thread)
-        return lock_waiting(mutex, caller);
-    /* Without optimization, every std::mutex is locked from one small function of libstdc++'s
-       headers, which like its callers keeps a frame pointer. */
-    if (is_unoptimized_shim(caller))
-        caller = chain_by_frame_pointers(__builtin_frame_address(0));
-    /* Counting comes first, since whatever is done while holding a lock makes it more contended. */
-    struct tally *tally = tally_of(thread, &lock_call, caller);
-    tally->counts.count++;
-    lock_taken(thread, mutex, tally->site);
-    /* glibc's lock is not atomic while there is one thread, but its trylock always is. */
-    bool tries = !__libc_single_threaded && is_plain(mutex);
-    if (tries && REAL(pthread_mutex_trylock)(mutex) == 0)
-        return 0;
-    if (!tries && !mutex_word(mutex))
-        return REAL(pthread_mutex_lock)(mutex);
-    tally->counts.count--;
-    thread->held_count--;
-    return lock_waiting(mutex, caller);
-}
-
-/* These are not tried first, since they may refuse their time limit even if the mutex is free. */
-#define TIMED_MUTEX_LOCK(name, parameters, arguments)                                              \
-    NEXT(name);                                                                                    \
-    EXPORT int name parameters                                                                     \
-    {                                                                                              \
-        static const struct call call = {#name, WAIT_LOCK, false};                                 \
-        struct wait wait;                                                                          \
-        wait_begin(&wait, &call, CALLER);                                                          \
-        return mutex_waited_for(&wait, mutex, REAL(name) arguments);                               \
-    }
-
-TIMED_MUTEX_LOCK(pthread_mutex_timedlock, (pthread_mutex_t * mutex, const struct timespec *until),
-                 (mutex, until))
-TIMED_MUTEX_LOCK(pthread_mutex_clocklock,
-                 (pthread_mutex_t * mutex, clockid_t clock, const struct timespec *until),
-                 (mutex, clock, until))
-
-EXPORT int pthread_mutex_trylock(pthread_mutex_t *mutex)
-{
-    static const struct call call = {"pthread_mutex_trylock", WAIT_LOCK, false};
-    int result = REAL(pthread_mutex_trylock)(mutex);
-    if (result == 0 && this_thread)
-        lock_taken(this_thread, mutex, call_counted(this_thread, &call, CALLER));
-    return result;
-}
-
-__attribute__((noinline)) static int unlock_with_care(pthread_mutex_t *mutex)
-{
-    release_mutex(this_thread, mutex);
-    return REAL(pthread_mutex_unlock)(mutex);
-}
-
-EXPORT int pthread_mutex_unlock(pthread_mutex_t *mutex)
-{
-    struct thread *thread = this_thread;
-    if (thread && (has_waiters(mutex) || !lock_dropped_in_order(thread, mutex)))
-        return unlock_with_care(mutex);
-    return REAL(pthread_mutex_unlock)(mutex);
-}
 
 /* Read-write locks and spin locks. Those with a time limit check it first, so are not tried. */
 
@@ -180,9 +65,12 @@ UNLOCK(pthread_spin_unlock, pthread_spinlock_t)
 
 /* Conditions. The default symbol of an old glibc is one for an older pthread_cond_t. */
 
-#define CONDITION_WAIT(name, version, parameters, arguments)                                       \
-    NEXT_VERSION(name, version);                                                                   \
-    EXPORT int name parameters                                                                     \
+#define NEXT_CONDITION(name) NEXT_VERSION(name, CONDITION_VERSION)
+#define EXPORT_CONDITION(name) EXPORT
+
+#define CONDITION_WAIT(family, name, parameters, arguments)                                        \
+    NEXT_##family(name);                                                                           \
+    EXPORT_##family(name) int name parameters                                                      \
     {                                                                                              \
         static const struct call call = {#name, WAIT_CONDITION, false};                            \
         uint16_t taken_at = this_thread ? release_mutex(this_thread, mutex) : 0;                   \
@@ -195,28 +83,33 @@ UNLOCK(pthread_spin_unlock, pthread_spinlock_t)
         return result;                                                                             \
     }
 
-CONDITION_WAIT(pthread_cond_wait, CONDITION_VERSION,
-               (pthread_cond_t * condition, pthread_mutex_t *mutex), (condition, mutex))
-CONDITION_WAIT(pthread_cond_timedwait, CONDITION_VERSION,
+CONDITION_WAIT(CONDITION, pthread_cond_wait, (pthread_cond_t * condition, pthread_mutex_t *mutex),
+               (condition, mutex))
+CONDITION_WAIT(CONDITION, pthread_cond_timedwait,
                (pthread_cond_t * condition, pthread_mutex_t *mutex, const struct timespec *until),
                (condition, mutex, until))
-CONDITION_WAIT(pthread_cond_clockwait, NULL,
+CONDITION_WAIT(POSIX, pthread_cond_clockwait,
                (pthread_cond_t * condition, pthread_mutex_t *mutex, clockid_t clock,
                 const struct timespec *until),
                (condition, mutex, clock, until))
+CONDITION_WAIT(C11, cnd_wait, (cnd_t * condition, mtx_t *mutex), (condition, mutex))
+CONDITION_WAIT(C11, cnd_timedwait, (cnd_t * condition, mtx_t *mutex, const struct timespec *until),
+               (condition, mutex, until))
 
-#define SIGNAL(function, version, type)                                                            \
-    NEXT_VERSION(function, version);                                                               \
-    EXPORT int function(type *object)                                                              \
+#define SIGNAL(family, function, type)                                                             \
+    NEXT_##family(function);                                                                       \
+    EXPORT_##family(function) int function(type *object)                                           \
     {                                                                                              \
         static const struct call call = {.name = #function};                                       \
         release_signal(&call, CALLER, object);                                                     \
         return REAL(function)(object);                                                             \
     }
 
-SIGNAL(pthread_cond_signal, CONDITION_VERSION, pthread_cond_t)
-SIGNAL(pthread_cond_broadcast, CONDITION_VERSION, pthread_cond_t)
-SIGNAL(sem_post, NULL, sem_t)
+SIGNAL(CONDITION, pthread_cond_signal, pthread_cond_t)
+SIGNAL(CONDITION, pthread_cond_broadcast, pthread_cond_t)
+SIGNAL(C11, cnd_signal, cnd_t)
+SIGNAL(C11, cnd_broadcast, cnd_t)
+SIGNAL(POSIX, sem_post, sem_t)
 
 /* Semaphores. Trying one first would skip its cancellation point. */
 
@@ -272,6 +165,17 @@ EXPORT int sched_yield(void)
     int result = REAL(sched_yield)();
     wait_end(&wait, NULL, NULL);
     return result;
+}
+
+NEXT_C11(thrd_yield);
+
+EXPORT_C11(thrd_yield) void thrd_yield(void)
+{
+    static const struct call call = {"thrd_yield", WAIT_SPIN, false};
+    struct wait wait;
+    wait_begin(&wait, &call, CALLER);
+    REAL(thrd_yield)();
+    wait_end(&wait, NULL, NULL);
 }
 
 NEXT(syscall);

@@ -2,8 +2,8 @@
    alone cannot know how much of a call it spent waiting: here, idle time is what a generous
    allowance for the transfer leaves over. With a trace, the tool finds the exact time. */
 #include "runtime/core/internal.h"
+#include "runtime/core/stopwatch.h"
 #include "runtime/ranks/ranks.h"
-#include "runtime/ranks/stopwatch.h"
 
 enum {
     LATENCY_NS = 2000,

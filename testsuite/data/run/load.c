@@ -32,6 +32,12 @@ static void *work(void *unused)
 #pragma omp parallel
             mix(1, 4000);
         }
+    else if (strcmp(kind, "critical") == 0)
+        for (long round = 0; round < rounds; round++) {
+#pragma omp critical
+            hash = mix(hash, 1);
+            hash = mix(hash, spacing);
+        }
     else
         for (long round = 0; round < rounds; round++) {
             pthread_mutex_lock(mutex);
