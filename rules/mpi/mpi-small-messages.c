@@ -1,5 +1,6 @@
-/* A line sent so many small messages, puts or gets that their fixed cost mattered. Time spent idle
-   in those calls is not their cost, and is left to mpi-late-sender. */
+/* A line sent so many small messages, puts or gets, or made so many small collective calls, that
+   their fixed cost mattered. Time spent idle in those calls is not their cost, and is left to
+   mpi-late-sender. */
 #include "rules/mpi/mpi_delay.h"
 #include "rules/rule.h"
 
@@ -27,10 +28,22 @@ static void advise(struct report *report, const struct run_call *line, const str
                      "for %s of that it was idle, which larger messages do not save",
                      duration_text(arena, line->idle_s));
     finding_note(arena, finding, finding->place,
-                 "each costs %.2g microseconds whatever its size: collect the values for each rank "
-                 "in a buffer, and move them at once",
-                 1e6 * gain.path_s / (double)line->count);
+                 "each costs %.2g microseconds whatever its size: %s",
+                 1e6 * gain.path_s / (double)line->count,
+                 site->role == ROLE_ARRIVE
+                     ? "put the values in an array, and make one call for all of them"
+                     : "collect the values for each rank in a buffer, and move them at once");
     text_list_add(arena, &finding->premises, "no message depends on the answer to the one before");
+}
+
+/* With work between them, as in each step of a solver, collective calls cannot be joined. */
+static bool come_in_a_row(const struct run *run, const struct run_call *line,
+                          const struct run_site *site)
+{
+    double work_s = 0;
+    list_each (thread, run->threads)
+        work_s += (*thread)->process == site->process ? (*thread)->seconds[STATE_RUNNING] : 0;
+    return work_s < 2 * (line->total_s - line->idle_s);
 }
 
 static void check_run(struct report *report)
@@ -42,16 +55,17 @@ static void check_run(struct report *report)
     struct map movers = {0}, costliest = {0};
     list_each (entry, run->sites) {
         struct run_site *site = *entry;
-        if (site->peer >= 0 &&
-            (site->role == ROLE_SEND || site->role == ROLE_PUT || site->role == ROLE_GET))
+        if (site->peer >= 0 && (site->role == ROLE_SEND || site->role == ROLE_PUT ||
+                                site->role == ROLE_GET || site->role == ROLE_ARRIVE))
             *map_at(arena, &movers, key_of(site->process->rank, stack_user_frame(&site->stack))) =
                 site;
     }
     double notable_s = NOTABLE_SHARE * run_active_s(run);
     list_each (line, run->between.lines) {
+        const struct run_site *site = map_get(&movers, key_of(line->rank, line->frame));
         if (line->count < MANY || !line->bytes || line->bytes / line->count > SMALL_BYTES ||
-            line->total_s - line->idle_s < notable_s ||
-            !map_get(&movers, key_of(line->rank, line->frame)))
+            line->total_s - line->idle_s < notable_s || !site ||
+            (site->role == ROLE_ARRIVE && !come_in_a_row(run, line, site)))
             continue;
         struct run_call **best =
             (struct run_call **)map_at(arena, &costliest, key_of(0, line->frame));

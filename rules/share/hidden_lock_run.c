@@ -20,7 +20,7 @@ static const struct locking_call *call_of(const struct run_sample *sample)
     return row ? row->locking : NULL;
 }
 
-static bool waits_in_libc(const struct run_sample *sample)
+bool waits_in_libc(const struct run_sample *sample)
 {
     list_each (frame, sample->stack)
         if (strncmp(frame->function, "__lll_lock_w", strlen("__lll_lock_w")) == 0)
@@ -28,33 +28,44 @@ static bool waits_in_libc(const struct run_sample *sample)
     return sample->state == STATE_LOCK;
 }
 
-static void advise(struct report *report, const struct sample_group *group, int threads)
+double gain_without_libc_lock(struct report *report, const struct sample_group *group, int threads,
+                              double slowdown, bool contended)
 {
     struct arena *arena = report->arena;
-    const struct run_sample *first = group->samples.items[0];
-    const struct locking_call *call = call_of(first);
     struct gain gain = {.arena = arena, .run = report->run};
     struct map stalled = {0};
-    bool contended = false;
-    double stalled_s = 0, together_s = 0;
+    double stalled_s = 0;
     list_each (sample, group->samples) {
-        contended |= waits_in_libc(*sample);
-        together_s += (*sample)->seconds - (*sample)->serial_s;
-        gain_faster(&gain, *sample, 1, call->kind == LOCKING_STREAM ? 2 : CONTENDED_SLOWDOWN);
+        gain_faster(&gain, *sample, 1, slowdown);
         void **seen = map_at(arena, &stalled, (uintptr_t)(*sample)->thread);
         stalled_s += *seen ? 0 : (*sample)->thread->stalled_s;
         *seen = *sample;
     }
-    /* Threads may each have a stream of their own. */
-    if (!contended && (call->kind == LOCKING_STREAM || together_s < group->seconds / 4))
-        return;
     stalled_s = contended ? fmin(stalled_s, MOST_STALL * group->seconds) : 0;
     gain.work_s += stalled_s * threads;
     list_each (sample, group->samples)
         gain_relieve(&gain, (*sample)->thread,
                      stalled_s * threads * (*sample)->seconds / group->seconds);
     gain.path_s += stalled_s;
-    double result = gain_result(&gain);
+    return gain_result(&gain);
+}
+
+static void advise(struct report *report, const struct sample_group *group, int threads)
+{
+    struct arena *arena = report->arena;
+    const struct run_sample *first = group->samples.items[0];
+    const struct locking_call *call = call_of(first);
+    bool contended = false;
+    double together_s = 0;
+    list_each (sample, group->samples) {
+        contended |= waits_in_libc(*sample);
+        together_s += (*sample)->seconds - (*sample)->serial_s;
+    }
+    /* Threads may each have a stream of their own. */
+    if (!contended && (call->kind == LOCKING_STREAM || together_s < group->seconds / 4))
+        return;
+    double result = gain_without_libc_lock(
+        report, group, threads, call->kind == LOCKING_STREAM ? 2 : CONTENDED_SLOWDOWN, contended);
     if (result < WORTHWHILE_GAIN)
         return;
 

@@ -1,5 +1,6 @@
 /* Every thread updates one atomic object in every iteration, and none looks at the result. An
-   update whose result is used hands out tickets or work, and has to be shared. */
+   update whose result is used hands out tickets or work, and has to be shared. A count of
+   references cannot be gathered either, but the references are seldom needed. */
 #include "analysis/library/thread_calls.h"
 #include "rules/share/site.h"
 #include "rules/share/slots.h"
@@ -81,8 +82,35 @@ static bool is_watched(const struct site *site)
             (other->function != update->function || is_used(other, 0)) &&
             values_match(other->operands[0], update->operands[0]))
             return true;
+    return false;
+}
+
+static bool adds_one(struct value *call)
+{
+    int64_t number;
+    return call_role(call) == ROLE_ATOMIC_UPDATE && call->operand_count > 1 &&
+           strstr(call->function->name, "add") && value_is_constant(call->operands[1], &number) &&
+           number == 1;
+}
+
+static bool is_shared_ptr_count(struct value *update)
+{
     struct value *address = value_unconverted(update->operands[0]);
     return address->op == OP_FIELD && address->name && strcmp(address->name, "_M_use_count") == 0;
+}
+
+/* It rises by one, and the same iteration lowers it and looks at what is left. */
+static bool counts_references(const struct site *site)
+{
+    struct value *update = site->value;
+    const struct loop *loop = site_loop(site) ? site_loop(site) : site->frame->function->root;
+    if (!adds_one(update) || is_shared_ptr_count(update))
+        return adds_one(update);
+    for_each_value (other, loop->blocks)
+        if (call_role(other) == ROLE_ATOMIC_UPDATE && !adds_one(other) && is_used(other, 0) &&
+            values_match(other->operands[0], update->operands[0]))
+            return true;
+    return false;
 }
 
 /* A few lines of counters, picked by the data, collide nearly as often as one. */
@@ -97,6 +125,26 @@ static bool is_identifier(const char *text)
     return !strpbrk(text, "[(.*-%");
 }
 
+/* Where the call into the library's headers began, before the library's own tests. */
+static struct block *block_of_users_call(const struct value *value)
+{
+    struct block *block = value->block;
+    while (block->dominator && block_terminator(block->dominator) &&
+           value_is_from_library(block_terminator(block->dominator)))
+        block = block->dominator;
+    return block;
+}
+
+/* Outside the hot loop's own text, the reference is dropped by the end of its function. */
+static void extend_to_release(struct site *site)
+{
+    const struct function *holder = site_loop(site) ? NULL : site->frame->function;
+    for (const struct inlining *step = site->value->inlined; step; step = step->inner)
+        holder = step->callee->system || step->callee->artificial ? holder : step->callee;
+    if (holder && holder->place.file == site->place.file && holder->last_line > site->place.line)
+        detail_add(site->check->arena, &site->details, "last_line", "%d", holder->last_line);
+}
+
 static bool match(struct site *site)
 {
     struct unit *unit = site->check->unit;
@@ -105,8 +153,18 @@ static bool match(struct site *site)
         return false;
     site->target = datum_of(site->frame, site->value->operands[0]);
     bool table = is_small_table(site->target);
-    if (!(table || datum_is_fixed(site->target)) || !site_is_hot(site, &atomic, CHANCE_SOMETIMES) ||
-        is_watched(site))
+    bool is_librarys = is_shared_ptr_count(site->value);
+    site->block = is_librarys ? block_of_users_call(site->value) : NULL;
+    if (!(table || datum_is_fixed(site->target)) || !site_is_hot(site, &atomic, CHANCE_SOMETIMES))
+        return false;
+    if (!table && counts_references(site) && site->pace.chance >= CHANCE_OFTEN) {
+        extend_to_release(site);
+        site_detail(site, "references", is_librarys ? "shared_ptr" : "own");
+        site_detail(site, "target",
+                    is_librarys ? "std::shared_ptr" : spell_shared(unit, site->value->operands[0]));
+        return true;
+    }
+    if (is_librarys || is_watched(site))
         return false;
     const char *name = table ? origin_name(unit, site->target.origin)
                              : spell_shared(unit, site->value->operands[0]);
@@ -127,6 +185,17 @@ static bool word(struct arena *arena, struct finding *finding)
     bool table = detail_get(&finding->details, "table");
     if (!target)
         return false;
+    finding->speedup = contention_speedup(finding, LOST);
+    if (detail_get(&finding->details, "references")) {
+        finding->message = arena_format(
+            arena,
+            "every thread takes and drops a reference to one object in its hot loop, so the "
+            "threads take turns at the count%s '%s'",
+            strcmp(detail_get(&finding->details, "references"), "own") == 0 ? "" : " of a", target);
+        finding_note(arena, finding, finding->place,
+                     "hold one reference around the loop, and inside it pass a plain pointer");
+        return true;
+    }
     finding->message = arena_format(
         arena,
         "every thread updates %s'%s' atomically in its hot loop, so the threads take turns at %s",
@@ -139,7 +208,6 @@ static bool word(struct arena *arena, struct finding *finding)
             arena, finding, finding->place,
             "accumulate in a local %s, and update '%s' once after the loop, or once for each batch",
             table ? "copy" : "variable", target);
-    finding->speedup = contention_speedup(finding, LOST);
     return true;
 }
 

@@ -1,6 +1,7 @@
 /* Threads write different bytes of one cache line in their hot loops. Either the threads of one
    start each have a slot of an array, or threads of different starts write neighbouring fields or
-   variables. A store that the optimizer took out of its loop is left alone. */
+   variables. What a thread only reads counts too, if it must read it each time.
+   A store that the optimizer took out of its loop is left alone. */
 #include "analysis/library/library.h"
 #include "analysis/library/thread_calls.h"
 #include "analysis/profile/weigh.h"
@@ -97,6 +98,47 @@ static bool may_be_given_slot(const struct site *site)
            map_get(check_shared(site->check, find_slot_takers), (uintptr_t)site->frame->function);
 }
 
+/* The bytes that a load which the optimizer must leave in its loop reads; or 0. */
+static int64_t size_polled(const struct value *value)
+{
+    return (value->op == OP_LOAD && (value->is_volatile || value->is_atomic)) ||
+                   call_role(value) == ROLE_ATOMIC_LOAD
+               ? value->type->size
+               : 0;
+}
+
+static bool shares_line(const struct site *site, int64_t first, int64_t end)
+{
+    struct unit *unit = site->check->unit;
+    struct slots slots = {(int)first,
+                          (int)site->target.stride,
+                          (int)(end - first),
+                          site->target.origin->align,
+                          site->frame->start->count,
+                          NULL};
+    return first >= 0 && slots_share_line(unit->arena, &slots, unit->cache_line, &(detail_list){0});
+}
+
+/* If the written bytes are apart from the neighbours', widens them at one end to a read that is
+   not. Reads at both ends would be harmless. */
+static void add_read(struct site *site, const struct loop *loop, int64_t *first, int64_t *end)
+{
+    for_each_value (load, loop->blocks) {
+        if (!size_polled(load) || shares_line(site, *first, *end))
+            continue;
+        struct datum read = datum_of(site->frame, load->operands[0]);
+        int64_t low = read.offset < *first ? read.offset : *first,
+                high = read.offset < *end ? *end : read.offset + size_polled(load);
+        if (read.origin != site->target.origin || read.stride != site->target.stride ||
+            read.loose || !shares_line(site, low, high) ||
+            block_chance(site->check, load->block, loop) < CHANCE_OFTEN)
+            continue;
+        site_detail(site, "read", spell_shared(site->check->unit, load->operands[0]));
+        *first = low;
+        *end = high;
+    }
+}
+
 /* The bytes of its slot that the loop writes, from the first to the last. The earliest store speaks
    for the loop. */
 static void describe_span(struct site *site)
@@ -120,6 +162,8 @@ static void describe_span(struct site *site)
             repeats |= store->place.line < site->place.line;
         }
     }
+    if (loop && !target.loose && target.stride > 0)
+        add_read(site, loop, &first, &end);
     target.offset = first;
     if (target.stride)
         site_detail(site, "slots", slots_describe(site->frame->start, target));
@@ -212,7 +256,7 @@ static int64_t distance_to(const struct site *a, const struct site *b)
     int64_t distance = b->target.offset - a->target.offset;
     struct slots pair = {(int)low->target.offset,
                          (int)llabs(distance),
-                         (int)size_written(low->value),
+                         (int)(size_written(low->value) + size_polled(low->value)),
                          first->align,
                          2,
                          NULL};
@@ -229,36 +273,72 @@ static bool written_by(const struct site *other, const struct site *site)
     return datum_is_written(other->frame->start, site->target, size_written(site->value));
 }
 
-static bool contended(struct site *site, const site_list *all)
+/* Whether the other site, of another thread, is in the line but not in the bytes. If so, says so.
+ */
+static bool is_neighbour(struct site *site, const struct site *other)
 {
     struct arena *arena = site->check->arena;
-    if (site->target.stride)
-        return site->frame->start->many;
-    list_each (slot, *all) {
-        const struct site *other = *slot;
-        if (other->target.stride || !starts_overlap(site->frame->start, other->frame->start))
+    int64_t distance = distance_to(site, other), read = size_polled(other->value);
+    if (!distance || site->frame->start->many || written_by(other, site) ||
+        datum_is_written(site->frame->start, other->target, read + size_written(other->value)))
+        return false;
+    const char *mine = detail_get(&site->details, "lvalue"),
+               *theirs = spell_shared(site->check->unit, other->value->operands[0]);
+    bool one_object = site->target.origin == other->target.origin;
+    site_detail(site, "neighbour", theirs);
+    site_detail(site, "read", read ? theirs : NULL);
+    site_detail(site, "object",
+                one_object ? origin_name(site->check->unit, site->target.origin) : mine);
+    site_detail(site, "variables", one_object ? NULL : "1");
+    detail_add(arena, &site->details, "distance", "%lld", llabs(distance));
+    detail_add(arena, &site->details, "slot", "%d %d %s", distance < 0 ? (int)-distance : 0,
+               (int)size_written(site->value), mine);
+    detail_add(arena, &site->details, "slot", "%d %d %s", distance > 0 ? (int)distance : 0,
+               (int)(read + size_written(other->value)), theirs);
+    list_push(arena, site->evidence,
+              (struct note){other->place, arena_format(arena, "another thread %s '%s' here",
+                                                       read ? "reads" : "writes", theirs)});
+    return true;
+}
+
+/* A thread that reads the written bytes too shares the line truly. */
+static bool has_reader_in(struct site *site, struct frame *frame)
+{
+    struct site reader = {0};
+    for_each_value (load, frame->function->blocks) {
+        if (!size_polled(load) || !frame_runs(frame, load->block))
             continue;
-        int64_t distance = distance_to(site, other);
-        if (!distance || site->frame->start->many || written_by(other, site) ||
-            written_by(site, other))
+        struct site other = {.check = site->check,
+                             .frame = frame,
+                             .value = load,
+                             .place = load->place,
+                             .target = datum_of(frame, load->operands[0])};
+        if (!datum_is_fixed(other.target) || other.target.loose)
             continue;
-        const char *mine = detail_get(&site->details, "lvalue"),
-                   *theirs = detail_get(&other->details, "lvalue");
-        bool one_object = site->target.origin == other->target.origin;
-        site_detail(site, "neighbour", theirs);
-        site_detail(site, "object",
-                    one_object ? origin_name(site->check->unit, site->target.origin) : mine);
-        site_detail(site, "variables", one_object ? NULL : "1");
-        detail_add(arena, &site->details, "distance", "%lld", llabs(distance));
-        detail_add(arena, &site->details, "slot", "%d %d %s", distance < 0 ? (int)-distance : 0,
-                   (int)size_written(site->value), mine);
-        detail_add(arena, &site->details, "slot", "%d %d %s", distance > 0 ? (int)distance : 0,
-                   (int)size_written(other->value), theirs);
-        list_push(arena, site->evidence,
-                  (struct note){other->place,
-                                arena_format(arena, "another thread writes '%s' here", theirs)});
-        return true;
+        if (other.target.origin == site->target.origin &&
+            other.target.offset == site->target.offset)
+            return false;
+        if (!reader.value && distance_to(site, &other) &&
+            site_is_hot(&other, &false_sharing, CHANCE_OFTEN))
+            reader = other;
     }
+    return reader.value && is_neighbour(site, &reader);
+}
+
+static bool contended(struct site *site, const site_list *all)
+{
+    const struct thread_start *start = site->frame->start;
+    if (site->target.stride)
+        return start->many;
+    list_each (other, *all)
+        if (!(*other)->target.stride && starts_overlap(start, (*other)->frame->start) &&
+            is_neighbour(site, *other))
+            return true;
+    list_each (team, start->threads->teams)
+        if (!start->many && starts_overlap(start, *team))
+            list_each (frame, (*team)->frames)
+                if (has_reader_in(site, *frame))
+                    return true;
     return false;
 }
 
@@ -276,14 +356,16 @@ static bool word_slots(struct arena *arena, struct finding *finding, const char 
     if (!slots_share_line(arena, &slots, line, &finding->details))
         return false;
     detail_add(arena, &finding->details, "object", "%s", slots.name);
-    finding->message = arena_format(arena,
-                                    "false sharing: each thread writes its own '%s', but "
-                                    "neighbouring threads write the same cache line",
-                                    lvalue);
+    const char *read = detail_get(&finding->details, "read");
+    finding->message = arena_format(
+        arena, "false sharing: each thread writes its own '%s', but %s the same cache line", lvalue,
+        read ? arena_format(arena, "its neighbour reads '%s' from", read)
+             : "neighbouring threads write");
     finding_note(arena, finding, finding->place,
-                 "the threads' parts of '%s' are %d bytes apart, and each writes %d bytes of a "
+                 "the threads' parts of '%s' are %d bytes apart, and each %s %d bytes%s a "
                  "%d-byte line%s",
-                 slots.name, slots.stride, slots.size, line,
+                 slots.name, slots.stride, read ? "spans" : "writes", slots.size,
+                 read ? ", with" : " of", line,
                  slots.stride < line ? ""
                                      : arena_format(arena, "; '%s' is aligned to only %d bytes",
                                                     slots.name, slots.align));
@@ -298,8 +380,8 @@ static void word_neighbours(struct arena *arena, struct finding *finding, const 
 {
     const char *neighbour = detail_get(&finding->details, "neighbour");
     finding->message = arena_format(
-        arena, "false sharing: '%s' is in the same cache line as what another thread writes",
-        lvalue);
+        arena, "false sharing: '%s' is in the same cache line as what another thread %s", lvalue,
+        detail_get(&finding->details, "read") ? "keeps reading" : "writes");
     finding_note(arena, finding, finding->place, "the two are %d bytes apart, in a line of %d",
                  (int)detail_number(&finding->details, "distance"), line);
     if (detail_get(&finding->details, "variables"))
@@ -340,8 +422,23 @@ static bool word(struct arena *arena, struct finding *finding)
     return true;
 }
 
+/* A run decodes only stores, so it cannot see a reader. The time in which the threads ran together
+   must do instead. */
+static void weigh(struct claim *claim)
+{
+    if (!detail_get(&claim->finding->details, "read"))
+        return;
+    list_each (hit, claim->hits) {
+        struct run_sample *sample = hit->sample;
+        double alone = sample->seconds > 0 ? sample->serial_s / sample->seconds : 1;
+        if (sample->state == STATE_RUNNING && alone < 1)
+            claim_faster(claim, sample, 1 / (alone + (1 - alone) / claim->finding->speedup));
+    }
+    claim_settle(claim);
+}
+
 static const struct share_rule false_sharing = {"share-false", 400, match, contended, word};
 
 SHARE_RULE(rule_share_false, false_sharing, "share-false",
-           "threads write different bytes of one cache line in their hot loops",
-           .weigh = weigh_nothing, .check_run = false_sharing_check_run);
+           "threads write different bytes of one cache line in their hot loops", .weigh = weigh,
+           .check_run = false_sharing_check_run);

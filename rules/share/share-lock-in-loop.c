@@ -50,8 +50,8 @@ static bool hands_out(struct site *site, const struct section *section)
     list_each (slot, section->values) {
         struct value *value = *slot;
         bool is_call = value->op == OP_CALL && call_role(value) == ROLE_NONE;
-        writes |= (is_call && !section->for_reading) ||
-                  (value->op == OP_STORE && !datum_of(site->frame, value->operands[0]).own);
+        writes |=
+            is_call || (value->op == OP_STORE && !datum_of(site->frame, value->operands[0]).own);
         takes |=
             (is_call || (value->op == OP_LOAD && !datum_of(site->frame, value->operands[0]).own)) &&
             is_used_outside(section, value, 0);
@@ -79,8 +79,9 @@ static struct value *sole_update(struct site *site, const struct section *sectio
 static bool match(struct site *site)
 {
     const struct section *section = section_opened_by(site->frame->start->threads, site->value);
-    if (!section || section->unreleased || section->waits || !site_takes_lock(site, section) ||
-        !site_is_hot(site, &lock_in_loop, CHANCE_SOMETIMES) || hands_out(site, section))
+    if (!section || section->for_reading || section->unreleased || section->waits ||
+        !site_takes_lock(site, section) || !site_is_hot(site, &lock_in_loop, CHANCE_SOMETIMES) ||
+        hands_out(site, section))
         return false;
     struct value *update = sole_update(site, section);
     /* Behind an unsure condition, anything but a running total may be a rare event. */
@@ -88,7 +89,6 @@ static bool match(struct site *site)
         return false;
     site_detail(site, "guarded",
                 update ? spell_shared(site->check->unit, update->operands[0]) : NULL);
-    site_detail(site, "for_reading", section->for_reading ? "1" : NULL);
     site_detail(site, "openmp", section->lock ? NULL : "1");
     if (section->release && section->release->place.file == site->place.file &&
         section->release->place.line > site->place.line && !site_loop(site))
@@ -105,7 +105,7 @@ static bool word(struct arena *arena, struct finding *finding)
         return false;
     finding->message = arena_format(
         arena, "every thread takes %s in its hot loop, for little work each time", lock);
-    if (detail_get(&finding->details, "for_reading"))
+    if (detail_get(&finding->details, "for_reading")) /* in records of format 1 */
         finding_note(
             arena, finding, finding->place,
             "readers also write the lock's cache line: take it once for a batch of iterations");

@@ -35,7 +35,7 @@ double contention_speedup(const struct finding *finding, double lost)
 bool site_is_hot(struct site *site, const struct share_rule *rule, double least_chance)
 {
     const struct pace *pace = &site->pace;
-    site->pace = pace_of(site->frame, site->value->block);
+    site->pace = pace_of(site->frame, site->block ? site->block : site->value->block);
     if (!pace->loop && site->frame->start->kind != START_ELSEWHERE)
         return false;
     /* A loop that goes on for as long as it is fed, and calls out, is serving requests. */

@@ -13,6 +13,7 @@ struct site {
     struct unit_check *check;
     struct frame *frame;
     struct value *value;
+    struct block *block;  /* whose pace it has, if not that of the value */
     struct pace pace;     /* from site_is_hot() */
     struct datum target;  /* what the threads contend for */
     const char *resource; /* the same, where it has no address; then there is no target */

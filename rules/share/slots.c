@@ -75,20 +75,22 @@ bool slots_share_line(struct arena *arena, const struct slots *slots, int line,
     return true;
 }
 
-/* The first named variable that the pointer is assigned to, or memory that it is stored in. */
-static const char *holder_name(struct unit *unit, const struct value *pointer, int depth)
+/* The first named variable that the pointer is assigned to, or memory that it is stored in. Those
+   of inlined helpers count only with `in_helpers`. */
+static const char *holder_name(struct unit *unit, const struct value *pointer, bool in_helpers,
+                               int depth)
 {
     list_each (slot, pointer->users) {
         struct value *user = *slot;
         const char *name = NULL;
         if (user->op == OP_ASSIGN && user->variable->name && !user->variable->artificial &&
-            *user->variable->name != '_')
+            *user->variable->name != '_' && (in_helpers || !user->inlined))
             name = user->variable->name;
         else if (user->op == OP_STORE && user->operands[1] == pointer)
             name = spell_shared(unit, user->operands[0]);
         else if ((user->op == OP_CONVERT || user->op == OP_ASSIGN || user->op == OP_PHI) &&
                  depth < 8)
-            name = holder_name(unit, user, depth + 1);
+            name = holder_name(unit, user, in_helpers, depth + 1);
         if (name)
             return name;
     }
@@ -104,7 +106,9 @@ const char *origin_name(struct unit *unit, const struct origin *origin)
         return spell_shared(unit, value->operands[0]);
     if (value->op == OP_CALL && value->type->kind != TYPE_POINTER)
         return spell_shared(unit, value->operands[0]); /* posix_memalign */
-    const char *name = value->op == OP_PARAMETER ? NULL : holder_name(unit, value, 0);
+    const char *name = NULL;
+    for (int in_helpers = 0; in_helpers < 2 && !name && value->op != OP_PARAMETER; in_helpers++)
+        name = holder_name(unit, value, in_helpers, 0);
     return name ? name : spell_value(unit, value);
 }
 

@@ -22,3 +22,9 @@ test_even_work_on_too_few_cpus_is_not() {
     mpi_profile 3 --trace -- taskset -c "$cpu" ./app even
     assert_no_mpi_finding
 }
+
+test_a_broadcast_waits_for_its_root_and_not_for_a_later_rank() {
+    mpi_build waits.c
+    mpi_profile 3 -- ./app broadcast
+    assert_found mpi-imbalance '.message | startswith("rank 0 ") and contains("MPI_Bcast")'
+}

@@ -54,6 +54,7 @@ test_a_brisk_lock_is_counted_exactly_and_its_waits_are_seen() {
     for kind in shared critical; do
         record ./load "$kind" 4 1.5 >/dev/null
         assert_json r.json '.run.locks[0] | .acquired == 6000000 and .wait_s > 0'
+        # shellcheck disable=SC2016 # the variable is jq's
         assert_json r.json '.run | .wall_s as $wall |
             every(.threads[]; .run_s + .queued_s + .wait_s < 1.02 * $wall)'
     done

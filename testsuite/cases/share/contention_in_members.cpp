@@ -65,7 +65,7 @@ void Index::collect(long n)
 void Index::look_up(long n)
 {
     parallel_for(n, [this](long i) {
-        std::shared_lock guard(table_mutex_); // expect: share-lock-in-loop "readers"
+        std::shared_lock guard(table_mutex_); // expect: share-reader-lock "readers"
         is_match(matches_[i]);
     });
 }

@@ -85,7 +85,7 @@ subroutine await(flag)
   do while (flag == 1) ! expect: share-spin-wait
     !$omp flush
   end do
-  do while (flag == 2) ! forbid: share-
+  do while (flag == 2) ! expect: share-sleep-poll
     call sleep(1)
     !$omp flush
   end do

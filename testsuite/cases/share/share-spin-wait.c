@@ -41,7 +41,7 @@ long no_spin(struct ring *ring, struct node *node)
         _mm_pause();
     while (!go) /* forbid: share- */
         sched_yield();
-    while (!go) /* forbid: share- */
+    while (!go) /* forbid: share-spin-wait */
         usleep(100);
     while (!go) /* forbid: share- */
         work();

@@ -89,6 +89,25 @@ static void ring(int steps)
     }
 }
 
+static void broadcast(void)
+{
+    MPI_Barrier(WORLD);
+    if (rank != 1)
+        usleep(rank == 0 ? 400000 : 1500000);
+    MPI_Bcast(&value, 1, MPI_INT, 0, WORLD);
+    if (rank != 2)
+        usleep(1100000);
+}
+
+static void sum_each(int count, int between)
+{
+    for (int i = 0; i < count; i++) {
+        MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_MAX, MPI_COMM_SELF); /* each */
+        for (volatile int k = 0; k < between; k++)
+            continue;
+    }
+}
+
 int main(int argc, char **argv)
 {
     const char *mode = argv[1];
@@ -106,6 +125,10 @@ int main(int argc, char **argv)
         relay();
     if (!strcmp(mode, "stream"))
         stream(atoi(argv[2]), atoi(argv[3]));
+    if (!strcmp(mode, "broadcast"))
+        broadcast();
+    if (!strcmp(mode, "each"))
+        sum_each(atoi(argv[2]), atoi(argv[3]));
     if (!strcmp(mode, "ring"))
         ring(atoi(argv[2]));
     if (!strcmp(mode, "team"))

@@ -3,6 +3,7 @@
 #include "tool/run/ranks/merge.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static const double SHORTEST_BLAMED_S = 1e-6;
 
@@ -171,6 +172,22 @@ struct party {
     double wait_s;
 };
 
+static int most_work_first(const void *left, const void *right)
+{
+    const struct run_site *a = *(void *const *)left, *b = *(void *const *)right;
+    return COMPARE(b->lead_s, a->lead_s);
+}
+
+/* A call with a root lets some ranks leave before others have come. Those kept nobody waiting. */
+static struct run_site *first_in_time(const struct merge *merge, const site_list *late,
+                                      const struct run_site *waiter)
+{
+    list_each (arrival, *late)
+        if ((*arrival)->last_s <= waiter->last_s + merge->tolerance_s)
+            return *arrival;
+    return late->count ? late->items[0] : NULL;
+}
+
 /* What even the rank that waited least spent in the call is its own cost, and not idleness. That
    rank came last; or, among several that hardly waited, the one with the most work before it. */
 static void blame_meeting(struct blaming *blaming, const site_list *sites)
@@ -191,17 +208,19 @@ static void blame_meeting(struct blaming *blaming, const site_list *sites)
         least_s = fmin(least_s, (*party)->wait_s);
         most_s = fmax(most_s, (*party)->wait_s);
     }
-    struct run_site *culprit = NULL;
+    site_list late = {0};
     list_each (party, parties) {
         struct run_site *arrival = *action_of(blaming, (*party)->longest);
-        if (arrival && (*party)->wait_s <= least_s + (most_s - least_s) / 4 &&
-            (!culprit || arrival->lead_s > culprit->lead_s))
-            culprit = arrival;
+        if (arrival && (*party)->wait_s <= least_s + (most_s - least_s) / 4)
+            list_push(merge->scratch, late, arrival);
     }
-    list_each (party, parties)
+    list_sort(late, most_work_first);
+    list_each (party, parties) {
+        struct run_site *culprit = first_in_time(merge, &late, (*party)->longest);
         if (culprit && (*party)->longest->process != culprit->process)
             charge(blaming, (*party)->longest, ROLE_AWAIT_GROUP, culprit, (*party)->longest->count,
                    (*party)->wait_s - least_s);
+    }
 }
 
 /* The calls of one function on one set of ranks. */
