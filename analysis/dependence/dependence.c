@@ -1,5 +1,6 @@
 #include "analysis/dependence/clusters.h"
 #include "analysis/dependence/overlap.h"
+#include "analysis/ir/budget.h"
 #include "analysis/symbolic/oblige.h"
 #include "analysis/symbolic/range.h"
 #include "analysis/symbolic/spelling.h"
@@ -10,7 +11,8 @@
 
 /* LONG_LOOP is what "long enough" means. A loop with inner loops keeps only the first few
    dependences of an object that is already known to carry some, beyond those at one place. Once the
-   solver has found many on an object, further pairs are taken to depend. */
+   solver has found many on an object, or costly ones in callees, as where a vector grows, further
+   pairs are taken to depend. */
 enum {
     MOST_ACCESSES = 20000,
     MOST_CLUSTERS = 2500,
@@ -19,6 +21,7 @@ enum {
     LONG_LOOP = 64,
     ENOUGH_PER_OBJECT = 4,
     MOST_SOLVED_PER_OBJECT = 12,
+    MOST_SPENT_ON_CALLEES = 500000,
     NARROWEST_ROW = 16
 };
 
@@ -28,6 +31,7 @@ struct analysis {
     struct dependences *result;
     struct map seen, counts, solved;
     int exact_tests, pairs;
+    int64_t spent_on_callees; /* on exact tests of their accesses that did not part them */
 };
 
 static const struct poly *iterations_apart(struct nest *nest)
@@ -410,6 +414,11 @@ static void add_untested(struct analysis *analysis, struct access *source, struc
     add_found(analysis, dependence);
 }
 
+static int64_t solving_left(struct nest *nest)
+{
+    return budget_left(nest->unit, nest->loop->function, EXPENSE_SOLVING);
+}
+
 static void test_pair(struct analysis *analysis, struct access *a, struct access *b)
 {
     struct nest *nest = analysis->nest;
@@ -423,7 +432,9 @@ static void test_pair(struct analysis *analysis, struct access *a, struct access
     if (has_enough || (a->object == b->object && accesses_plainly_apart(nest, a, b)) ||
         test_in_step(analysis, a, b))
         return;
-    if ((uintptr_t)map_get(&analysis->solved, (uintptr_t)a->object) >= MOST_SOLVED_PER_OBJECT) {
+    bool in_callees = a->value->inlined && b->value->inlined;
+    if ((uintptr_t)map_get(&analysis->solved, (uintptr_t)a->object) >= MOST_SOLVED_PER_OBJECT ||
+        (in_callees && analysis->spent_on_callees > MOST_SPENT_ON_CALLEES)) {
         add_untested(analysis, a, b);
         if (a != b)
             add_untested(analysis, b, a);
@@ -433,9 +444,14 @@ static void test_pair(struct analysis *analysis, struct access *a, struct access
         analysis->result->incomplete = "it has too many subscripts to compare";
         return;
     }
+    int found = analysis->result->list.count;
+    int64_t left = solving_left(nest);
     test_exactly(analysis, a, b);
     if (a != b)
         test_exactly(analysis, b, a);
+    if (in_callees && analysis->result->list.count > found &&
+        list_last(analysis->result->list).certainty != DEPENDENCE_ASSUMED)
+        analysis->spent_on_callees += left - solving_left(nest);
 }
 
 /* A read that repeats an earlier one in its block, with no write between, adds nothing. */
@@ -476,8 +492,13 @@ static void test_clusters(struct analysis *analysis, struct cluster *a, struct c
         test_different_objects(analysis, a->members.items[0], b->members.items[0]);
         return;
     }
-    if (a->members.count + b->members.count > 2 && clusters_are_apart(analysis, a, b))
+    bool in_callees = a->whole.value->inlined && b->whole.value->inlined;
+    int64_t left = solving_left(analysis->nest);
+    if (a->members.count + b->members.count > 2 &&
+        !(in_callees && analysis->spent_on_callees > MOST_SPENT_ON_CALLEES) &&
+        clusters_are_apart(analysis, a, b))
         return;
+    analysis->spent_on_callees += in_callees ? left - solving_left(analysis->nest) : 0;
     analysis->pairs += a->members.count * b->members.count;
     if (analysis->pairs > MOST_PAIRS)
         analysis->result->incomplete = "it has too many subscripts to compare";

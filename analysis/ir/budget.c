@@ -8,7 +8,7 @@
 static const struct {
     int64_t allowance_per_value, reserve_per_value, least_reserve;
 } rates[EXPENSE_COUNT] = {
-    [EXPENSE_INLINING] = {2, 2, 60000}, [EXPENSE_SOLVING] = {500, 2000, 6000000}};
+    [EXPENSE_INLINING] = {2, 2, 60000}, [EXPENSE_SOLVING] = {500, 2000, 12000000}};
 
 struct account {
     int64_t allowance, drawn;

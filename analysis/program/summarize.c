@@ -165,8 +165,9 @@ static bool surely_fills(struct nest *nest, access_list accesses,
 static void add_touches(struct nest *nest, const access_list *accesses, touch_list *touches)
 {
     const struct access *first = accesses->items[0];
-    bool is_direct =
-        first->object->kind == OBJECT_PARAMETER || first->object->kind == OBJECT_VARIABLE;
+    /* The exact test is costly, and a system header's classes are no scratch storage. */
+    bool is_direct = !nest->loop->function->system && (first->object->kind == OBJECT_PARAMETER ||
+                                                       first->object->kind == OBJECT_VARIABLE);
     bool reads = false;
     list_each (access, *accesses)
         reads |= !(*access)->writes;

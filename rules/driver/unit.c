@@ -146,13 +146,13 @@ struct unit_check *check_unit(struct unit *unit, const char *rules)
     if (unit->details)
         fix_details_add(check);
 
+    note_budget(check, EXPENSE_SOLVING, "some subscripts", "they are too costly to compare");
     thread_state_note(check);
     summarize_unit(check);
     fill_table(check);
     state_oblige(check->arena, check->record, &check->record->state);
     select_findings(check, rules);
     list_files(check);
-    note_budget(check, EXPENSE_SOLVING, "some subscripts", "they are too costly to compare");
     note_budget(check, EXPENSE_INLINING, "some calls", "they bring in too much code");
     return check;
 }
