@@ -253,7 +253,7 @@ test_a_profile_and_a_database_name_the_files_and_all_small_loops() {
     cp "$DATA/tune/flat_profile.c" flat.c
     write_kernel cold.c
     "$PARADVISE" build -- "$GCC" -O2 -g -fopenmp flat.c cold.c -o flat 2>/dev/null
-    "$PARADVISE" run --quiet -- ./flat >/dev/null
+    "$PARADVISE" run --quiet -- ./flat 1600000 >/dev/null
     assert_status 0 "$PARADVISE" fix --apply --rules='par-*,vec-*' --profile=paradvise.profile
     assert_equal "$(grep -c 'pragma omp parallel for' flat.c)" 20
     assert_lacks "$OUTPUT" cold.c
