@@ -90,13 +90,19 @@ static int by_text(const char *a, const char *b)
     return strcmp(a ? a : "", b ? b : "");
 }
 
+/* A guess counts for a quarter of what it may add, so that a small sure gain does not hide it. */
+static double ranked_gain(const struct finding *finding)
+{
+    return finding->gain + fmax(0, finding->gain_at_most - finding->gain) / 4;
+}
+
 static int best_first(const void *left, const void *right)
 {
     const struct finding *a = *(struct finding *const *)left, *b = *(struct finding *const *)right;
     const int keys[] = {
         b->defect - a->defect,
         (a->status == STATUS_COLD) - (b->status == STATUS_COLD),
-        larger_first(a->gain, b->gain),
+        larger_first(ranked_gain(a), ranked_gain(b)),
         (a->futile || a->folded) - (b->futile || b->folded),
         larger_first(fmax(a->gain, a->gain_at_most), fmax(b->gain, b->gain_at_most)),
         b->worthwhile - a->worthwhile,
