@@ -53,8 +53,8 @@ struct loop_evidence {
     LIST(struct evidence_dependence) dependences;
     LIST(struct evidence_proviso) provisos;
     text_list recurrences; /* the carried variables that keep it scalar */
-    LIST(struct evidence_inner_loop)
-        interchangeable; /* it can and should change places with each */
+    /* It can and should change places with each of these. */
+    LIST(struct evidence_inner_loop) interchangeable;
 };
 
 #endif

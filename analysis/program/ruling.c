@@ -130,9 +130,8 @@ static struct ruling holds_for_callers(struct search *search, struct definition 
             return ruling_worse(ruling, OPEN);
         if (!poly_equal(least, poly_at_call(search->program, condition, site, true)))
             least = NULL;
-        ruling = ruling_worse(
-            ruling,
-            holds_for_callers(search, site.caller, least, nonzero, depth - 1));
+        ruling =
+            ruling_worse(ruling, holds_for_callers(search, site.caller, least, nonzero, depth - 1));
     }
     return ruling;
 }

@@ -64,8 +64,8 @@ struct frame {
 };
 
 struct threads {
-    LIST(struct thread_start *)
-        starts;                        /* by creator, in the order of the code; then the supposed */
+    /* By creator, in the order of the code; then the supposed. */
+    LIST(struct thread_start *) starts;
     LIST(struct thread_start *) teams; /* the starts, and a START_CREATOR for each call */
 
     /* Private to threads.c and the analyses beside it. */
