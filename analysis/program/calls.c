@@ -6,6 +6,7 @@
 #include "analysis/program/reach.h"
 #include "analysis/program/ruling.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_COMPARED = 600 };
@@ -262,6 +263,25 @@ static void judge_two_places(struct trial *trial, const struct item *of_call,
                memory_operand(trial, written).name);
 }
 
+/* Whether the call writes what hangs from one element of an array, while the loop looks into the
+   next or the one before, as from one grid to a coarser. To assume them apart would be idle. */
+static bool writes_behind_neighbour(struct trial *trial, const struct effect *written,
+                                    const struct effect *other)
+{
+    struct arena *arena = trial->program->arena;
+    const struct summary_argument *argument = written->argument;
+    if (!argument || !written->touch.writes || !written->loads_behind || !other->first ||
+        other->loads_behind || !paths_share_base(&argument->extent.path, &other->place.path))
+        return false;
+    const struct poly *start =
+        poly_of_quantity(trial->program, trial->definition->record, argument->extent.first);
+    int64_t step, gap;
+    return poly_is_constant(poly_coefficient(arena, start, iteration_symbol(trial->program)),
+                            &step) &&
+           step && poly_is_constant(poly_sub(arena, other->first, start), &gap) &&
+           (gap < 0 || gap >= llabs(step));
+}
+
 static void judge_pair(struct trial *trial, const struct item *of_call, const struct item *other)
 {
     const struct summary_touch *a = &of_call->effect.touch, *b = &other->effect.touch;
@@ -269,6 +289,10 @@ static void judge_pair(struct trial *trial, const struct item *of_call, const st
         return;
     if (of_call == other && is_callees(trial, &of_call->effect))
         refuse(trial, PARALLEL_UNKNOWN, of_call->call, "which may write any memory");
+    else if (writes_behind_neighbour(trial, &of_call->effect, &other->effect))
+        refuse(trial, PARALLEL_UNKNOWN, of_call->call,
+               "which writes '%s', while the loop also uses the neighbouring element",
+               memory_operand(trial, of_call).name);
     else if (effects_share_base(&of_call->effect, &other->effect))
         judge_one_place(trial, of_call, other);
     else if (!a->type_class || !b->type_class || a->type_class == b->type_class)

@@ -1,0 +1,5 @@
+struct level {
+    int n;
+    double *u;
+};
+void smooth(struct level *level);
