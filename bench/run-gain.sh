@@ -14,13 +14,14 @@ taskset -cp "$(first_cpus 2)" "$BASHPID" >/dev/null
 chosen='(.findings[0] | select(.gain >= 1.03)) // first(.findings[] | select(.futile and
     any(.notes[].message; test("^put |compile with|another order"))))'
 
-# follow SOURCE FLAG...: builds ./cured as the notes of the finding in finding.json say.
+# follow SOURCE FLAG...: builds ./cured as the notes of the finding in finding.json say. Status 2
+# means that they ask for a rewrite.
 follow() {
     local notes directive flags cured=cured.${1##*.}
     notes=$(jq -r '.notes[].message' finding.json)
     directive=$(sed -nE "s/^(put|allow another order with) '([^']*)'.*/\2/p" <<<"$notes" | head -1)
     mapfile -t flags < <(grep -oP '(compile|link|build) with \K-[fO][a-z0-9=-]+' <<<"$notes")
-    [[ $directive || ${flags[*]} ]] || fail "cannot follow: $notes"
+    [[ $directive || ${flags[*]} ]] || return 2
     awk -v line="$(jq .line finding.json)" -v directive="$directive" \
         'NR == line && directive { print directive } { print }' "$1" >"$cured"
     "$(compiler_for "$1")" "$cured" -I"${1%/*}" "${@:2}" "${flags[@]}" -o cured -lm
@@ -37,7 +38,7 @@ measure() (
     jq "$chosen" r.json >finding.json
     [[ -s finding.json ]] || { echo "${name%.*} $kind none 1 1" && return; }
     read -r rule predicted < <(jq -r '"\(.rule) \(.gain)"' finding.json)
-    follow "$1" "${flags[@]}"
+    follow "$1" "${flags[@]}" || { (($? == 2)) && echo "${name%.*} $kind by-hand 1 1" && return; }
     for ((round = 0; round < ${ROUNDS:-3}; round++)); do
         before+=$(wall_seconds ./slow)$'\n'
         after+=$(wall_seconds ./cured)$'\n'
@@ -61,7 +62,7 @@ for set in ${SETS:-tuning held-back}; do
     for source in "$TOP/bench/data/gain/$set"/*; do
         measure "$source"
     done | tee "$set.rows" | awk '{ printf "%-20s %-8s %-21s %8.2fx %8.2fx %s\n", $1, $2, $3, $4, $5,
-        ($4 > 1 ? sprintf("%5.0f%%", 100 * ($4 / $5 - 1)) : $3 == "none" ? "" : "withheld") }'
+        ($4 > 1 ? sprintf("%5.0f%%", 100 * ($4 / $5 - 1)) : $3 ~ /^(none|by-hand)$/ ? "" : "withheld") }'
     summarize "$set" <"$set.rows"
 done
 cat ./*.rows | summarize all

@@ -16,7 +16,7 @@ compile_with = $(CC) $(C_DIALECT) $(FLAGS) $(CPPFLAGS) $(1) -MMD -MP -c $< -o $@
 UNIT_SOURCES := $(wildcard base/*.c model/*.c analysis/source/lexer*.c analysis/profile/*.c) \
 	analysis/source/statement.c analysis/symbolic/elimination.c runtime/abi/history.c
 CORE_SOURCES := runtime/abi/history.c runtime/abi/kernel.c \
-	$(patsubst %,runtime/core/%.c,account chain loader process site thread wait)
+	$(patsubst %,runtime/core/%.c,account brisk chain loader process site thread wait)
 
 $(B)/obj/asan/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)

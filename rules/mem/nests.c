@@ -46,12 +46,16 @@ void describe_motion(struct unit_check *check, struct finding *finding, const st
         struct place place = band->loops[i]->source->place;
         detail_add(arena, &finding->details, "loop", "%d:%d", place.line, place.column);
     }
+    /* An internal procedure would still read the variable, and not its array. */
+    bool calls = false;
+    for_each_value (value, band->loops[0]->blocks)
+        calls |= value->inlined != NULL;
     list_each (variable, motion->expanded) {
         const struct type *type = (*variable)->type;
         detail_add(arena, &finding->details, "expand", "%s", (*variable)->name);
         if (check->unit->language == LANGUAGE_FORTRAN)
             detail_add(arena, &finding->details, "type", "%s",
-                       type->name && type->kind <= TYPE_COMPLEX ? type->name : "");
+                       type->name && type->kind <= TYPE_COMPLEX && !calls ? type->name : "");
     }
     if (motion->triangular)
         detail_add(arena, &finding->details, "triangular", "yes");

@@ -38,3 +38,10 @@ test_a_missing_instruction_gets_its_flag() {
     assert_status 0 "$PARADVISE" fix --rules=build-target k.c -- -O2
     assert_has "$OUTPUT" "the flag -mpopcnt makes it one instruction"
 }
+
+test_an_allocation_stays_where_errno_is_read() {
+    cp "$DATA/fix/allocation_that_never_ran.c" k.c
+    assert_status 0 "$PARADVISE" fix --rules=mem-alloc k.c -- -O2
+    assert_has "$OUTPUT" "left alone: the file reads errno"
+    assert_has "$OUTPUT" "0 patches proved"
+}

@@ -105,7 +105,9 @@ static char *define(struct names *names, const char *name, size_t length)
 static void append(char *to, const char *text, size_t length)
 {
     need(strlen(to) + length < LONGEST_TEXT, to);
-    strncat(to, text, length);
+    char *end = to + strlen(to);
+    memcpy(end, text, length);
+    end[length] = 0;
 }
 
 static void expand(char *to, const char *text, const char *end, const char *suffix)

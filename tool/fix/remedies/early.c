@@ -242,6 +242,11 @@ void offer_early_allocation(struct site *site)
         site_refuse(site, "the loop has jumps, the size changes, or the name is used elsewhere");
         return;
     }
+    struct range file = {0, site->text->size};
+    if (count_of_name(site, file, "errno") || count_of_name(site, file, "perror")) {
+        site_refuse(site, "the file reads errno, which a malloc that fails sets");
+        return;
+    }
     struct patch *patch =
         patch_create(site, PROMISE_SILENCE, "allocate '%s' once, before the loop", pointer->name);
     remove_statement(site, patch, statement);

@@ -66,6 +66,16 @@ static bool part_mentions(const struct part *part, const struct declared *variab
     return false;
 }
 
+/* Between the loops, an inner counter has the value that its loop left. */
+static bool uses_finished_counter(const struct rewrite *rewrite)
+{
+    for (int i = 0; i < rewrite->part_count; i++)
+        for (int inner = rewrite->parts[i].depth; inner < rewrite->plan->count; inner++)
+            if (part_mentions(&rewrite->parts[i], rewrite->loops[inner]->index))
+                return true;
+    return false;
+}
+
 static bool is_shared(const struct rewrite *rewrite, const struct declared *variable)
 {
     int parts = 0;
@@ -161,7 +171,7 @@ static bool find_expanded(struct rewrite *rewrite)
 }
 
 /* Opens a loop over strips of that one, and gives it the bounds of a strip. Returns the name of the
-   strip's start. It is wider than an int, so that it cannot overflow. */
+   strip's start. It is wider than an int, or else stops at the limit, so it cannot overflow. */
 static const char *open_strips(struct rewrite *rewrite, int level, int length)
 {
     struct site *site = rewrite->site;
@@ -174,14 +184,22 @@ static const char *open_strips(struct rewrite *rewrite, int level, int length)
                *type = type_name(site->syntax, loop->index->type),
                *start = site_new_name(site, arena_format(arena, "%s0", loop->index->name)),
                *stop = site_new_name(site, arena_format(arena, "%s_end", loop->index->name));
-    bool fits = clang_Type_getSizeOf(loop->index->type) >= (int)sizeof(int64_t) ||
-                linear_value(end, &bound);
+    bool fits = clang_Type_getSizeOf(loop->index->type) >= (int)sizeof(int32_t) &&
+                linear_value(end, &bound) && bound >= 0 && bound < INT32_MAX - length;
+    bool is_wide = clang_Type_getSizeOf(loop->index->type) >= (int)sizeof(int64_t);
+    const char *step = fits || !is_wide ? arena_format(arena, "%d", length)
+                                        : arena_format(arena, "(%s - %s > %d ? %d : %s - %s)",
+                                                       limit, start, length, length, limit, start);
     write_open(&rewrite->writer,
-               arena_format(arena, "for (%s %s = %s; %s < %s; %s += %d)", fits ? type : "long",
-                            start, spell_node(site, loop->lower), start, limit, start, length),
+               arena_format(arena, "for (%s %s = %s; %s < %s; %s += %s)",
+                            fits || is_wide ? type : "long", start, spell_node(site, loop->lower),
+                            start, limit, start, step),
                false);
-    write_line(&rewrite->writer, "const %s %s = %s + %d < %s ? %s + %d : %s;", type, stop, start,
-               length, limit, start, length, limit);
+    if (fits || !is_wide)
+        write_line(&rewrite->writer, "const %s %s = %s + %d < %s ? %s + %d : %s;", type, stop,
+                   start, length, limit, start, length, limit);
+    else
+        write_line(&rewrite->writer, "const %s %s = %s + %s;", type, stop, start, step);
     rewrite->headers[level] = for_loop_header(site, loop, start, stop);
     return start;
 }
@@ -292,6 +310,10 @@ void rewrite_c_nest(struct site *site, const struct nest_plan *plan, struct patc
     struct rewrite rewrite = {.site = site, .plan = plan};
     if (!read_loops(&rewrite, patch))
         return;
+    if (uses_finished_counter(&rewrite)) {
+        site_refuse(site, "a counter is used outside its loop");
+        return;
+    }
     take_out_repeated(&rewrite);
     int last = plan->count - 1;
     if (!find_expanded(&rewrite) || (rewrite.expanded.count && !can_cut(site, rewrite.loops[0])) ||

@@ -176,14 +176,17 @@ static void add_tiled(struct rewrite *rewrite)
 {
     struct arena *arena = rewrite->site->arena;
     int last = rewrite->plan->count - 1, side = rewrite->plan->side;
-    const char *starts[2], *controls[2];
-    for (int i = 0; i < 2; i++)
+    const char *starts[2], *stops[2], *controls[2];
+    for (int i = 0; i < 2; i++) {
         starts[i] = new_name(rewrite, slice(rewrite, rewrite->loops[last - 1 + i].index), "0");
+        stops[i] = new_name(rewrite, slice(rewrite, rewrite->loops[last - 1 + i].index), "_end");
+    }
     add_line(rewrite, 0, "%s", word(rewrite, "block"));
     indent(rewrite, true);
     for (int i = 0; i < 2; i++)
-        add_line(rewrite, 0, "%s(%s(%s)) :: %s", word(rewrite, "integer"), word(rewrite, "kind"),
-                 slice(rewrite, rewrite->loops[last - 1 + i].index), starts[i]);
+        add_line(rewrite, 0, "%s(%s(%s)) :: %s, %s", word(rewrite, "integer"),
+                 word(rewrite, "kind"), slice(rewrite, rewrite->loops[last - 1 + i].index),
+                 starts[i], stops[i]);
     for (int i = 0; i < 2; i++) {
         const struct do_loop *loop = &rewrite->loops[last - 1 + i];
         const char *upper = slice(rewrite, loop->upper);
@@ -191,9 +194,12 @@ static void add_tiled(struct rewrite *rewrite)
                  slice(rewrite, loop->lower), upper, side);
         indent(rewrite, true);
         controls[i] = rewrite->controls[last - 1 + i];
+        /* The program may have a `min` of its own, and the sum must not overflow. */
+        add_line(rewrite, 0, "%s = %s", stops[i], upper);
+        add_line(rewrite, 0, "%s (%s - %s > %d) %s = %s + %d", word(rewrite, "if"), stops[i],
+                 starts[i], side - 1, stops[i], starts[i], side - 1);
         rewrite->controls[last - 1 + i] =
-            arena_format(arena, "%s = %s, %s(%s + %d, %s)", slice(rewrite, loop->index), starts[i],
-                         word(rewrite, "min"), starts[i], side - 1, upper);
+            arena_format(arena, "%s = %s, %s", slice(rewrite, loop->index), starts[i], stops[i]);
     }
     add_part(rewrite, rewrite->loops[last].body, last + 1);
     for (int i = 0; i < 2; i++) {
@@ -218,6 +224,9 @@ static bool open_arrays(struct rewrite *rewrite)
     for (int i = 0; i < plan->expanded.count; i++) {
         if (!fortran_uses(rewrite->fortran, top->lines, plan->expanded.items[i]).count)
             return site_refuse(rewrite->site, "a variable of a callee lives across its inner loop");
+        if (fortran_has_other_name(rewrite->fortran, top->keyword, plan->expanded.items[i]))
+            return site_refuse(rewrite->site,
+                               "a variable that lives across its inner loop has a second name");
         list_push(rewrite->site->arena, rewrite->arrays,
                   new_name(rewrite, plan->expanded.items[i], "_of"));
         add_line(rewrite, 0, "%s, %s :: %s(:)", word(rewrite, plan->types.items[i]),
@@ -227,6 +236,21 @@ static bool open_arrays(struct rewrite *rewrite)
         add_line(rewrite, 0, "%s(%s(%s:%s))", word(rewrite, "allocate"), *array,
                  slice(rewrite, top->lower), slice(rewrite, top->upper));
     return true;
+}
+
+/* Between the loops, an inner counter has the value that its loop left. */
+static bool uses_finished_counter(const struct rewrite *rewrite)
+{
+    const struct fortran *fortran = rewrite->fortran;
+    for (int inner = 1; inner < rewrite->plan->count; inner++) {
+        const struct do_loop *loop = &rewrite->loops[inner];
+        g_autofree char *name = g_ascii_strdown(slice(rewrite, loop->index), -1);
+        if (fortran_uses(fortran, rewrite->loops[0].lines, name).count >
+                fortran_uses(fortran, loop->lines, name).count ||
+            fortran_has_other_name(fortran, rewrite->loops[0].keyword, name))
+            return true;
+    }
+    return false;
 }
 
 static bool write_anew(struct rewrite *rewrite, struct patch *patch)
@@ -241,6 +265,8 @@ static bool write_anew(struct rewrite *rewrite, struct patch *patch)
                 site, "its loops end in a labelled statement, or their bounds cannot be repeated");
     if (fortran_has_word(rewrite->fortran, rewrite->loops[0].lines, "goto go block associate"))
         return site_refuse(site, "it has jumps or names of its own");
+    if (uses_finished_counter(rewrite))
+        return site_refuse(site, "a counter is used outside its loop");
     if (plan->expanded.count && !open_arrays(rewrite))
         return false;
     for (int i = 0; i < last; i++)

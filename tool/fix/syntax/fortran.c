@@ -172,6 +172,24 @@ range_list fortran_uses(const struct fortran *fortran, struct range range, const
     return uses;
 }
 
+bool fortran_has_other_name(const struct fortran *fortran, int offset, const char *name)
+{
+    bool found = false, past_a_loop = false, names = false;
+    struct span span = span_of(fortran, (struct range){0, offset});
+    for (const struct token *token = span.begin; token < span.end; token++) {
+        if (token->kind == TOKEN_NAME && token_is_any(token, "subroutine function program") &&
+            token[1].kind == TOKEN_NAME && !token_is(token - 1, "end") && past_a_loop)
+            found = past_a_loop = false;
+        past_a_loop |= token->kind == TOKEN_DO;
+        /* A statement function looks like the assignment of an element, but precedes all loops. */
+        names = token->kind != TOKEN_END &&
+                (names || token_is(token, "=>") ||
+                 (!past_a_loop && token_is(token, "=") && token_is(token - 1, ")")));
+        found |= names && token->kind == TOKEN_NAME && token_is(token, name);
+    }
+    return found;
+}
+
 bool fortran_changes(const struct fortran *fortran, struct range range, struct range expression)
 {
     struct span span = span_of(fortran, range), names = span_of(fortran, expression);

@@ -31,6 +31,9 @@ bool fortran_follows_directive(const struct fortran *fortran, int offset);
 bool fortran_has_word(const struct fortran *fortran, struct range range, const char *words);
 /* Where that name, in lower case, stands other than as a member. */
 range_list fortran_uses(const struct fortran *fortran, struct range range, const char *name);
+/* Whether an ASSOCIATE, a pointer or a statement function that stands before the offset, in its
+   procedure, may stand for the variable of that name. */
+bool fortran_has_other_name(const struct fortran *fortran, int offset, const char *name);
 /* Whether a statement in `range` assigns to a name that `expression` uses. */
 bool fortran_changes(const struct fortran *fortran, struct range range, struct range expression);
 
