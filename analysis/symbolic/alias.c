@@ -204,16 +204,25 @@ static const struct value *association_of(const struct access *access)
     return pointer;
 }
 
+static bool has_span(const struct poly *offset)
+{
+    for_each_symbol (symbol, offset)
+        if (symbol->is_stride && value_has_role(symbol->value, "span"))
+            return true;
+    return false;
+}
+
 /* The offset in a descriptor is a multiple of the strides, but need not be written in their terms.
-   So it has to cancel. */
+   So it has to cancel. Nor is a span known to be the size by which the data were shifted. */
 static bool offsets_cancel(struct nest *nest, const struct access *a, const struct access *b)
 {
     const struct poly *difference = poly_sub(nest->arena, a->offset, b->offset);
-    if (difference && association_of(a) != association_of(b))
-        for_each_symbol (symbol, difference)
-            if (!symbol->is_stride && !symbol->varies && symbol->kind != SYMBOL_COUNTER)
-                return false;
-    return true;
+    if (!difference || !difference->count || association_of(a) == association_of(b))
+        return true;
+    for_each_symbol (symbol, difference)
+        if (!symbol->is_stride && !symbol->varies && symbol->kind != SYMBOL_COUNTER)
+            return false;
+    return !has_span(a->offset) && !has_span(b->offset);
 }
 
 bool accesses_share_strides(struct nest *nest, const struct access *a, const struct access *b)

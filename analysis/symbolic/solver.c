@@ -149,13 +149,14 @@ static int64_t price_of_operation(const struct question *question)
     return ISL_WEIGHT * (int64_t)(1 + question->count);
 }
 
-/* Lets isl do as much as the function can pay for. False if that is nothing. */
+/* Lets isl do a third of what the function can pay for, so that one hard question leaves something
+   for the others. False if that is nothing. */
 static bool open_isl(const struct question *question)
 {
     if (!afford(question, ISL_WEIGHT))
         return false;
     int64_t most = 1 + budget_left(question->unit, question->function, EXPENSE_SOLVING) /
-                           price_of_operation(question);
+                           (3 * price_of_operation(question));
     isl_ctx_set_max_operations(question->context,
                                most < OPERATIONS_PER_QUESTION ? most : OPERATIONS_PER_QUESTION);
     isl_ctx_reset_operations(question->context);

@@ -183,10 +183,9 @@ static void add_tiled(struct rewrite *rewrite)
     }
     add_line(rewrite, 0, "%s", word(rewrite, "block"));
     indent(rewrite, true);
+    /* The step past the last tile must fit too. */
     for (int i = 0; i < 2; i++)
-        add_line(rewrite, 0, "%s(%s(%s)) :: %s, %s", word(rewrite, "integer"),
-                 word(rewrite, "kind"), slice(rewrite, rewrite->loops[last - 1 + i].index),
-                 starts[i], stops[i]);
+        add_line(rewrite, 0, "%s(8) :: %s, %s", word(rewrite, "integer"), starts[i], stops[i]);
     for (int i = 0; i < 2; i++) {
         const struct do_loop *loop = &rewrite->loops[last - 1 + i];
         const char *upper = slice(rewrite, loop->upper);
