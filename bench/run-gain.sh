@@ -17,14 +17,16 @@ chosen='(.findings[0] | select(.gain >= 1.03)) // first(.findings[] | select(.fu
 # follow SOURCE FLAG...: builds ./cured as the notes of the finding in finding.json say. Status 2
 # means that they ask for a rewrite.
 follow() {
-    local notes directive flags cured=cured.${1##*.}
+    local notes directive flags patched cured=cured.${1##*.}
     notes=$(jq -r '.notes[].message' finding.json)
     directive=$(sed -nE "s/^(put|allow another order with) '([^']*)'.*/\2/p" <<<"$notes" | head -1)
     mapfile -t flags < <(grep -oP '(compile|link|build) with \K-[fO][a-z0-9=-]+' <<<"$notes")
     [[ $directive || ${flags[*]} ]] || return 2
-    awk -v line="$(jq .line finding.json)" -v directive="$directive" \
-        'NR == line && directive { print directive } { print }' "$1" >"$cured"
-    "$(compiler_for "$1")" "$cured" -I"${1%/*}" "${@:2}" "${flags[@]}" -o cured -lm
+    sed 's|"../gain.h"|"gain.h"|' "$1" >"$cured"
+    cp "${1%/*}/../gain.h" .
+    [[ $(jq -r .file finding.json) == *gain.h ]] && patched=gain.h || patched=$cured
+    [[ ! $directive ]] || sed -i "$(jq .line finding.json)i $directive" "$patched"
+    "$(compiler_for "$1")" "$cured" "${@:2}" "${flags[@]}" -o cured -lm
 }
 
 # measure SOURCE: prints a row. The versions take turns, so that a slow spell hits both alike.
