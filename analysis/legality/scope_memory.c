@@ -389,7 +389,8 @@ static bool indexes_pointer(const struct piece *piece, const char *name)
         int64_t start;
         /* What a class keeps its pointer in may be spelled like the object. */
         bool is_members = (*access)->value->inlined && piece->object->kind == OBJECT_POINTEE;
-        if (!base || is_members || piece->object->owned || base->type->target->size != (*access)->type->size ||
+        if (!base || is_members || piece->object->owned ||
+            base->type->target->size != (*access)->type->size ||
             strcmp(spell_value(nest->unit, base), name) != 0 ||
             !poly_is_constant(nest_address(nest, base, sum->block).offset, &start) || start != 0)
             return false;
