@@ -92,7 +92,7 @@ test_records_from_the_plugin_match_the_schema() {
 }
 
 test_every_kind_of_binary_gives_the_same_report() {
-    local input
+    local input gap="some loops stay undecided: <stdin> has no record: build it with the plugin"
     kernels
     "$GCC" -xc -fPIC -c -o plain.o - <<<'double lookup(int i) { return i; } int main(void) {}'
     mkdir lib
@@ -103,9 +103,9 @@ test_every_kind_of_binary_gives_the_same_report() {
     "$PARADVISE" report --all out.o >wanted
     grep -q vec-dependence wanted
     for input in lib/libk.a lib/thin.a libk.so program; do
-        "$PARADVISE" report --all "$input" | grep -v "has no record" | diff wanted -
+        "$PARADVISE" report --all "$input" | grep -vxF "$gap" | diff wanted -
     done
-    "$PARADVISE" report --all out.o program libk.so | grep -v "has no record" | diff wanted -
+    "$PARADVISE" report --all out.o program libk.so | grep -vxF "$gap" | diff wanted -
 }
 
 test_bad_files_are_named() {

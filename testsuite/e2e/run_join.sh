@@ -4,19 +4,20 @@
 
 test_alone_each_planted_bottleneck_ranks_first() {
     needs_two_cpus
-    local decoys=0
+    # The call graph alone sees through the decoys of these two.
+    local seen_through=" nbody.c correlate.c "
     for example in "${PLANTED[@]}"; do
         build_example "$example" program
         "$PARADVISE" report --format=json -o r.json program
-        planted_ranks_first "$example" || decoys=$((decoys + 1))
+        [[ $seen_through == *" $example "* ]] || ! planted_ranks_first "$example" ||
+            fail "$example has no decoy that looks worse"
         for sampler in $(samplers); do
             record --sampler="$sampler" ./program >/dev/null
             planted_ranks_first "$example" ||
                 fail "$example, $sampler: $(jq -c '.findings[:3]' r.json)"
-            assert_json r.json '.findings[0] | (.gain_at_most // .gain) > 1.1'
+            assert_json r.json '.findings[0].gain > 1.1'
         done
     done
-    ((2 * decoys > ${#PLANTED[@]})) || fail "only $decoys have a decoy that looks worse without a run"
 }
 
 test_a_healthy_program_is_promised_nothing() {
