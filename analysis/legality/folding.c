@@ -147,12 +147,6 @@ static bool is_power(const struct value *call)
     return call->operand_count == 2 && strstr(call->function->name, "pow");
 }
 
-static bool has_fixed_trips(struct unit *unit, struct loop *loop)
-{
-    const struct bound *bound = nest_bound(nest_of(unit, loop), loop);
-    return bound && poly_is_constant(bound->trips, NULL);
-}
-
 /* gfortran has libmvec's vector forms at hand without any flag. At -O2 GCC uses them only in a loop
    whose length it knows, and never beside a call that has none. */
 static bool may_take_vector_form(struct unit_check *check, const struct loop *shared,
@@ -166,9 +160,9 @@ static bool may_take_vector_form(struct unit_check *check, const struct loop *sh
         if (is_mathematical(other) && is_inexact(other) && !other->function->has_simd_clone)
             return false;
     const struct bound *bound = nest_bound(nest_of(check->unit, loop), loop);
-    if (has_fixed_trips(check->unit, loop) ||
-        (bound && (ask(check, loop, bound->test->operands[0]) == KNOWN_BEFORE ||
-                   ask(check, loop, bound->test->operands[1]) == KNOWN_BEFORE)))
+    if (bound && (poly_is_constant(bound->trips, NULL) ||
+                  ask(check, loop, bound->test->operands[0]) == KNOWN_BEFORE ||
+                  ask(check, loop, bound->test->operands[1]) == KNOWN_BEFORE))
         return true;
     /* A patch is kept only if the inner loops that were vectorized still are. */
     bool stays =

@@ -250,7 +250,7 @@ test_keeps_a_reduction_in_a_program_that_prints_its_time() {
 
 test_a_profile_and_a_database_name_the_files_and_all_small_loops() {
     (($(nproc) > 1)) || skip "threads gain nothing on one CPU"
-    cp "$DATA/tune/flat_profile.c" flat.c
+    cp "$DATA/speed/flat_profile.c" flat.c
     write_kernel cold.c
     "$PARADVISE" build -- "$GCC" -O2 -g -fopenmp flat.c cold.c -o flat 2>/dev/null
     "$PARADVISE" run --quiet -- ./flat 1600000 >/dev/null

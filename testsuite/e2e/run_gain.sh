@@ -121,6 +121,7 @@ test_vectors_that_would_lose_are_not_advised() {
 test_numbers_that_no_vector_holds_are_promised_nothing() {
     local program
     for program in quad_by_accident.F90 sine_of_huge_phase.c; do
+        cp "$DATA/costs/$program" .
         profile "$program"
         assert_json r.json '[.findings[] | select(.rule | startswith("vec-"))] |
             length > 0 and all(.gain == 1 and (.gain_at_most | not))'

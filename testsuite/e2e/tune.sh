@@ -141,7 +141,7 @@ test_tune_keeps_fortran_arrays_off_the_stack() {
 
 test_tune_patches_a_flat_profile_in_one_batch() {
     wave
-    cp "$DATA/tune/flat_profile.c" flat.c
+    cp "$DATA/speed/flat_profile.c" flat.c
     # shellcheck disable=SC2016 # the run command's shell expands it
     tune 0 --rules='par-*' --build="$GCC -O2 flat.c -o flat" \
         --run='./flat 200000; test "$(grep -c "pragma omp parallel" flat.c)" = 20 || sleep 1.5'
